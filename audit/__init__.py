@@ -1,0 +1,1 @@
+"""The audit log and the personal-data registry. Depends on nothing else in the project."""

@@ -1,0 +1,1 @@
+"""The gate and the oversight around it."""

@@ -1,0 +1,1 @@
+"""Verifiers, one module each: plain data in, findings out. No ORM."""

@@ -1,0 +1,89 @@
+"""What a verifier is given, and what it answers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any, ClassVar
+
+from memory.formats.entries import Edit, EntryData, Kind, Merged, Op
+from memory.text.embeddings import Embedder
+from memory.workspaces.policy import Policy
+
+
+class Severity(StrEnum):
+    NOTE = "note"
+    WARN = "warn"
+    BLOCK = "block"
+
+
+class Risk(StrEnum):
+    LOW = "low"
+    MEDIUM = "medium"
+    HIGH = "high"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Candidate:
+    """A proposal's revision, merged into the live version of its document."""
+
+    kind: Kind
+    name: str
+    live: Sequence[EntryData]
+    merged: Merged
+    policy: Policy
+    is_new: bool = False
+    by_agent: bool = False
+    about_subject: bool = False
+    baseline: Sequence[EntryData] | None = None
+    locked: frozenset[str] = frozenset()
+    embedder: Embedder | None = None
+
+    @property
+    def edits(self) -> Sequence[Edit]:
+        return self.merged.edits
+
+    def written(self) -> Iterator[tuple[EntryData | None, EntryData]]:
+        """Each entry that is added or replaced, after what it replaces."""
+        for edit in self.edits:
+            if edit.new is not None and edit.op in (Op.ADD, Op.REPLACE):
+                yield edit.old, edit.new
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One thing that a reviewer should know.
+
+    ``start`` and ``end`` count code points of the entry's new ``text`` (its old one, if it is
+    removed). The message never quotes memory: agents read findings, and the span shows the words.
+    ``risk`` is the least risk that the proposal can have with this finding.
+    """
+
+    severity: Severity
+    code: str
+    message: str
+    entry: str = ""
+    start: int | None = None
+    end: int | None = None
+    risk: Risk = Risk.LOW
+
+
+@dataclass(frozen=True)
+class Report:
+    """A verifier's answer. ``skipped`` says why it does not apply; ``figures`` is JSON."""
+
+    findings: Sequence[Finding] = ()
+    figures: Mapping[str, Any] = field(default_factory=dict)
+    skipped: str = ""
+
+
+class Verifier(ABC):
+    name: ClassVar[str]
+    title: ClassVar[str]
+    #: Looks beyond the changed entries, so it runs again when the document has moved on.
+    whole_document: ClassVar[bool] = False
+    #: Gets a job of its own, so that the other checks do not wait for it.
+    slow: ClassVar[bool] = False
+
+    @abstractmethod
+    def verify(self, candidate: Candidate) -> Report: ...

@@ -1,0 +1,1 @@
+"""What agents remember: workspaces, documents, and the text tools under them."""

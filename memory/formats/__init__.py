@@ -1,0 +1,1 @@
+"""Readers and writers of documents and their files. No Django."""

@@ -1,0 +1,1 @@
+"""Tokens, diffs, drift, embeddings and detectors. No Django."""
