@@ -1,0 +1,39 @@
+"""Every verifier that this installation has."""
+
+from collections.abc import Mapping
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
+from types import MappingProxyType
+
+from governance.verifiers.base import Verifier
+
+ENTRY_POINT_GROUP = "mnemogate.verifiers"
+
+_BUILT_IN: tuple[type[Verifier], ...] = ()
+
+
+class BrokenPlugin(Exception):
+    """An installed verifier cannot be used. Going on without it would weaken the gate unseen."""
+
+
+@cache
+def all_verifiers() -> Mapping[str, Verifier]:
+    """By name: the built-in ones in the order in which they are shown, then installed ones."""
+    verifiers = {built_in.name: built_in() for built_in in _BUILT_IN}
+    for entry_point in sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda point: point.name):
+        verifier = _installed(entry_point)
+        if verifier.name in verifiers:
+            raise BrokenPlugin(f"{entry_point.value} reuses the name {verifier.name}.")
+        verifiers[verifier.name] = verifier
+    return MappingProxyType(verifiers)
+
+
+def _installed(entry_point: EntryPoint) -> Verifier:
+    try:
+        verifier = entry_point.load()()
+    except Exception as error:
+        raise BrokenPlugin(f"{entry_point.value} could not be loaded: {error}") from error
+    is_named = hasattr(verifier, "name") and hasattr(verifier, "title")
+    if not (isinstance(verifier, Verifier) and is_named):
+        raise BrokenPlugin(f"{entry_point.value} is no Verifier with a name and a title.")
+    return verifier

@@ -1,0 +1,21 @@
+"""Turns texts into vectors, with a local ONNX model or an OpenAI-compatible endpoint."""
+
+from pathlib import Path
+
+from memory.text.embeddings.base import Embedder, EmbedderUnavailable, Vectors
+from memory.text.embeddings.endpoint import EndpointEmbedder
+from memory.text.embeddings.local import LocalEmbedder
+from memory.text.embeddings.model_files import from_folder, from_hub
+
+__all__ = ["DEFAULT", "Embedder", "EmbedderUnavailable", "Vectors", "load"]
+
+DEFAULT = "Xenova/all-MiniLM-L6-v2"
+
+
+def load(spec: str, *, cache_dir: Path | None = None, api_key: str = "") -> Embedder:
+    """The embedder for a hub name, a folder, or ``https://host/v1#model``. It is known to work."""
+    if spec.startswith(("http://", "https://")):
+        return EndpointEmbedder(spec, api_key)
+    if spec.startswith(("/", ".", "~")) or Path(spec).is_dir():
+        return LocalEmbedder(spec, from_folder(Path(spec).expanduser()))
+    return LocalEmbedder(spec, from_hub(spec, cache_dir))
