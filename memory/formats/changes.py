@@ -1,0 +1,107 @@
+"""What a proposer sends, turned into changes to entries. An empty list changes nothing."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+
+from audit.ids import new_id
+from memory.errors import Invalid
+from memory.formats import _json, _matching, _steps
+from memory.formats._operations import from_operations
+from memory.formats._paths import check_apart, check_path
+from memory.formats._text import check_storable
+from memory.formats.encodings import UTF_8
+from memory.formats.entries import END, START, Change, EntryData, Kind
+from memory.formats.markdown import Block, split
+from memory.formats.skills import MAIN_FILE, File, check_file_size, main_file, size_of
+
+__all__ = ["from_files", "from_operations", "from_text", "towards"]
+
+
+def from_text(kind: Kind, base: Sequence[EntryData], text: str) -> list[Change]:
+    """Change ``base`` into a whole new text: Markdown, a skill's SKILL.md or a setting's JSON."""
+    if kind == Kind.SKILL:
+        main = main_file(base)
+        return from_files(base, {main.path if main else MAIN_FILE: File(text)})
+    check_storable(text, "The text")
+    if kind == Kind.SETTING:
+        return _from_json(base, text)
+    blocks = split(text)
+    pairs, staying = _matching.match([old.body for old in base], [new.body for new in blocks])
+    target = [
+        _steps.rewritten(base[pairs[at]], block) if at in pairs else _steps.new_entry(block)
+        for at, block in enumerate(blocks)
+    ]
+    return _ordered_changes(base, target, pairs, staying)
+
+
+def from_files(
+    base: Sequence[EntryData], files: Mapping[str, File | None], *, complete: bool = False
+) -> list[Change]:
+    """Change a skill's files. None removes one, as does leaving it out of a ``complete`` set."""
+    target = {old.path: old for old in base if not complete or old.path in files}
+    for path, file in files.items():
+        check_path(path)
+        if file is not None:
+            target[path] = _file_entry(path, file, target.get(path))
+        elif target.pop(path, None) is None:
+            raise Invalid(f"The skill has no file {path!r} to remove. Check the path.")
+    check_apart(target)
+    return towards(Kind.SKILL, base, list(target.values()))
+
+
+def towards(kind: Kind, base: Sequence[EntryData], target: Sequence[EntryData]) -> list[Change]:
+    """Change one version of a document into another, knowing entries by their ids."""
+    positions = {old.id: at for at, old in enumerate(base)}
+    pairs = {at: positions[new.id] for at, new in enumerate(target) if new.id in positions}
+    if not kind.is_markdown:
+        return _ordered_changes(base, target, pairs, pairs, anchored=False)
+    untouched = {at for at in pairs if target[at].revision == base[pairs[at]].revision}
+    return _ordered_changes(base, target, pairs, _matching.unmoved(pairs, untouched))
+
+
+def _ordered_changes(
+    base: Sequence[EntryData],
+    target: Sequence[EntryData],
+    pairs: Mapping[int, int],
+    staying: Collection[int],
+    *,
+    anchored: bool = True,
+) -> list[Change]:
+    kept = set(pairs.values())
+    changes = [_steps.remove(old) for at, old in enumerate(base) if at not in kept]
+    anchor = START
+    for at, new in enumerate(target):
+        if at not in pairs:
+            changes.append(_steps.add(new, anchor if anchored else END))
+        else:
+            changes += _steps.update(base[pairs[at]], new)
+            if at not in staying:
+                changes.append(_steps.move(base[pairs[at]], anchor))
+        anchor = new.id
+    return changes
+
+
+def _from_json(base: Sequence[EntryData], text: str) -> list[Change]:
+    by_key = {old.path: old for old in base}
+    target = [
+        _steps.rewritten(by_key[key], Block("", body, ""))
+        if key in by_key
+        else _steps.new_entry(Block("", body, ""), key)
+        for key, body in _json.bodies_by_key(text).items()
+    ]
+    return towards(Kind.SETTING, base, target)
+
+
+def _file_entry(path: str, file: File, old: EntryData | None) -> EntryData:
+    check_storable(file.text, path)
+    was = old or _steps.new_entry(Block("", "", ""), path)
+    is_text = file.blob is None
+    new = replace(
+        was,
+        body=file.text if is_text else "",
+        blob=file.blob,
+        encoding=(file.encoding or was.encoding) if is_text else UTF_8,
+        executable=was.executable if file.executable is None else file.executable,
+    )
+    check_file_size(size_of(new), path)
+    return new if old is None or new == old else replace(new, revision=new_id("erv"))

@@ -1,0 +1,114 @@
+"""The files of an Agent Skills folder."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+from typing import Self
+
+from memory import limits
+from memory.errors import Invalid, TooLarge
+from memory.formats._front_matter import FrontMatter, front_matter
+from memory.formats._paths import check_path
+from memory.formats.encodings import UTF_8, decode, other_format
+from memory.formats.entries import EntryData
+
+__all__ = [
+    "MAIN_FILE",
+    "File",
+    "FrontMatter",
+    "check_file_size",
+    "check_path",
+    "check_skill_size",
+    "front_matter",
+    "is_main_file",
+    "main_file",
+    "size_of",
+]
+
+MAIN_FILE = "SKILL.md"
+
+_TEXT_SUFFIX = re.compile(
+    r"\.(md|mdc|mdx|markdown|txt|rst|csv|tsv|jsonl?|ya?ml|toml|ini|cfg|xml|html?|css|svg|sql"
+    r"|py|sh|bash|zsh|ps1|bat|cmd|[cm]?js|[jt]sx|ts|rb|pl|php|go|rs|java|lua)",
+    re.I,
+)
+_CONTROL_BYTES = bytes([*range(9), *range(14, 32)])
+# Compressed or random data has about 10% of control bytes.
+_CONTROL_SHARE_OF_TEXT = 0.02
+_ASCII_BYTES = bytes(range(128))
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    """One file's content. An ``encoding`` or ``executable`` of None means "as it was"."""
+
+    text: str = ""
+    blob: bytes | None = None
+    encoding: str | None = None
+    executable: bool | None = None
+
+    @classmethod
+    def from_bytes(cls, data: bytes, where: str, executable: bool | None = None) -> Self:
+        """Keep as a blob only what is not text: verifiers cannot read a blob."""
+        check_file_size(len(data), where)
+        try:
+            text, encoding = decode(data, where)
+        except Invalid:
+            if _TEXT_SUFFIX.fullmatch(PurePosixPath(where).suffix):
+                raise
+            if not other_format(data):
+                if _is_nearly_text(data):
+                    raise
+            elif (source := _plain_utf_8(data)) is not None:  # RTF, and some PDFs
+                return cls(text=source, encoding=UTF_8, executable=executable)
+            return cls(blob=data, executable=executable)
+        return cls(text=text, encoding=encoding, executable=executable)
+
+
+def is_main_file(path: str) -> bool:
+    return path.lower() == MAIN_FILE.lower()
+
+
+def main_file(entries: Iterable[EntryData]) -> EntryData | None:
+    return next((entry for entry in entries if is_main_file(entry.path)), None)
+
+
+def size_of(entry: EntryData) -> int:
+    """The bytes that a file takes in the store."""
+    if entry.blob is not None:
+        return len(entry.blob)
+    return len(entry.body) if entry.body.isascii() else len(entry.body.encode())
+
+
+def check_file_size(size: int, where: str) -> None:
+    if size > limits.FILE_BYTES:
+        raise TooLarge(
+            f"{where} is larger than {limits.FILE_BYTES // limits.MIB} MiB, the limit for one "
+            "file. Shorten it or leave it out."
+        )
+
+
+def check_skill_size(sizes: Sequence[int]) -> None:
+    if len(sizes) > limits.SKILL_FILES:
+        raise TooLarge(f"A skill can have at most {limits.SKILL_FILES} files. Leave some out.")
+    if sum(sizes) > limits.SKILL_BYTES:
+        raise TooLarge(
+            f"A skill can hold at most {limits.SKILL_BYTES // limits.MIB} MiB. "
+            "Leave out its largest files."
+        )
+
+
+def _is_nearly_text(data: bytes) -> bool:
+    """Whether a few stray bytes are all that keeps the data from being read."""
+    controls = len(data) - len(data.translate(None, _CONTROL_BYTES))
+    beyond_ascii = len(data.translate(None, _ASCII_BYTES))
+    undecodable = data.decode(UTF_8, "replace").count("\ufffd") if beyond_ascii else 0
+    return controls + undecodable <= max(1, len(data) * _CONTROL_SHARE_OF_TEXT) < len(data) / 10
+
+
+def _plain_utf_8(data: bytes) -> str | None:
+    try:
+        return None if b"\0" in data else data.decode(UTF_8)
+    except UnicodeDecodeError:
+        return None
