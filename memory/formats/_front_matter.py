@@ -1,17 +1,18 @@
 """The front matter of SKILL.md, read as tolerantly as agents read it."""
 
+import math
 import re
 from typing import Any, NamedTuple
 
 import yaml
 
 from memory import limits
+from memory.formats._text import UNSTORABLE
 from memory.formats.markdown import front_matter_span, to_lf
 
 _LONGEST_YAML = 32_000
 _FIELD = re.compile(r"([\w-]+)[ \t]*:(.*)")
 _BLOCK_SCALAR = re.compile(r"[|>][-+0-9]{0,2}")
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 class FrontMatter(NamedTuple):
@@ -45,7 +46,7 @@ class _Loader(yaml.SafeLoader):
     def construct_scalar(self, node: Any) -> Any:
         value = super().construct_scalar(node)
         # Escapes in quotes can spell these. JSON writers spell emoji as two surrogates.
-        if _UNSTORABLE.search(value := _join_surrogates(str(value))):
+        if UNSTORABLE.search(value := _join_surrogates(str(value))):
             raise _NotPlainYaml("it escapes a character that cannot be stored")
         return value
 
@@ -58,7 +59,15 @@ class _Loader(yaml.SafeLoader):
             fields[key] = self.construct_object(value_node, deep=True)
         return fields
 
+    def construct_number(self, node: Any) -> Any:
+        number = yaml.SafeLoader.yaml_constructors[node.tag](self, node)
+        if not math.isfinite(number):
+            raise _NotPlainYaml("a number is not finite")
+        return number
 
+
+for _tag in ("int", "float"):
+    _Loader.add_constructor(f"tag:yaml.org,2002:{_tag}", _Loader.construct_number)
 for _tag in ("timestamp", "binary", "value", "merge"):
     _Loader.add_constructor(f"tag:yaml.org,2002:{_tag}", _Loader.construct_scalar)
 _Loader.add_constructor("tag:yaml.org,2002:set", _Loader.construct_mapping)

@@ -17,26 +17,30 @@ def swallowed(
 ) -> list[BrokenSeam]:
     rewrites = [edit for edit in edits if edit.op != Op.MOVE]
     suspects = [(edit.old, edit.new) for edit in rewrites if edit.new and is_raw(edit.new.body)]
-    if not suspects or len(rewrites) < 2:
+    if not suspects or not live:
         return []
     gone: defaultdict[str, list[tuple[EntryData, str]]] = defaultdict(list)
     for edit in rewrites:
         if edit.old:
             body = to_lf(edit.old.body)
             gone[body.partition("\n")[0]].append((edit.old, body))
-    below_in_live, below_in_merged = _bodies_below(live), _bodies_below(merged)
+    in_live, in_merged = (
+        (_bodies_below(live), _bodies_below(merged)) if len(rewrites) > 1 else ({}, {})
+    )
     broken = []
     for old, new in suspects:
         body = to_lf(new.body)
         inside = list(_found_inside(body, gone, to_lf(old.body) if old else ""))
         others = [entry for entry, _ in inside if entry.id != new.id]
-        if not others:
+        if not inside:
             continue
         last, end = max(inside, key=lambda found: found[1])
-        if left_open(body) or _closed_by_another(
-            body[end:].strip(), below_in_live.get(last.id, ""), below_in_merged.get(new.id, "")
+        tail = body[end:].strip()
+        if left_open(body) or (
+            others and _closed_by_another(tail, in_live.get(last.id, ""), in_merged.get(new.id, ""))
         ):
-            broken.append(BrokenSeam(new.id, others[0].id))
+            # An opener typed just above the last entry reads as an edit of the entry it swallows.
+            broken.append(BrokenSeam(new.id, others[0].id if others else new.id))
     return broken
 
 

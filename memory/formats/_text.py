@@ -5,11 +5,11 @@ import re
 from memory import limits
 from memory.errors import Invalid, TooLarge
 
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 def check_storable(text: str, what: str) -> None:
-    if found := _UNSTORABLE.search(text):
+    if found := UNSTORABLE.search(text):
         cause = "a NUL character" if found[0] == "\0" else "half of a Unicode surrogate pair"
         line = text.count("\n", 0, found.start()) + 1
         raise Invalid(f"{what} has {cause} on line {line}. Remove it.")

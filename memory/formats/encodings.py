@@ -115,7 +115,8 @@ def _legacy(data: bytes, where: str, first_bad_byte: int) -> Decoded:
     good = sum(map(len, _NOT_ASCII.findall(as_utf_8))) - bad
     text = data.decode(_WINDOWS_1252, "replace")
     western = "\ufffd" not in text and _reads_as_western(text)
-    if good >= bad or (western and _COMMON_UTF_8.search(data)):
+    traces = len(_COMMON_UTF_8.findall(data))
+    if good >= bad or (traces and (western or bad <= 3 * traces)):
         raise Invalid(
             f"{where} is UTF-8 with damaged bytes or parts in another encoding, first on line "
             f"{line}. Retype the characters there, and save it as UTF-8."

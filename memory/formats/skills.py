@@ -33,10 +33,12 @@ _TEXT_SUFFIX = re.compile(
     r"|py|sh|bash|zsh|ps1|bat|cmd|[cm]?js|[jt]sx|ts|rb|pl|php|go|rs|java|lua)",
     re.I,
 )
+# Flat pictures and silence can be as free of control bytes as text is.
+_MEDIA_MAGIC = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8|RIFF|BM.{4}\0|II\*\0|MM\0\*|ID3", re.S)
 _CONTROL_BYTES = bytes([*range(9), *range(14, 32)])
 # Compressed or random data has about 10% of control bytes.
 _CONTROL_SHARE_OF_TEXT = 0.02
-_ASCII_BYTES = bytes(range(128))
+_BYTES_TO_JUDGE_BY = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +60,7 @@ class File:
             if _TEXT_SUFFIX.fullmatch(PurePosixPath(where).suffix):
                 raise
             if not other_format(data):
-                if _is_nearly_text(data):
+                if _is_nearly_text(data) and not _MEDIA_MAGIC.match(data):
                     raise
             elif (source := _plain_utf_8(data)) is not None:  # RTF, and some PDFs
                 return cls(text=source, encoding=UTF_8, executable=executable)
@@ -100,11 +102,11 @@ def check_skill_size(sizes: Sequence[int]) -> None:
 
 
 def _is_nearly_text(data: bytes) -> bool:
-    """Whether a few stray bytes are all that keeps the data from being read."""
+    """Whether only its encoding, or a few stray bytes, keep the data from being read."""
     controls = len(data) - len(data.translate(None, _CONTROL_BYTES))
-    beyond_ascii = len(data.translate(None, _ASCII_BYTES))
-    undecodable = data.decode(UTF_8, "replace").count("\ufffd") if beyond_ascii else 0
-    return controls + undecodable <= max(1, len(data) * _CONTROL_SHARE_OF_TEXT) < len(data) / 10
+    if len(data) < _BYTES_TO_JUDGE_BY:  # a short key can lack control bytes by chance
+        return controls <= 1 < len(data) and data.isascii()
+    return controls <= len(data) * _CONTROL_SHARE_OF_TEXT
 
 
 def _plain_utf_8(data: bytes) -> str | None:
