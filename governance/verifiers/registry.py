@@ -6,10 +6,27 @@ from importlib.metadata import EntryPoint, entry_points
 from types import MappingProxyType
 
 from governance.verifiers.base import Verifier
+from governance.verifiers.drift import GoalDrift
+from governance.verifiers.forbidden_patterns import ForbiddenPatterns
+from governance.verifiers.hidden_characters import HiddenCharacters
+from governance.verifiers.locked_entries import LockedEntries
+from governance.verifiers.oversight import Oversight
+from governance.verifiers.personal_data import PersonalData
+from governance.verifiers.secrets import Secrets
+from governance.verifiers.structure import Structure
 
 ENTRY_POINT_GROUP = "mnemogate.verifiers"
 
-_BUILT_IN: tuple[type[Verifier], ...] = ()
+_BUILT_IN: tuple[type[Verifier], ...] = (
+    Structure,
+    LockedEntries,
+    Secrets,
+    PersonalData,
+    HiddenCharacters,
+    ForbiddenPatterns,
+    Oversight,
+    GoalDrift,
+)
 
 
 class BrokenPlugin(Exception):

@@ -1,0 +1,79 @@
+"""Measures how far a change takes a document, from the live version and from its baseline."""
+
+import logging
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from governance.verifiers.base import Candidate, Finding, Report, Risk, Severity, Verifier
+from memory.formats.entries import EntryData
+from memory.text import gdi
+from memory.text.embeddings import Embedder
+
+logger = logging.getLogger(__name__)
+
+
+class _Distances(NamedTuple):
+    step: gdi.Drift
+    from_baseline: gdi.Drift
+    live_from_baseline: gdi.Drift
+    restores_baseline: bool
+
+
+class GoalDrift(Verifier):
+    name = "drift"
+    title = "Drift"
+    whole_document = True
+    slow = True
+
+    def verify(self, candidate: Candidate) -> Report:
+        if candidate.is_new:
+            return Report(skipped="A new document has no earlier version to drift from.")
+        embedder = candidate.embedder
+        basis = "" if embedder else " There is no embedder, so it is measured on words alone."
+        try:
+            distances = _measure(candidate, embedder)
+        except Exception as error:
+            if embedder is None:
+                raise
+            # The type alone, since a model's error may quote the text that it was given.
+            logger.warning("The embedder failed with %s.", type(error).__name__)
+            embedder, basis = None, " The embedder failed, so it is measured on words alone."
+            distances = _measure(candidate, None)
+
+        summary = (
+            f"The Goal Drift Index is {distances.step.gdi:.3f} for this step and "
+            f"{distances.from_baseline.gdi:.3f} from the baseline.{basis}"
+        )
+        findings = [Finding(Severity.NOTE, "gdi", summary)]
+        threshold = candidate.policy.drift_threshold
+        furthest = max(distances.from_baseline.gdi, distances.live_from_baseline.gdi)
+        if furthest >= threshold and not distances.restores_baseline:
+            when = "would be" if distances.from_baseline.gdi >= threshold else "is already"
+            message = (
+                f"The document {when} at or past the drift threshold of {threshold:g} from its "
+                "baseline. A reviewer should read it whole and set a new baseline."
+            )
+            findings.append(Finding(Severity.NOTE, "past-threshold", message, risk=Risk.HIGH))
+        figures = {
+            "step": distances.step.as_dict(),
+            "from_baseline": distances.from_baseline.as_dict(),
+            "threshold": threshold,
+            "embedder": embedder.name if embedder else None,
+        }
+        return Report(findings, figures)
+
+
+def _measure(candidate: Candidate, embedder: Embedder | None) -> _Distances:
+    live, merged = _texts(candidate.live), _texts(candidate.merged.entries)
+    baseline = live if candidate.baseline is None else _texts(candidate.baseline)
+    step = gdi.distance(live, merged, embedder)
+    return _Distances(
+        step=step,
+        from_baseline=step if baseline == live else gdi.distance(baseline, merged, embedder),
+        live_from_baseline=gdi.distance(baseline, live, embedder),
+        restores_baseline=merged == baseline,
+    )
+
+
+def _texts(entries: Sequence[EntryData]) -> list[str]:
+    return [entry.body for entry in entries]
