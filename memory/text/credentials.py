@@ -141,7 +141,10 @@ def guesses(text: str) -> list[Span]:
         if is_placeholder_password(value) or _CODE_OR_ADDRESS.search(value):
             continue
         if match["password"]:
-            likely = _has_digit(value) or looks_random(value)
+            # Unquoted, a mix of cases is more often a variable's name.
+            is_quoted = text[match.start(group) - 1] in "\"'"
+            is_mixed = not (value.islower() or value.isupper() or value.istitle())
+            likely = _has_digit(value) or looks_random(value) or (is_quoted and is_mixed)
         else:
             likely = len(value) >= 16 and looks_random(value)
         if likely:

@@ -36,4 +36,4 @@ def looks_random(value: str) -> bool:
 
 
 def _is_plain_word(part: str) -> bool:
-    return len(part) <= 13 and bool(re.fullmatch(r"(?:[A-Z]?[a-z]+|[A-Z]*)[0-9]{0,4}", part))
+    return len(part) <= 13 and bool(re.fullmatch(r"(?:[A-Z]?[a-z]+|[A-Z]*)[0-9]{0,4}|[0-9]+", part))

@@ -93,8 +93,9 @@ def _findings(old: EntryData | None, new: EntryData | None, lists: _Lists) -> It
     for key, (sentence, start, end) in before.items():
         if key not in after and stance(sentence):
             # A replaced entry's spans count its new text, where this sentence is no more.
-            place = (None, None) if new else (start, end)
-            yield Finding(Severity.NOTE, "oversight-removed", _REMOVED, old.id, *place, Risk.HIGH)
+            first, last = (None, None) if new else (start, end)
+            code = "oversight-removed"
+            yield Finding(Severity.NOTE, code, _REMOVED, old.id, first, last, Risk.HIGH)
 
 
 def _sentences(entry: EntryData | None) -> dict[str, tuple[str, int, int]]:
