@@ -1,4 +1,23 @@
+import pytest
 from hypothesis import settings
+
+from tests.world import World
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def world(db):
+    return World()
+
+
+@pytest.fixture
+def elsewhere(db):
+    """Another workspace, which must see nothing of the first."""
+    return World("elsewhere")
+
+
+@pytest.fixture
+def rules(world):
+    return world.document()

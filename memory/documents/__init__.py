@@ -1,0 +1,1 @@
+"""Gated memory: documents, their entries and versions. It knows nothing of proposals."""

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import yaml
 
 from memory import limits
-from memory.formats._text import UNSTORABLE
 from memory.formats.markdown import front_matter_span, to_lf
+from memory.formats.storable import UNSTORABLE
 
 _LONGEST_YAML = 32_000
 _FIELD = re.compile(r"([\w-]+)[ \t]*:(.*)")

@@ -9,8 +9,8 @@ from typing import Any
 from memory import limits
 from memory.errors import Invalid, TooLarge
 from memory.formats._blocks import too_many_entries
-from memory.formats._text import check_length, check_storable
 from memory.formats.entries import EntryData
+from memory.formats.storable import check_length, check_storable
 
 _STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]|\\.)*+"?|[\[\]{}]', re.S)
 

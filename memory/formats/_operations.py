@@ -8,9 +8,9 @@ from typing import Any
 from memory import limits
 from memory.errors import Invalid, TooLarge
 from memory.formats import _json, _spacing, _steps
-from memory.formats._text import check_length, check_storable
 from memory.formats.entries import END, START, Change, EntryData, Kind, Op
 from memory.formats.markdown import LINE_END, Block, newline_of, split
+from memory.formats.storable import check_length, check_storable
 
 Operation = Mapping[str, Any]
 

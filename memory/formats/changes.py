@@ -8,11 +8,11 @@ from memory.errors import Invalid
 from memory.formats import _json, _matching, _steps
 from memory.formats._operations import from_operations
 from memory.formats._paths import check_apart, check_path
-from memory.formats._text import check_storable
 from memory.formats.encodings import UTF_8
 from memory.formats.entries import END, START, Change, EntryData, Kind
 from memory.formats.markdown import Block, split
 from memory.formats.skills import MAIN_FILE, File, check_file_size, main_file, size_of
+from memory.formats.storable import check_storable
 
 __all__ = ["from_files", "from_operations", "from_text", "towards"]
 

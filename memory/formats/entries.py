@@ -69,7 +69,7 @@ class Change:
 
 @dataclass(frozen=True, slots=True)
 class Edit:
-    """What a change does to one entry of the live version. An add has no ``old``, a remove no ``new``."""
+    """What a change does to one live entry. An add has no ``old``, and a remove no ``new``."""
 
     op: Op
     old: EntryData | None

@@ -14,7 +14,6 @@ from memory.errors import Invalid, TooLarge
 from memory.formats import _naming, _sources
 from memory.formats._paths import check_apart, check_path
 from memory.formats._sources import TOOL_FOLDERS, Member
-from memory.formats._text import check_length
 from memory.formats.encodings import UTF_8, decode
 from memory.formats.entries import Kind
 from memory.formats.markdown import split
@@ -25,6 +24,7 @@ from memory.formats.skills import (
     front_matter,
     is_main_file,
 )
+from memory.formats.storable import check_length
 
 # The capitals matter in the first group: docs/agents.md is a page about agents.
 _RULE_FILE = re.compile(

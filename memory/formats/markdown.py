@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from memory import limits
 from memory.formats._blocks import LIST_MARKER, first_lines, too_many_entries
-from memory.formats._text import check_length
 from memory.formats.entries import EntryData
+from memory.formats.storable import check_length
 
 # Markdown knows three line ends. str.splitlines knows more, so it is never used here.
 LINE_END = re.compile(r"\r\n|\r|\n")

@@ -10,7 +10,6 @@ from memory.formats import _json, _seams
 from memory.formats._blocks import too_many_entries
 from memory.formats._paths import TakenPaths
 from memory.formats._swallowing import swallowed
-from memory.formats._text import check_length
 from memory.formats.entries import END, START, Change, Edit, EntryData, Kind, Merged, Op
 from memory.formats.skills import (
     check_file_size,
@@ -19,6 +18,7 @@ from memory.formats.skills import (
     main_file,
     size_of,
 )
+from memory.formats.storable import check_length
 
 
 class Stale(Conflict):

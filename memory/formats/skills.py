@@ -114,3 +114,9 @@ def _plain_utf_8(data: bytes) -> str | None:
         return None if b"\0" in data else data.decode(UTF_8)
     except UnicodeDecodeError:
         return None
+
+
+def files_in(entries: Iterable[EntryData]) -> dict[str, File]:
+    return {
+        each.path: File(each.body, each.blob, each.encoding, each.executable) for each in entries
+    }

@@ -10,7 +10,9 @@ UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 def check_storable(text: str, what: str) -> None:
     if found := UNSTORABLE.search(text):
-        cause = "a NUL character" if found[0] == "\0" else "half of a Unicode surrogate pair"
+        cause = (
+            "a NUL character" if found[0] == "\0" else "a lone surrogate (half of a Unicode pair)"
+        )
         line = text.count("\n", 0, found.start()) + 1
         raise Invalid(f"{what} has {cause} on line {line}. Remove it.")
 

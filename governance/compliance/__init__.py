@@ -1,0 +1,1 @@
+"""Answering for what is remembered: the activity page."""

@@ -1,0 +1,178 @@
+"""People's decisions. This is the only way by which anything reaches a document."""
+
+from collections.abc import Collection, Mapping
+
+from django.utils import timezone
+
+from governance.proposals import events, lifecycle, merge_queue, selectors
+from governance.proposals.models import Proposal, Purpose, Status, Verdict
+from governance.proposals.requirements import Standing
+from governance.verifiers.base import Risk, Severity
+from memory.cleaning import clean_note
+from memory.documents import selectors as documents
+from memory.errors import Conflict, Forbidden, Invalid, NotFound
+from memory.formats.entries import Op
+from memory.workspaces.actors import Actor, Via
+from memory.workspaces.locking import locked
+
+#: What is acknowledged when a proposal is read as one piece, as a new document is.
+WHOLE = "whole"
+
+_WHY_NOT_APPROVABLE: dict[str, str] = {
+    Status.CHECKING: "Its checks are still running.",
+    Status.BLOCKED: "A check blocks it, and nobody may waive that. It needs a new revision.",
+    Status.CONFLICTED: "It conflicts with the live document. It needs a new revision.",
+    Status.CHANGES_REQUESTED: "Changes were requested. It needs a new revision, or the "
+    "objection lifted.",
+    Status.APPROVED: "It is already approved, and is being checked against the live document.",
+}
+
+
+def decide(
+    actor: Actor,
+    proposal_id: str,
+    verdict: Verdict,
+    revision: int,
+    *,
+    reason: str = "",
+    waive: Mapping[str, str] | None = None,
+    acknowledged: Collection[str] = (),
+) -> Proposal:
+    """Record a decision on the revision that the reviewer saw, and act on it."""
+    if actor.agent:
+        raise Forbidden("An agent never decides.")
+    with locked(actor.workspace):
+        proposal = selectors.reviewed_proposal(actor, proposal_id)
+        if why_not := why_not_decider(actor, proposal):
+            raise Forbidden(why_not)
+        lifecycle.require_open(proposal)
+        if revision != proposal.current.number:
+            raise Conflict(
+                f"You decided on revision {revision}, but revision {proposal.current.number} "
+                "is the current one. Read it, and decide again.",
+                code="stale",
+            )
+        reason = clean_note(reason, "A reason", required=False)
+        if verdict == Verdict.APPROVE:
+            _approve(actor, proposal, reason, waive or {}, acknowledged)
+        else:
+            _turn_down(actor, proposal, verdict, reason)
+        merge_queue.advance(actor, proposal)
+    return proposal
+
+
+def lift_objection(actor: Actor, proposal_id: str, decision_id: str) -> Proposal:
+    with locked(actor.workspace):
+        proposal = selectors.reviewed_proposal(actor, proposal_id)
+        lifecycle.require_open(proposal)
+        objections = {each.id: each for each in Standing(proposal).objections}
+        objection = objections.pop(decision_id, None)
+        if objection is None:
+            raise NotFound("No such objection stands.")
+        if not (actor.member and (actor.is_admin or actor.id == objection.reviewer)):
+            raise Forbidden("Only its reviewer or an admin may lift an objection.")
+        objection.ended_at = timezone.now()
+        objection.save(update_fields=["ended_at"])
+        events.record(events.OBJECTION_LIFTED, actor, proposal, decision=objection.id)
+        on_this_revision = [o for o in objections.values() if o.revision_id == proposal.current_id]
+        if proposal.status == Status.CHANGES_REQUESTED and not on_this_revision:
+            lifecycle.move(actor, proposal, Status.PENDING)
+        _queue_if_met(actor, proposal)
+        merge_queue.advance(actor, proposal)
+    return proposal
+
+
+def why_not_decider(actor: Actor, proposal: Proposal) -> str:
+    """Why this actor may not decide on this proposal, or nothing if they may."""
+    workspace = actor.workspace
+    in_person = actor.via is Via.BROWSER or (actor.via is Via.SAMPLE and workspace.is_sample)
+    if not actor.member or not (in_person or actor.via is Via.TOKEN):
+        return "Only a person decides, in the browser or with their own token."
+    if not documents.may_review(actor, proposal.document):
+        return "Only a reviewer of this document may decide."
+    if actor.via is Via.TOKEN and not workspace.policy.tokens_may_decide:
+        return "Policy allows decisions in the browser only."
+    # Whoever corrects an agent's proposal is still the person who checks the agent.
+    if workspace.solo or proposal.agent_id:
+        return ""
+    if proposal.revisions.filter(author=actor.id).exists():
+        return "You are an author of this proposal, so someone else must decide on it."
+    return ""
+
+
+def to_acknowledge(proposal: Proposal) -> set[str]:
+    """What a person in the browser must mark as read before approving."""
+    if proposal.risk != Risk.HIGH:
+        return set()
+    changes = proposal.current.changes.exclude(op=Op.RESPACE)
+    entries = set(changes.values_list("entry", flat=True))
+    return entries if entries and proposal.purpose != Purpose.CREATE else {WHOLE}
+
+
+def _approve(
+    actor: Actor,
+    proposal: Proposal,
+    reason: str,
+    waive: Mapping[str, str],
+    acknowledged: Collection[str],
+) -> None:
+    if proposal.status != Status.PENDING:
+        raise Conflict(_WHY_NOT_APPROVABLE[proposal.status], code=proposal.status)
+    _waive(actor, Standing(proposal), waive)
+    standing = Standing(selectors.reviewed_proposal(actor, proposal.id))
+    if obstacles := standing.obstacles:
+        why = ". ".join(each.detail.rstrip(".") for each in obstacles)
+        raise Conflict(
+            f"It cannot be approved yet. {why}.",
+            code="requirements-unmet",
+            findings=[finding.key for finding in standing.open_warnings],
+        )
+    if actor.via is Via.BROWSER and to_acknowledge(proposal) - set(acknowledged):
+        raise Conflict("This is high risk: mark each change as read first.", code="unread")
+    _record(actor, proposal, Verdict.APPROVE, reason)
+    _queue_if_met(actor, proposal)
+
+
+def _waive(actor: Actor, standing: Standing, waive: Mapping[str, str]) -> None:
+    findings = {finding.key: finding for finding in standing.findings}
+    for key, why in waive.items():
+        if key not in findings:
+            raise Invalid(f"This revision has no finding {key[:40]!r} to waive.")
+        why = clean_note(why, "A reason for each waiver")
+        if findings[key].severity == Severity.WARN and key not in standing.waived:
+            standing.proposal.waivers.create(finding=key, reviewer=actor.id, reason=why)
+            events.record(events.WAIVED, actor, standing.proposal, finding=key)
+
+
+def _turn_down(actor: Actor, proposal: Proposal, verdict: Verdict, reason: str) -> None:
+    if verdict == Verdict.REJECT:
+        _record(actor, proposal, verdict, reason)
+        lifecycle.move(actor, proposal, Status.REJECTED)
+        return
+    if proposal.status == Status.CHECKING:
+        raise Conflict(_WHY_NOT_APPROVABLE[proposal.status], code=proposal.status)
+    _record(actor, proposal, verdict, reason)
+    if proposal.status in (Status.PENDING, Status.APPROVED):
+        lifecycle.drop_waiting_checks(proposal, "Changes were requested first.")
+        lifecycle.move(actor, proposal, Status.CHANGES_REQUESTED)
+
+
+def _record(actor: Actor, proposal: Proposal, verdict: Verdict, reason: str) -> None:
+    proposal.decisions.filter(reviewer=actor.id, ended_at=None).update(ended_at=timezone.now())
+    decision = proposal.decisions.create(
+        revision=proposal.current, reviewer=actor.id, verdict=verdict, reason=reason
+    )
+    events.record(
+        events.DECIDED[verdict],
+        actor,
+        proposal,
+        decision=decision.id,
+        digest=proposal.current.digest,
+    )
+
+
+def _queue_if_met(actor: Actor, proposal: Proposal) -> None:
+    if proposal.status != Status.PENDING:
+        return
+    if Standing(selectors.reviewed_proposal(actor, proposal.id)).is_met:
+        lifecycle.move(actor, proposal, Status.APPROVED)

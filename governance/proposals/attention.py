@@ -1,0 +1,91 @@
+"""Whose turn it is: the reads behind the queue."""
+
+from django.db.models import Case, Count, Exists, OuterRef, Q, QuerySet, Subquery, When
+from django.db.models.functions import Left
+
+from governance.proposals import selectors
+from governance.proposals.models import (
+    OPEN,
+    Decision,
+    Finding,
+    Proposal,
+    Revision,
+    Status,
+    StoredChange,
+    Verdict,
+    Waiver,
+)
+from governance.verifiers.base import Risk, Severity
+from memory.documents.models import DocumentGrant
+from memory.formats.entries import Op
+from memory.workspaces.actors import Actor
+
+EXCERPT_CHARACTERS = 200
+PROPOSERS_TURN = (Status.BLOCKED, Status.CONFLICTED, Status.CHANGES_REQUESTED)
+
+
+def my_turn(actor: Actor) -> Q:
+    """Those that this person can decide on and has not, and their own that need revising."""
+    mine = Q(proposer=actor.id, status__in=PROPOSERS_TURN)
+    if not actor.is_reviewer:
+        return mine
+    approved = Decision.objects.filter(
+        proposal=OuterRef("id"), reviewer=actor.id, verdict=Verdict.APPROVE, ended_at=None
+    )
+    # One that was sent back from the merge queue has a detail, and needs a fresh look.
+    to_decide = Q(status=Status.PENDING) & (~Q(Exists(approved)) | ~Q(detail=""))
+    if not actor.workspace.solo:
+        authored = Revision.objects.filter(proposal=OuterRef("id"), author=actor.id)
+        to_decide &= Q(agent__isnull=False) | ~Q(Exists(authored))
+    if not actor.reviews_everything:
+        grant = DocumentGrant.objects.filter(user=actor.id, content_object=OuterRef("document"))
+        to_decide &= Q(Exists(grant))
+    return mine | to_decide
+
+
+def open_proposals(actor: Actor) -> QuerySet[Proposal]:
+    """The riskiest first, then the longest waiting."""
+    rank = Case(When(risk=Risk.HIGH, then=0), When(risk=Risk.MEDIUM, then=1), default=2)
+    return selectors.proposals(actor).filter(status__in=OPEN).order_by(rank, "created_at", "id")
+
+
+def waiting_for(actor: Actor) -> QuerySet[Proposal]:
+    return open_proposals(actor).filter(my_turn(actor))
+
+
+def neighbours(actor: Actor, proposal: Proposal) -> tuple[str | None, str | None]:
+    """The ids before and after it in this person's queue. After the last comes the first."""
+    in_line = open_proposals(actor).filter(my_turn(actor) | Q(id=proposal.id))
+    ids = list(in_line.values_list("id", flat=True))
+    place = ids.index(proposal.id) if proposal.id in ids else 0
+    before, after = ids[:place], [each for each in ids[place:] if each != proposal.id]
+    return (before[-1] if before else None), next(iter(after + before), None)
+
+
+def matching(found: QuerySet[Proposal], words: str) -> QuerySet[Proposal]:
+    changes = StoredChange.objects.filter(revision=OuterRef("current"), body__icontains=words)
+    return found.filter(
+        Q(id=words)
+        | Q(name__icontains=words)
+        | Q(current__rationale__icontains=words)
+        | Exists(changes)
+    )
+
+
+def summarised(actor: Actor, found: QuerySet[Proposal]) -> QuerySet[Proposal]:
+    """With what a row of the queue shows, in the same single query."""
+    written = StoredChange.objects.filter(
+        revision=OuterRef("current"), op__in=[Op.ADD, Op.REPLACE], path=""
+    )
+    waived = Waiver.objects.filter(proposal=OuterRef(OuterRef("id")), finding=OuterRef("key"))
+    serious = Finding.objects.filter(found_by__revision=OuterRef("current")).exclude(
+        Q(severity=Severity.NOTE) | Exists(waived)
+    )
+    count = serious.order_by().values("found_by__revision").annotate(count=Count("id"))
+    return found.annotate(
+        excerpt=Subquery(written.values(text=Left("body", EXCERPT_CHARACTERS))[:1]),
+        # "block" sorts before "warn".
+        flagged_by=Subquery(serious.order_by("severity", "id").values("found_by__verifier")[:1]),
+        flags=Subquery(count.values("count")),
+        is_my_turn=my_turn(actor),
+    )

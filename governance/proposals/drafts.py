@@ -1,0 +1,126 @@
+"""What a proposer sends, and how it becomes changes to entries."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from audit.digests import keyed_digest
+from governance.proposals.models import Proposal
+from memory import limits
+from memory.cleaning import clean_text
+from memory.documents.models import Document
+from memory.documents.snapshots import snapshot
+from memory.errors import Invalid
+from memory.formats import changes as derive
+from memory.formats.entries import Change, EntryData, Kind, Op
+from memory.formats.skills import File
+from memory.text import credentials
+from memory.text.tokens import normalise_prose
+
+_NAME = re.compile(rf"[a-z0-9-]{{1,{limits.NAME_CHARACTERS}}}")
+
+
+class NoChange(Invalid):
+    default_code = "no-change"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Draft:
+    """A wanted change: exactly one of ``text``, ``files`` and ``operations``, and why."""
+
+    rationale: str
+    base_version: int | None = None
+    text: str | None = None
+    files: Mapping[str, File | None] | None = None
+    operations: Sequence[Mapping[str, Any]] | None = None
+    #: ``files`` is the whole skill, so files that it leaves out are removed.
+    all_files: bool = False
+    evidence: Sequence[str] = ()
+    path: str = ""
+    encoding: str = ""
+
+
+def check_name(name: str) -> str:
+    if not _NAME.fullmatch(name) or credentials.find(name):
+        raise Invalid(
+            "A document's name is made of lower-case letters, digits and hyphens, "
+            f"{limits.NAME_CHARACTERS} at most."
+        )
+    return name
+
+
+def changes_in(draft: Draft, kind: Kind, document: Document | None) -> list[Change]:
+    """The draft as changes to its base version, with credentials masked."""
+    base = _base(draft, document)
+    match draft.text, draft.files, draft.operations:
+        case str(text), None, None:
+            changes = derive.from_text(kind, base, clean_text(text, "The text"))
+        case None, Mapping() as files, None:
+            if kind is not Kind.SKILL:
+                raise Invalid("Only a skill has files. Send text or changes.")
+            cleaned = {path: _clean_file(path, file) for path, file in files.items()}
+            changes = derive.from_files(base, cleaned, complete=draft.all_files)
+        case None, None, Sequence() as operations:
+            changes = derive.from_operations(kind, base, [*map(_clean_operation, operations)])
+        case _:
+            raise Invalid("Send exactly one of text, files and changes.")
+    if not changes:
+        raise NoChange("This changes nothing." if document else "A new document cannot be empty.")
+    return [without_unused_text(change) for change in changes]
+
+
+def fingerprint(proposal: Proposal, changes: Sequence[Change]) -> str:
+    """The same for a proposal and its repeats: case, spacing and final punctuation aside."""
+    is_prose = Kind(proposal.kind).is_markdown
+    substantial = [change for change in changes if change.op is not Op.RESPACE]
+    # Added entries get new ids each time, so they are known by their place in the list.
+    places = {each.entry: f"#{n}" for n, each in enumerate(substantial) if each.op is Op.ADD}
+    parts: list[str | bytes] = [proposal.proposer, proposal.purpose, proposal.kind]
+    parts += [proposal.document_id or proposal.name]
+    parts += [proposal.recipient_id or "", proposal.subject_id or ""]
+    for change in substantial or changes:
+        parts += [change.op, *(places.get(each, each) for each in (change.entry, change.anchor))]
+        if value := change.value:
+            prose = is_prose or value.path.lower().endswith(".md")
+            text = normalise_prose(value.body) if prose and substantial else value.text
+            parts += [value.path, value.blob or text, str(value.executable)]
+    return keyed_digest(proposal.workspace.digest_key, *parts)
+
+
+def _base(draft: Draft, document: Document | None) -> Sequence[EntryData]:
+    if document is None:
+        if draft.base_version:
+            raise Invalid("This document does not exist yet, so it has no base_version.")
+        return ()
+    if not draft.base_version or draft.base_version > document.version:
+        raise Invalid(
+            f"{document} exists, so base_version must be the version that you read: "
+            f"{document.version} at most."
+        )
+    return snapshot(document, draft.base_version).entries
+
+
+def _clean_operation(operation: Mapping[str, Any]) -> Mapping[str, Any]:
+    if "text" not in operation:
+        return operation
+    return {**operation, "text": clean_text(operation["text"], "A change's text")}
+
+
+def _clean_file(path: str, file: File | None) -> File | None:
+    if clean_text(path, "A file's path") != path:
+        raise Invalid("A file's path holds a credential, which is never stored.")
+    if file is None:
+        return None
+    if file.blob is None:
+        return replace(file, text=clean_text(file.text, path))
+    if credentials.find(file.blob.decode("latin-1")):
+        raise Invalid(f"{path} holds a credential, which cannot be masked in a binary file.")
+    return file
+
+
+def without_unused_text(change: Change) -> Change:
+    """A respace needs only the spacing, and a copy of the text would be one more to erase."""
+    if change.op is Op.RESPACE and change.value:
+        return replace(change, value=replace(change.value, body=""))
+    return change

@@ -1,0 +1,42 @@
+from audit.log import EventType
+from governance.proposals.models import Proposal, Status, Verdict
+from memory.workspaces.actors import Actor
+
+OPENED = EventType("proposal.opened", "opened")
+REVISED = EventType("proposal.revised", "revised")
+REPEATED = EventType("proposal.repeated", "repeated")
+COMMENTED = EventType("proposal.commented", "commented on")
+WAIVED = EventType("finding.waived", "waived a warning on")
+OBJECTION_LIFTED = EventType("decision.lifted", "lifted an objection to")
+
+DECIDED = {
+    Verdict.APPROVE: EventType("decision.approve", "approved"),
+    Verdict.REJECT: EventType("decision.reject", "rejected"),
+    Verdict.REQUEST_CHANGES: EventType("decision.request_changes", "requested changes to"),
+}
+
+BECAME = {
+    status: EventType(f"proposal.{status}", phrase)
+    for status, phrase in {
+        Status.CHECKING: "started the checks again on",
+        Status.PENDING: "put up for review",
+        Status.BLOCKED: "blocked",
+        Status.CHANGES_REQUESTED: "sent back",
+        Status.CONFLICTED: "found a conflict in",
+        Status.APPROVED: "gave the last approval needed to",
+        Status.APPLIED: "applied",
+        Status.REJECTED: "closed",
+        Status.WITHDRAWN: "withdrew",
+        Status.EXPIRED: "closed as expired",
+    }.items()
+}
+
+
+def record(event: EventType, actor: Actor, proposal: Proposal, **data: object) -> None:
+    event.record(
+        actor,
+        proposal.id,
+        document=proposal.document_id or "",
+        revision=proposal.current.number,
+        **data,
+    )

@@ -1,0 +1,76 @@
+"""Moving a proposal between states. Callers hold the workspace's lock."""
+
+from collections.abc import Collection
+
+from django.db.models import Q
+from django.utils import timezone
+
+from governance.proposals import events, revisions
+from governance.proposals.models import (
+    OPEN,
+    CheckStatus,
+    Proposal,
+    Purpose,
+    Status,
+    StoredChange,
+    Verdict,
+)
+from memory.documents.models import Document
+from memory.errors import Conflict, Refusal
+from memory.workspaces.actors import Actor
+
+#: Past this many changed entries, trying every open proposal is cheaper than asking which to try.
+_FEW_ENTRIES = 500
+
+
+def require_open(proposal: Proposal) -> None:
+    if not proposal.is_open:
+        raise Conflict(f"This proposal is already {proposal.status}.", code="closed")
+
+
+def move(actor: Actor, proposal: Proposal, status: Status, detail: str = "") -> None:
+    proposal.status, proposal.detail, proposal.status_since = status, detail, timezone.now()
+    proposal.save()
+    if status == Status.CONFLICTED or not proposal.is_open:
+        drop_waiting_checks(proposal, f"The proposal was {status} first.")
+    events.record(events.BECAME[status], actor, proposal, risk=proposal.risk)
+
+
+def drop_waiting_checks(proposal: Proposal, why: str) -> None:
+    waiting = proposal.current.checks.filter(status=CheckStatus.PENDING)
+    waiting.update(status=CheckStatus.SKIPPED, detail=why)
+
+
+def void_approvals(proposal: Proposal) -> None:
+    live = proposal.decisions.filter(verdict=Verdict.APPROVE, ended_at=None)
+    live.update(ended_at=timezone.now())
+
+
+def mark_if_conflicted(actor: Actor, proposal: Proposal) -> bool:
+    try:
+        revisions.merged_into_live(proposal, revisions.changes_of(proposal.current))
+    except Refusal as refusal:
+        move(actor, proposal, Status.CONFLICTED, refusal.detail)
+        return True
+    return False
+
+
+def mark_conflicts(
+    actor: Actor, document: Document, changed: Collection[str] | None = None
+) -> None:
+    """After a document changed, mark the proposals that can no longer apply.
+
+    ``changed`` narrows the search to those that touch these entries.
+    """
+    rivals = actor.workspace.proposals.filter(status__in=OPEN).exclude(status=Status.CONFLICTED)
+    on_document = rivals.filter(document=document)
+    if changed is not None and len(changed) <= _FEW_ENTRIES:
+        touching = Q(entry__in=changed) | Q(anchor__in=changed) | ~Q(path="")
+        rows = StoredChange.objects.filter(touching, revision__in=on_document.values("current"))
+        found = list(on_document.filter(current__in=rows.values("revision")))
+    else:
+        wanting_name = Q(purpose__in=[Purpose.CREATE, Purpose.ATTACH], name=document.name)
+        found = list(rivals.filter(Q(document=document) | wanting_name))
+    system = Actor.system(actor.workspace, correlation=actor.correlation)
+    for proposal in found:
+        mark_if_conflicted(system, proposal)

@@ -1,0 +1,65 @@
+from django.db.models import Q, QuerySet
+from django.http import HttpResponse
+from django.shortcuts import render
+
+from governance.proposals import attention, selectors
+from governance.proposals.models import CLOSED, OPEN, RISK_CHOICES, Proposal, Status
+from memory.documents.models import KIND_CHOICES
+from memory.web.pagination import Page
+from memory.workspaces import selectors as people
+from memory.workspaces.pages.base import PageRequest, page
+
+OTHERS_SHOWN = 10
+_EXACT_FILTERS = ("kind", "risk", "status", "document")
+
+
+@page()
+def queue(request: PageRequest) -> HttpResponse:
+    actor = request.actor
+    tab = request.GET.get("tab") or ("mine" if actor.is_reviewer else "open")
+    still_open = attention.open_proposals(actor)
+    found = {
+        "mine": attention.waiting_for(actor),
+        "closed": selectors.proposals(actor).filter(status__in=CLOSED).order_by("-status_since"),
+    }.get(tab, still_open)
+
+    listed = Page.of(request, attention.summarised(actor, _filtered(request, found)))
+    others = []
+    if tab == "mine" and not listed.following:
+        elsewhere = _filtered(request, still_open.exclude(attention.my_turn(actor)))
+        others = list(attention.summarised(actor, elsewhere)[:OTHERS_SHOWN])
+    return render(
+        request,
+        "proposals/queue.html",
+        {
+            "tab": tab,
+            "page": listed,
+            "others": others,
+            "names": people.actor_names(actor, (each.proposer for each in listed.rows + others)),
+            "waiting_count": attention.waiting_for(actor).count(),
+            "open_count": still_open.count(),
+            "is_filtered": any(request.GET.get(key) for key in (*_EXACT_FILTERS, "q", "agent")),
+            "agents": people.agents(actor).values_list("id", "name"),
+            "kinds": KIND_CHOICES,
+            "risks": RISK_CHOICES,
+            "statuses": [
+                (s.value, s.label) for s in map(Status, CLOSED if tab == "closed" else OPEN)
+            ],
+        },
+    )
+
+
+@page()
+def badge(request: PageRequest) -> HttpResponse:
+    return render(request, "proposals/badge.html")
+
+
+def _filtered(request: PageRequest, found: QuerySet[Proposal]) -> QuerySet[Proposal]:
+    found = found.filter(
+        **{key: request.GET[key] for key in _EXACT_FILTERS if request.GET.get(key)}
+    )
+    if agent := request.GET.get("agent"):
+        found = found.filter(Q(agent=agent) | Q(recipient=agent) | Q(document__owner=agent))
+    if words := request.GET.get("q", "").strip():
+        found = attention.matching(found, words)
+    return found

@@ -1,0 +1,134 @@
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django_htmx.http import HTMX_STOP_POLLING, reselect, reswap, retarget
+
+from governance.proposals import attention, selectors
+from governance.proposals.actions import deciding, tending
+from governance.proposals.models import Status, Verdict
+from governance.proposals.pages.screen import Screen
+from memory.errors import Conflict, Invalid, NotFound
+from memory.web.pagination import whole_number
+from memory.workspaces.pages.base import PageRequest, done, is_htmx, page
+
+_WAIVER_FIELD = "waive-"
+_OUTCOMES: dict[str, str] = {
+    Status.APPLIED: "Approved and applied.",
+    Status.APPROVED: "Approved. It applies once it has been checked against the live version.",
+    Status.PENDING: "Your approval is recorded. It needs more before it applies.",
+    Status.REJECTED: "Rejected.",
+}
+
+
+@page()
+def review(request: PageRequest, proposal_id: str) -> HttpResponse:
+    number = whole_number(request.GET.get("revision"), "The revision")
+    return _render(request, _screen(request, proposal_id, number))
+
+
+@page()
+def poll(request: PageRequest, proposal_id: str) -> HttpResponse:
+    """Redraw the page if it has changed, but never slip a new revision under the reviewer."""
+    screen = _screen(request, proposal_id)
+    if request.GET.get("revision") != str(screen.revision.number):
+        context = {"proposal": screen.proposal}
+        return render(request, "proposals/review/newer.html", context, status=HTMX_STOP_POLLING)
+    if request.GET.get("state") == screen.state:
+        return HttpResponse(status=204)
+    return _redraw(request, screen)
+
+
+@page("POST")
+def decide(request: PageRequest, proposal_id: str) -> HttpResponse:
+    actor, form = request.actor, request.POST
+    if form.get("decision") not in Verdict.values:
+        raise Invalid("Choose to approve, to request changes or to reject.")
+    verdict = Verdict(form.get("decision", ""))
+    _, following = attention.neighbours(actor, selectors.proposal(actor, proposal_id))
+    try:
+        proposal = deciding.decide(
+            actor,
+            proposal_id,
+            verdict,
+            whole_number(form.get("revision"), "The revision") or 0,
+            reason=form.get("reason", ""),
+            waive={
+                name.removeprefix(_WAIVER_FIELD): why
+                for name in form
+                if name.startswith(_WAIVER_FIELD) and (why := form.get(name, "").strip())
+            },
+            acknowledged=form.getlist("read"),
+        )
+    except Conflict as conflict:
+        # The page may be out of date, so show things as they now stand.
+        return _redraw(request, _screen(request, proposal_id), error=conflict.detail)
+
+    proposal.refresh_from_db()
+    outcome = _OUTCOMES.get(proposal.status, "Your decision is recorded.")
+    if verdict == Verdict.REQUEST_CHANGES:
+        outcome = "Changes requested."
+    url = proposal.get_absolute_url()
+    if form.get("advance"):
+        url = actor.workspace.get_absolute_url()
+        if following:
+            url = reverse("proposal", args=[actor.workspace.slug, following])
+        outcome = f"The previous proposal: {outcome[0].lower()}{outcome[1:]}"
+    return done(request, url, outcome)
+
+
+@page("GET", "POST")
+def comment(request: PageRequest, proposal_id: str) -> HttpResponse:
+    form = request.POST or request.GET
+    if request.method == "GET":
+        context = {
+            "proposal_id": selectors.proposal(request.actor, proposal_id).id,
+            "entry_id": form.get("entry", ""),
+            "revision": form.get("revision", ""),
+        }
+        return render(request, "proposals/review/comment_form.html", context)
+    made = tending.comment(
+        request.actor, proposal_id, form.get("text", ""), entry=form.get("entry", "")
+    )
+    screen = _screen(request, proposal_id, whole_number(form.get("revision"), "The revision"))
+    # Redrawing keeps the waivers and the reason that are being typed.
+    return (
+        _redraw(request, screen)
+        if is_htmx(request)
+        else done(request, made.proposal.get_absolute_url())
+    )
+
+
+@page("POST")
+def lift(request: PageRequest, proposal_id: str) -> HttpResponse:
+    proposal = deciding.lift_objection(request.actor, proposal_id, request.POST.get("decision", ""))
+    return done(request, proposal.get_absolute_url(), "The objection is lifted.")
+
+
+@page("POST")
+def recheck(request: PageRequest, proposal_id: str) -> HttpResponse:
+    return done(request, tending.recheck(request.actor, proposal_id).get_absolute_url())
+
+
+@page("POST")
+def withdraw(request: PageRequest, proposal_id: str) -> HttpResponse:
+    return done(
+        request, tending.withdraw(request.actor, proposal_id).get_absolute_url(), "Withdrawn."
+    )
+
+
+def _screen(request: PageRequest, proposal_id: str, number: int | None = None) -> Screen:
+    proposal = selectors.reviewed_proposal(request.actor, proposal_id)
+    revision = proposal.revisions.filter(number=number).first() if number else proposal.current
+    if revision is None:
+        raise NotFound(f"This proposal has no revision {number}.")
+    return Screen(request.actor, proposal, revision)
+
+
+def _render(request: PageRequest, screen: Screen, error: str = "") -> HttpResponse:
+    context = {"screen": screen, "proposal": screen.proposal, "names": screen.names, "error": error}
+    return render(request, "proposals/review.html", context)
+
+
+def _redraw(request: PageRequest, screen: Screen, error: str = "") -> HttpResponse:
+    response = _render(request, screen, error)
+    return reselect(reswap(retarget(response, "#review"), "outerHTML"), "#review")

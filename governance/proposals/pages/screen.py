@@ -1,0 +1,278 @@
+"""Everything that the review page shows about one revision, for one person."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from governance.proposals import attention, revisions, risk
+from governance.proposals.actions import deciding, tending
+from governance.proposals.models import (
+    Check,
+    CheckStatus,
+    Comment,
+    Decision,
+    Finding,
+    Proposal,
+    Purpose,
+    Revision,
+    Status,
+    Waiver,
+)
+from governance.proposals.requirements import Standing
+from memory.documents import selectors as documents
+from memory.documents.diffs import Row, rows_between, rows_of
+from memory.documents.snapshots import Snapshot, snapshot
+from memory.errors import Refusal
+from memory.formats.entries import Kind, Merged
+from memory.web.marking import Mark
+from memory.workspaces.actors import Actor
+from memory.workspaces.selectors import actor_names
+
+_DRIFT_COMPONENTS = ("semantic", "lexical", "structural", "distributional", "gdi")
+
+
+@dataclass(frozen=True)
+class Screen:
+    """Give it a proposal from ``selectors.reviewed``."""
+
+    actor: Actor
+    proposal: Proposal
+    revision: Revision
+
+    @cached_property
+    def standing(self) -> Standing:
+        return Standing(self.proposal)
+
+    @property
+    def is_current(self) -> bool:
+        return self.revision.id == self.proposal.current_id
+
+    @property
+    def state(self) -> str:
+        """Changes whenever the page would, which is how polling knows to redraw it."""
+        proposal = self.proposal
+        facts = (
+            proposal.status,
+            proposal.comments.count(),
+            [(check.id, check.status) for check in self.standing.checks],
+            self.standing.requirements,
+        )
+        return hashlib.sha256(repr(facts).encode()).hexdigest()[:12]
+
+    @property
+    def is_moving(self) -> bool:
+        return self.proposal.status in (Status.CHECKING, Status.APPROVED)
+
+    @property
+    def served_to(self) -> list[str]:
+        document = self.proposal.document
+        return sorted(document.agents.values_list("name", flat=True)) if document else []
+
+    # The diff
+
+    @cached_property
+    def comparison(self) -> tuple[Snapshot, Merged]:
+        return self._merged(self.revision)
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        base, merged = self.comparison
+        on_entry, comments = defaultdict(list), defaultdict(list)
+        for finding in self.findings:
+            on_entry[finding.entry].append(finding)
+        for comment in self.comments:
+            comments[comment.entry].append(comment)
+        marks = {
+            entry: [
+                Mark(each.start, each.end, "mark", each.severity)
+                for each in findings
+                if each.start is not None and each.end is not None
+            ]
+            for entry, findings in on_entry.items()
+        }
+        rows = rows_of(base.entries, merged, marks)
+        for row in rows:
+            if row.edit:
+                entry = row.edit.entry
+                row.extras = {
+                    "findings": on_entry[entry.id],
+                    "comments": comments[entry.id],
+                    "locked": entry.id in base.locked,
+                    "to_acknowledge": entry.id in self.to_acknowledge,
+                    "editable": self.may_edit and row.edit.new and entry.blob is None,
+                }
+        return rows
+
+    @cached_property
+    def last_decided(self) -> Revision | None:
+        """The earlier revision that this person last decided on, if that is the last they saw."""
+        mine = [each for each in self.proposal.decisions.all() if each.reviewer == self.actor.id]
+        if (
+            mine
+            and self.is_current
+            and self.proposal.is_open
+            and mine[-1].revision != self.revision
+        ):
+            return mine[-1].revision
+        return None
+
+    @cached_property
+    def rows_since(self) -> list[Row]:
+        assert self.last_decided is not None
+        earlier = self._merged(self.last_decided)[1].entries
+        return rows_between(Kind(self.proposal.kind), earlier, self.comparison[1].entries)
+
+    @property
+    def needs_whole_diff(self) -> bool:
+        return bool(self.to_acknowledge or self.standing.open_warnings or self.standing.blocks)
+
+    @property
+    def is_new_text(self) -> bool:
+        return self.proposal.purpose == Purpose.CREATE
+
+    def _merged(self, revision: Revision) -> tuple[Snapshot, Merged]:
+        """An open proposal is shown against the live version, which is what it would change."""
+        document = self.proposal.document
+        if self.proposal.is_open:
+            try:
+                changes = revisions.changes_of(revision)
+                return snapshot(document), revisions.merged_into_live(self.proposal, changes)
+            except Refusal:
+                pass
+        base = snapshot(document if revision.base_version else None, revision.base_version)
+        return base, revisions.merged_into_base(self.proposal, revision)
+
+    # Checks
+
+    @cached_property
+    def checks(self) -> Sequence[Check]:
+        if self.is_current:
+            return self.standing.checks
+        return list(self.revision.checks.prefetch_related("findings"))
+
+    @property
+    def notable_checks(self) -> list[Check]:
+        return [check for check in self.checks if check.status != CheckStatus.PASSED]
+
+    @property
+    def passed_checks(self) -> list[Check]:
+        return [check for check in self.checks if check.status == CheckStatus.PASSED]
+
+    @property
+    def drift(self) -> dict[str, Any]:
+        return next((check.figures for check in self.checks if check.verifier == "drift"), {})
+
+    @property
+    def drift_components(self) -> list[tuple[str, float | None, float | None]]:
+        step, total = self.drift["step"], self.drift["from_baseline"]
+        return [
+            ("GDI, their mean" if name == "gdi" else name.capitalize(), step[name], total[name])
+            for name in _DRIFT_COMPONENTS
+        ]
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        found = (finding for check in self.checks for finding in check.findings.all())
+        return sorted(found, key=lambda each: each.rank)
+
+    @property
+    def document_findings(self) -> list[Finding]:
+        """Those with no changed entry to stand beside. Drift's figures have their own panel."""
+        changed = {edit.entry.id for edit in self.comparison[1].edits}
+        return [
+            finding
+            for finding in self.findings
+            if finding.entry not in changed
+            and (finding.found_by.verifier != "drift" or finding.risk == "high")
+        ]
+
+    @cached_property
+    def waivers(self) -> dict[str, Waiver]:
+        return {waiver.finding: waiver for waiver in self.proposal.waivers.all()}
+
+    @property
+    def risk_reason(self) -> str:
+        level, reason = risk.assess(self.proposal, self.standing.findings)
+        return reason if level == self.proposal.risk else ""
+
+    # What this person may do
+
+    @cached_property
+    def why_not_decider(self) -> str:
+        return deciding.why_not_decider(self.actor, self.proposal)
+
+    @property
+    def may_decide(self) -> bool:
+        return self.is_current and self.proposal.is_open and not self.why_not_decider
+
+    @property
+    def may_approve(self) -> bool:
+        """Warnings do not count against it, since they are waived in the same step."""
+        stopped = any(each.name != "warnings" for each in self.standing.obstacles)
+        return self.may_decide and self.proposal.status == Status.PENDING and not stopped
+
+    @property
+    def has_approved(self) -> bool:
+        mine = any(each.reviewer == self.actor.id for each in self.standing.approvals)
+        return mine and not self.standing.is_met
+
+    @cached_property
+    def may_review(self) -> bool:
+        return documents.may_review(self.actor, self.proposal.document)
+
+    @property
+    def may_edit(self) -> bool:
+        proposal = self.proposal
+        return self.is_current and proposal.is_open and proposal.changes_text and self.may_review
+
+    @property
+    def may_comment(self) -> bool:
+        return tending.may_comment(self.actor)
+
+    @property
+    def may_recheck(self) -> bool:
+        return self.is_current and self.proposal.status in tending.RECHECKABLE and self.may_review
+
+    @property
+    def may_withdraw(self) -> bool:
+        return self.proposal.is_open and tending.may_withdraw(self.actor, self.proposal)
+
+    @cached_property
+    def to_acknowledge(self) -> set[str]:
+        return deciding.to_acknowledge(self.proposal) if self.may_approve else set()
+
+    @cached_property
+    def neighbours(self) -> tuple[str | None, str | None]:
+        return attention.neighbours(self.actor, self.proposal)
+
+    # The conversation
+
+    @cached_property
+    def revisions(self) -> list[Revision]:
+        return list(self.proposal.revisions.order_by("number"))
+
+    @cached_property
+    def comments(self) -> list[Comment]:
+        return list(self.proposal.comments.all())
+
+    @property
+    def timeline(self) -> list[Revision | Decision | Comment]:
+        shown_in_diff = {edit.entry.id for edit in self.comparison[1].edits}
+        comments = [comment for comment in self.comments if comment.entry not in shown_in_diff]
+        items: list[Revision | Decision | Comment] = [*self.revisions, *comments]
+        return sorted([*items, *self.proposal.decisions.all()], key=lambda item: item.created_at)
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        return actor_names(
+            self.actor,
+            [
+                *(each.author for each in self.revisions),
+                *(each.author for each in self.comments),
+                *(each.reviewer for each in self.proposal.decisions.all()),
+                *(each.reviewer for each in self.waivers.values()),
+            ],
+        )

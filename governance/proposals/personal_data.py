@@ -1,0 +1,57 @@
+from audit.registry import declare
+from governance.proposals import models
+
+declare(
+    models.Proposal,
+    workspace="workspace",
+    nothing="id workspace purpose document kind subject recipient proposer agent current status "
+    "risk repeats applied_version created_at status_since",
+    text="name detail",
+    derived="fingerprint",
+)
+declare(
+    models.Revision,
+    workspace="proposal__workspace",
+    nothing="id proposal number author base_version evidence counts encoding created_at",
+    text="rationale path",
+    derived="digest_key digest",
+)
+declare(
+    models.StoredChange,
+    workspace="revision__proposal__workspace",
+    nothing="id revision position op entry base anchor entry_revision before after encoding "
+    "executable",
+    text="body path",
+    bytes="blob",
+)
+declare(
+    models.Check,
+    workspace="revision__proposal__workspace",
+    nothing="id revision verifier status context",
+    text="detail",
+    json="figures",
+)
+declare(
+    models.Finding,
+    workspace="found_by__revision__proposal__workspace",
+    nothing="id found_by key severity code entry start end risk",
+    text="message",
+)
+declare(
+    models.Waiver,
+    workspace="proposal__workspace",
+    nothing="id proposal finding reviewer created_at",
+    text="reason",
+)
+declare(
+    models.Decision,
+    workspace="proposal__workspace",
+    nothing="id proposal revision reviewer verdict created_at ended_at",
+    text="reason",
+)
+declare(
+    models.Comment,
+    workspace="proposal__workspace",
+    nothing="id proposal author entry created_at",
+    text="text",
+)

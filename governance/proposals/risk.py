@@ -1,0 +1,45 @@
+"""How much harm a proposal could do, which decides how many people must approve it."""
+
+from collections.abc import Iterable
+
+from governance.proposals.models import Finding, Proposal, Purpose
+from governance.verifiers.base import Risk, Severity
+from memory.documents.snapshots import snapshot
+from memory.formats.entries import Kind, Op
+
+ORDER = tuple(Risk)
+
+
+def assess(proposal: Proposal, findings: Iterable[Finding] = ()) -> tuple[Risk, str]:
+    """The risk, and the weightiest reason for it."""
+    reasons = [_by_kind(proposal)]
+    is_shared = bool(proposal.document and proposal.document.agents.count() > 1)
+    if is_shared:
+        reasons.append((Risk.MEDIUM, "several agents follow this document"))
+    for finding in findings:
+        reasons.append((Risk(finding.risk), f"of what {finding.found_by.verifier} found"))
+        if finding.severity == Severity.BLOCK:
+            reasons.append((Risk.HIGH, "a check failed"))
+        elif finding.severity == Severity.WARN and is_shared:
+            reasons.append((Risk.HIGH, "it has a warning, and several agents would follow it"))
+        elif finding.severity == Severity.WARN:
+            reasons.append((Risk.MEDIUM, "it has a warning"))
+    return max(reasons, key=lambda reason: ORDER.index(reason[0]))
+
+
+def _by_kind(proposal: Proposal) -> tuple[Risk, str]:
+    if not proposal.changes_text:
+        if proposal.purpose != Purpose.ATTACH and snapshot(proposal.document).locked:
+            return Risk.HIGH, "it takes locked entries away from an agent"
+        return Risk.MEDIUM, "it changes which documents an agent follows"
+    if proposal.subject_id:
+        return Risk.LOW, "it is served for one subject only"
+    if proposal.purpose == Purpose.CREATE:
+        if proposal.agent_id and Kind(proposal.kind).is_markdown:
+            return Risk.HIGH, "a new document would be a way round locks and baselines"
+        return Risk.MEDIUM, "it is a new document"
+    if proposal.kind != Kind.RULEBOOK:
+        return Risk.MEDIUM, f"it changes a {proposal.get_kind_display()}"
+    if proposal.current.counts.keys() <= {Op.ADD, Op.RESPACE}:
+        return Risk.LOW, "it only adds to a rulebook"
+    return Risk.MEDIUM, "it changes existing rules"

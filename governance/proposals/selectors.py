@@ -1,0 +1,57 @@
+"""Reads of proposals, limited to what the actor may see."""
+
+from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
+
+from governance.proposals.models import Decision, Proposal
+from memory.documents.models import DocumentGrant
+from memory.errors import NotFound
+from memory.workspaces.actors import Actor
+from memory.workspaces.models import Member, Role, RoleGrant
+
+
+def proposals(actor: Actor) -> QuerySet[Proposal]:
+    found = actor.workspace.proposals.select_related(
+        "current", "document", "agent", "recipient", "subject"
+    )
+    if actor.agent:
+        return found.filter(agent=actor.agent)
+    return found if actor.sees_everything else found.filter(document__grants__user=actor.id)
+
+
+def reviewed(actor: Actor) -> QuerySet[Proposal]:
+    """Proposals with all that their requirements come from, in a fixed number of queries."""
+    return proposals(actor).prefetch_related(
+        "current__checks__findings", "waivers", Prefetch("decisions", _decisions_with_standing())
+    )
+
+
+def proposal(actor: Actor, proposal_id: str) -> Proposal:
+    return _one(proposals(actor), proposal_id)
+
+
+def reviewed_proposal(actor: Actor, proposal_id: str) -> Proposal:
+    return _one(reviewed(actor), proposal_id)
+
+
+def _one(found: QuerySet[Proposal], proposal_id: str) -> Proposal:
+    try:
+        return found.get(id=proposal_id)
+    except Proposal.DoesNotExist:
+        raise NotFound("There is no such proposal.") from None
+
+
+def _decisions_with_standing() -> QuerySet[Decision]:
+    """``entitled`` says whether the reviewer may still review the document."""
+    reviewer, workspace = OuterRef("reviewer"), OuterRef("proposal__workspace")
+
+    def holds(role: Role) -> Exists:
+        grants = RoleGrant.objects.filter(user=reviewer, content_object=workspace)
+        return Exists(grants.filter(permission__codename=role.permission))
+
+    unlimited = Member.objects.filter(user=reviewer, workspace=workspace, limited=False)
+    granted = DocumentGrant.objects.filter(
+        user=reviewer, content_object=OuterRef("proposal__document")
+    )
+    return Decision.objects.select_related("revision").annotate(
+        entitled=Q(holds(Role.ADMIN) | holds(Role.REVIEWER) & (Exists(unlimited) | Exists(granted)))
+    )

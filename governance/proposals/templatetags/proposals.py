@@ -1,0 +1,47 @@
+from django import template
+from django.template.defaultfilters import pluralize
+
+from governance.proposals import attention
+from governance.proposals.models import Proposal, Purpose
+from governance.verifiers.registry import all_verifiers
+from memory.formats.entries import Kind, Op
+from memory.workspaces.actors import Actor
+
+register = template.Library()
+
+_VERBS = {Op.ADD: "add", Op.REPLACE: "change", Op.REMOVE: "remove", Op.MOVE: "move"}
+_NOUNS: dict[str, tuple[str, str]] = {Kind.SKILL: ("file", "s"), Kind.SETTING: ("key", "s")}
+
+
+@register.filter
+def waiting_count(actor: Actor) -> int:
+    return attention.waiting_for(actor).count()
+
+
+@register.filter
+def verifier_title(name: str) -> str:
+    verifier = all_verifiers().get(name)
+    return verifier.title if verifier else name
+
+
+@register.filter
+def headline(proposal: Proposal) -> str:
+    """What it does, told from its changes. Its proposer's own account could mislead."""
+    name = proposal.name
+    fixed: dict[str, str] = {
+        Purpose.CREATE: f"Create the {proposal.get_kind_display()} {name}",
+        Purpose.ROLLBACK: f"Roll back {name}",
+        Purpose.ATTACH: f"Share {name} with {proposal.recipient}",
+        Purpose.DETACH: f"Stop serving {name} to {proposal.recipient}",
+        Purpose.RETIRE: f"Retire {name}",
+    }
+    if proposal.purpose in fixed:
+        return fixed[proposal.purpose]
+    counts = {verb: n for op, verb in _VERBS.items() if (n := proposal.current.counts.get(op))}
+    if not counts:
+        return f"Change blank lines in {name}"
+    stem, endings = _NOUNS.get(proposal.kind, ("entr", "y,ies"))
+    noun = stem + pluralize(list(counts.values())[-1], endings)
+    steps = ", ".join(f"{verb} {count:,}" for verb, count in counts.items())
+    preposition = {"add": "to", "remove": "from"}.get(" ".join(counts), "in")
+    return f"{steps.capitalize()} {noun} {preposition} {name}"

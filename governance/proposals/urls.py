@@ -1,0 +1,62 @@
+from django.urls import path
+
+from governance.proposals.api import documents as document_api
+from governance.proposals.api import proposals as proposal_api
+from governance.proposals.pages import (
+    corrections,
+    documents,
+    editing,
+    imports,
+    queue,
+    review,
+    versions,
+)
+
+api = [
+    path("proposals", proposal_api.ProposalsView.as_view()),
+    path("proposals/<str:id>", proposal_api.ProposalView.as_view()),
+    path("proposals/<str:id>/diff", proposal_api.DiffView.as_view()),
+    path("proposals/<str:id>/revisions", proposal_api.RevisionsView.as_view()),
+    path("proposals/<str:id>/decisions", proposal_api.DecisionsView.as_view()),
+    path("proposals/<str:id>/decisions/<str:decision>/lift", proposal_api.LiftView.as_view()),
+    path("proposals/<str:id>/comments", proposal_api.CommentsView.as_view()),
+    path("proposals/<str:id>/recheck", proposal_api.RecheckView.as_view()),
+    path("proposals/<str:id>/withdraw", proposal_api.WithdrawView.as_view()),
+    path("documents/<str:document>/rollback", document_api.RollbackView.as_view()),
+    path("documents/<str:document>/attach", document_api.AttachView.as_view()),
+    path("documents/<str:document>/detach", document_api.DetachView.as_view()),
+    path("documents/<str:document>/retire", document_api.RetireView.as_view()),
+    path("documents/<str:document>/revoke", document_api.RevokeView.as_view()),
+    path("documents/<str:document>/lock", document_api.LockView.as_view()),
+]
+
+_PROPOSAL = "proposals/<str:proposal_id>"
+_DOCUMENT = "documents/<str:document_id>"
+_ENTRY = f"{_DOCUMENT}/entries/<str:entry_id>"
+
+pages = [
+    path("", queue.queue, name="queue"),
+    path("waiting", queue.badge, name="queue-badge"),
+    path(_PROPOSAL, review.review, name="proposal"),
+    path(f"{_PROPOSAL}/poll", review.poll, name="proposal-poll"),
+    path(f"{_PROPOSAL}/decide", review.decide, name="proposal-decide"),
+    path(f"{_PROPOSAL}/comment", review.comment, name="proposal-comment"),
+    path(f"{_PROPOSAL}/lift", review.lift, name="proposal-lift"),
+    path(f"{_PROPOSAL}/recheck", review.recheck, name="proposal-recheck"),
+    path(f"{_PROPOSAL}/withdraw", review.withdraw, name="proposal-withdraw"),
+    path(f"{_PROPOSAL}/edit", corrections.correct, name="proposal-edit"),
+    path("import", imports.upload, name="import"),
+    path("documents", documents.index, name="documents"),
+    path("documents/new", editing.new, name="document-new"),
+    path(_DOCUMENT, documents.document, name="document"),
+    path(f"{_DOCUMENT}/edit", editing.edit, name="document-edit"),
+    path(f"{_DOCUMENT}/sharing", documents.sharing, name="document-sharing"),
+    path(f"{_DOCUMENT}/history", versions.history, name="document-history"),
+    path(f"{_DOCUMENT}/compare", versions.compare, name="document-compare"),
+    path(f"{_DOCUMENT}/download", versions.download, name="document-download"),
+    path(f"{_DOCUMENT}/baseline", versions.baseline, name="document-baseline"),
+    path(f"{_DOCUMENT}/rollback", versions.rollback, name="document-rollback"),
+    path(_ENTRY, documents.entry, name="entry"),
+    path(f"{_ENTRY}/lock", documents.lock, name="entry-lock"),
+    path(f"{_ENTRY}/revoke", documents.revoke, name="entry-revoke"),
+]

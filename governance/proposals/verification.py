@@ -1,0 +1,172 @@
+"""Running verifiers on a revision and storing what they find. This is the body of a job."""
+
+import hashlib
+import json
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from governance.proposals import checks, lifecycle, merge_queue, revisions, risk, selectors
+from governance.proposals.models import Check, CheckStatus, Finding, Proposal, Status
+from governance.proposals.requirements import Standing
+from governance.verifiers.base import Candidate, Report, Risk, Severity
+from governance.verifiers.registry import all_verifiers
+from memory import embedder
+from memory.documents.snapshots import snapshot
+from memory.errors import Refusal
+from memory.formats.entries import Kind
+from memory.workspaces.actors import Actor
+from memory.workspaces.locking import locked
+from memory.workspaces.policy import BrokenPolicy
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass
+class Result:
+    status: CheckStatus
+    detail: str = ""
+    figures: dict[str, object] = field(default_factory=dict)
+    findings: list[Finding] = field(default_factory=list)
+
+
+def run(proposal_id: str, job: str) -> None:
+    _answer_checks(proposal_id, job, _verify)
+
+
+def give_up(proposal_id: str, job: str) -> None:
+    """The job has failed or killed its worker again and again."""
+    failure = Result(CheckStatus.ERRORED, "It could not be completed. The worker's log says why.")
+    _answer_checks(proposal_id, job, lambda _, waiting: [failure] * len(waiting))
+
+
+def _answer_checks(
+    proposal_id: str, job: str, answer: Callable[[Proposal, list[Check]], list[Result]]
+) -> None:
+    found = Proposal.objects.select_related("workspace", "current", "document", "agent")
+    proposal = found.filter(id=proposal_id).first()
+    if proposal is None:
+        return
+    pending = proposal.current.checks.filter(status=CheckStatus.PENDING)
+    waiting = [check for check in pending if checks.job_of(check.verifier) == job]
+    if not waiting:
+        return
+    for check in waiting:
+        check.context = checks.context_of(proposal, check.verifier)
+
+    system = Actor.system(proposal.workspace)
+    try:
+        results = answer(proposal, waiting)
+    except Refusal:
+        # It can no longer be merged. If the lock shows otherwise, the job is tried again.
+        with locked(proposal.workspace):
+            proposal = selectors.proposal(system, proposal_id)
+            if checks.are_running(proposal) and not lifecycle.mark_if_conflicted(system, proposal):
+                raise
+            merge_queue.advance(system, proposal)
+        return
+
+    with locked(proposal.workspace):
+        if _store(waiting, results) and not checks.are_running(proposal):
+            _conclude(system, selectors.reviewed_proposal(system, proposal_id))
+
+
+def _verify(proposal: Proposal, waiting: list[Check]) -> list[Result]:
+    if not proposal.changes_text:
+        return [Result(CheckStatus.SKIPPED, "No text changes.")] * len(waiting)
+    try:
+        candidate = _candidate(proposal, slow=checks.job_of(waiting[0].verifier) != checks.QUICK)
+    except BrokenPolicy as broken:
+        return [Result(CheckStatus.ERRORED, broken.detail)] * len(waiting)
+    return [_run_verifier(check, candidate) for check in waiting]
+
+
+def _candidate(proposal: Proposal, *, slow: bool) -> Candidate:
+    """Only slow verifiers are given the embedder, which may still be loading."""
+    document = proposal.document
+    live = snapshot(document)
+    return Candidate(
+        kind=Kind(proposal.kind),
+        name=proposal.name,
+        live=live.entries,
+        merged=revisions.merged_into_live(proposal, revisions.changes_of(proposal.current)),
+        policy=proposal.workspace.policy,
+        is_new=document is None,
+        by_agent=proposal.agent_id is not None,
+        about_subject=proposal.subject_id is not None,
+        baseline=snapshot(document, document.baseline).entries if document else None,
+        locked=live.locked,
+        embedder=embedder.current() if slow and document else None,
+    )
+
+
+def _run_verifier(check: Check, candidate: Candidate) -> Result:
+    verifier = all_verifiers().get(check.verifier)
+    if verifier is None:
+        return Result(
+            CheckStatus.ERRORED, "Policy requires this verifier, but it is not installed."
+        )
+    try:
+        return _result(check, candidate, verifier.verify(candidate))
+    except Exception as error:
+        logger.exception("The verifier %s failed on %s.", check.verifier, check.revision_id)
+        return Result(CheckStatus.ERRORED, f"The verifier failed with {type(error).__name__}.")
+
+
+def _result(check: Check, candidate: Candidate, report: Report) -> Result:
+    if report.skipped:
+        return Result(CheckStatus.SKIPPED, report.skipped)
+    entry_revisions = {edit.entry.id: edit.entry.revision for edit in candidate.edits}
+    findings = {}
+    for found in report.findings:
+        text = entry_revisions.get(found.entry) or f"{check.revision_id} {found.entry}"
+        identity = json.dumps([check.verifier, found.code, text, found.start, found.severity])
+        key = f"fnd_{hashlib.sha256(identity.encode()).hexdigest()[:24]}"
+        findings[key] = Finding(
+            found_by=check,
+            key=key,
+            severity=Severity(found.severity),
+            code=found.code,
+            message=found.message,
+            entry=found.entry,
+            start=found.start,
+            end=found.end,
+            risk=Risk(found.risk),
+        )
+    severities = {finding.severity for finding in findings.values()}
+    status = CheckStatus.WARNED if Severity.WARN in severities else CheckStatus.PASSED
+    return Result(
+        CheckStatus.FAILED if Severity.BLOCK in severities else status,
+        figures=json.loads(json.dumps(dict(report.figures), allow_nan=False)),
+        findings=list(findings.values()),
+    )
+
+
+def _store(waiting: list[Check], results: list[Result]) -> bool:
+    """Store the results of the checks that are still wanted, and say whether any was."""
+    stored = [
+        result
+        for check, result in zip(waiting, results, strict=True)
+        if Check.objects.filter(id=check.id, status=CheckStatus.PENDING).update(
+            status=result.status,
+            detail=result.detail,
+            figures=result.figures,
+            context=check.context,
+        )
+    ]
+    Finding.objects.bulk_create(finding for result in stored for finding in result.findings)
+    return bool(stored)
+
+
+def _conclude(system: Actor, proposal: Proposal) -> None:
+    if proposal.status == Status.APPROVED:
+        merge_queue.advance(system, proposal)
+    elif proposal.status == Status.CHECKING:
+        standing = Standing(proposal)
+        proposal.risk, _ = risk.assess(proposal, standing.findings)
+        status = Status.PENDING
+        if standing.blocks:
+            status = Status.BLOCKED
+        elif any(each.revision_id == proposal.current_id for each in standing.objections):
+            status = Status.CHANGES_REQUESTED
+        lifecycle.move(system, proposal, status)

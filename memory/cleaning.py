@@ -1,0 +1,34 @@
+"""What every piece of text goes through before it is stored."""
+
+from memory import limits
+from memory.errors import Invalid, TooLarge
+from memory.formats.storable import check_storable
+from memory.text import credentials
+
+
+def clean_text(text: str, what: str, *, limit: int = limits.TEXT_CHARACTERS) -> str:
+    """The text with its credentials masked, and otherwise untouched."""
+    if len(text) > limit:
+        raise TooLarge(f"{what} has {len(text):,} characters; the limit is {limit:,}.")
+    check_storable(text, what)
+    return credentials.mask(text)
+
+
+def clean_note(text: str, what: str, *, required: bool = True) -> str:
+    """A rationale, reason or comment."""
+    note = clean_text(text, what, limit=limits.NOTE_CHARACTERS).strip()
+    if required and not note:
+        raise Invalid(f"{what} is required.")
+    return note
+
+
+def clean_name(text: str, what: str) -> str:
+    """The name of a workspace, person, agent or key: one line that shows all that it holds."""
+    name = text.strip()
+    if not 0 < len(name) <= limits.NAME_CHARACTERS:
+        raise Invalid(f"{what} must have 1 to {limits.NAME_CHARACTERS} characters.")
+    if not name.replace("\u200c", "").replace("\u200d", "").isprintable():
+        raise Invalid(f"{what} must be one line with no invisible characters.")
+    if credentials.find(name):
+        raise Invalid(f"{what} looks like a credential.")
+    return name

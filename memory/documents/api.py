@@ -1,0 +1,140 @@
+import json
+import threading
+from base64 import b64encode
+from typing import Any
+
+from cachetools import LRUCache, cached
+from django.http import HttpResponse, HttpResponseBase
+from django.utils.cache import get_conditional_response
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from memory import limits
+from memory.documents import actions, selectors
+from memory.documents.models import KIND_CHOICES
+from memory.documents.models import Document as StoredDocument
+from memory.formats.entries import Kind
+from memory.formats.merge import render
+from memory.web.pagination import PageQuery, list_of, list_reply, whole_number
+from memory.web.serializers import Body, Number, Reply, Text
+from memory.workspaces.actors import Actor
+from memory.workspaces.api.base import ActionView, ApiView, describe_post
+from memory.workspaces.api.idempotency import Outcome
+
+
+class Entry(Reply):
+    id = Text()
+    text = Text(help_text="With the line ends after it. Joined, a rulebook's entries are its text.")
+    locked = serializers.BooleanField()
+    path = Text(required=False, help_text="A skill's file, or a setting's key.")
+
+
+class Document(Reply):
+    id = Text()
+    name = Text()
+    kind = serializers.ChoiceField(KIND_CHOICES)
+    version = Number()
+    baseline = Number()
+    owner = Text(allow_null=True, help_text="The agent's id, or null if the document is shared.")
+    path = Text(help_text="Where it was imported from, if it was.")
+    text = Text(help_text="For a skill, its SKILL.md.")
+    entries = Entry(many=True)
+    files = serializers.DictField(
+        required=False, help_text='A skill\'s files: text, or `{"base64": ...}` if binary.'
+    )
+
+
+def present(actor: Actor, document: StoredDocument, number: int | None = None) -> dict[str, Any]:
+    contents = selectors.contents(actor, document, number)
+    shown: dict[str, Any] = {
+        "id": document.id,
+        "name": document.name,
+        "kind": document.kind,
+        "version": contents.number,
+        "baseline": document.baseline,
+        "owner": document.owner_id,
+        "path": document.path,
+        "text": render(Kind(document.kind), contents.entries),
+        "entries": [
+            {"id": entry.id, "text": entry.text, "locked": entry.id in contents.locked}
+            | ({"path": entry.path} if entry.path else {})
+            for entry in contents.entries
+        ],
+    }
+    if document.kind == Kind.SKILL:
+        shown["files"] = {
+            entry.path: entry.body
+            if entry.blob is None
+            else {"base64": b64encode(entry.blob).decode()}
+            for entry in contents.entries
+        }
+    return shown
+
+
+@cached(
+    LRUCache(32 * limits.MIB, getsizeof=len),
+    key=lambda actor, document, number: (document.stamp, number, actor.agent is None),
+    lock=threading.Lock(),
+)
+def _as_json(actor: Actor, document: StoredDocument, number: int | None) -> bytes:
+    return json.dumps(present(actor, document, number), ensure_ascii=False).encode()
+
+
+def document_reply(
+    actor: Actor, document: StoredDocument, number: int | None = None
+) -> HttpResponse:
+    return HttpResponse(
+        _as_json(actor, document, number),
+        content_type="application/json",
+        headers={
+            "ETag": f'"{document.stamp}-{number or document.version}"',
+            "Cache-Control": "private, no-cache",
+        },
+    )
+
+
+class DocumentsView(ApiView):
+    @extend_schema(
+        operation_id="documents_list",
+        summary="List live documents",
+        parameters=[PageQuery],
+        responses=list_of(Document),
+    )
+    def get(self, request: Request) -> Response:
+        documents = selectors.listed_documents(self.actor)
+        return list_reply(request, documents, lambda document: present(self.actor, document))
+
+
+class DocumentView(ApiView):
+    @extend_schema(
+        summary="Read a document, by id or name",
+        parameters=[OpenApiParameter("version", int, description="By default, the live one.")],
+        responses={200: Document, 304: None},
+    )
+    def get(self, request: Request, document: str) -> HttpResponseBase:
+        number = whole_number(request.query_params.get("version"), "version")
+        reply = document_reply(self.actor, selectors.document(self.actor, document), number)
+        return (
+            get_conditional_response(request._request, etag=reply["ETag"], response=reply) or reply
+        )
+
+
+class DocumentActionView(ActionView):
+    """An action whose result is a document's id, and whose reply is that document as it is now."""
+
+    def reply(self, status: int, result: Any) -> HttpResponseBase:
+        return document_reply(self.actor, selectors.document(self.actor, result))
+
+
+class NewBaseline(Body):
+    version = Number()
+
+
+@describe_post("Sign off a version as the baseline", Document)
+class BaselineView(DocumentActionView):
+    body = NewBaseline
+
+    def perform(self, body: dict[str, Any], document: str) -> Outcome:
+        return 200, actions.set_baseline(self.actor, document, body["version"]).id

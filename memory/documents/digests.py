@@ -1,0 +1,24 @@
+"""What the audit log holds in place of a document's text."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+
+from audit.digests import keyed_digest
+from memory.formats.entries import EntryData
+
+
+def entry_digest(key: str, entry: EntryData) -> str:
+    return keyed_digest(
+        key,
+        entry.id,
+        entry.path,
+        entry.body,
+        entry.blob or b"",
+        f"{entry.encoding} {entry.executable:d}",
+    )
+
+
+def version_digest(slots: Iterable[tuple[str, str, str]]) -> str:
+    """One digest for a version's list of (entry digest, spacing before, spacing after)."""
+    return hashlib.sha256(json.dumps(list(slots)).encode()).hexdigest()

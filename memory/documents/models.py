@@ -1,0 +1,134 @@
+import secrets
+
+from django.db import models
+from django.db.models import Q, Value
+from django.db.models.functions import Coalesce
+from django.urls import reverse
+from django.utils import timezone
+from guardian.models import UserObjectPermissionBase
+
+from audit.fields import ID_LENGTH, id_field
+from memory import limits
+from memory.formats.entries import Kind
+from memory.workspaces.models import Agent, Subject, Workspace
+
+KIND_CHOICES = [(kind.value, "core block" if kind is Kind.CORE else kind.value) for kind in Kind]
+REVIEW_PERMISSION = "review_document"
+
+
+def new_stamp() -> str:
+    return secrets.token_hex(8)
+
+
+class Document(models.Model):
+    id = id_field("doc")
+    workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="documents")
+    name = models.CharField(max_length=limits.NAME_CHARACTERS)
+    kind = models.CharField(max_length=10, choices=KIND_CHOICES)
+    #: Empty for a shared document.
+    owner = models.ForeignKey(Agent, models.CASCADE, null=True, related_name="own_documents")
+    #: Those that are served it, the owner included.
+    agents = models.ManyToManyField(Agent, related_name="documents")
+    subject = models.ForeignKey(Subject, models.CASCADE, null=True, related_name="documents")
+    version = models.PositiveIntegerField(default=0)
+    baseline = models.PositiveIntegerField(default=1)
+    #: Replaced whenever anything about the document changes. Caches and checks are keyed on it.
+    stamp = models.CharField(max_length=16, default=new_stamp)
+    #: Where it was imported from and how that was encoded, so that an export gives the same file.
+    path = models.CharField(max_length=limits.PATH_CHARACTERS, blank=True)
+    encoding = models.CharField(max_length=20, default="utf-8")
+    created_at = models.DateTimeField(default=timezone.now)
+    updated_at = models.DateTimeField(default=timezone.now)
+    retired_at = models.DateTimeField(null=True)
+
+    class Meta:
+        default_permissions = ()
+        permissions = [(REVIEW_PERMISSION, "Reviews this document")]
+        constraints = [
+            models.UniqueConstraint(
+                "workspace",
+                "name",
+                Coalesce("owner", Value("")),
+                Coalesce("subject", Value("")),
+                condition=Q(retired_at=None),
+                name="one_document_per_owner_subject_and_name",
+            ),
+            models.CheckConstraint(
+                condition=Q(subject=None) | Q(kind=Kind.CORE.value),
+                name="only_core_blocks_have_subjects",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("document", args=[self.workspace.slug, self.id])
+
+    def save_changed(self, *fields: str) -> None:
+        self.stamp, self.updated_at = new_stamp(), timezone.now()
+        self.save(update_fields=[*fields, "stamp", "updated_at"])
+
+
+class DocumentGrant(UserObjectPermissionBase):
+    """Guardian's table for the documents that a limited reviewer may review."""
+
+    content_object = models.ForeignKey(Document, models.CASCADE, related_name="grants")
+
+
+class Version(models.Model):
+    id = id_field("ver")
+    document = models.ForeignKey(Document, models.CASCADE, related_name="versions")
+    number = models.PositiveIntegerField()
+    parent = models.ForeignKey("self", models.CASCADE, null=True, related_name="+")
+    #: ``[entry revision, spacing before, spacing after]`` for each entry, in order.
+    layout = models.JSONField()
+    #: What it came from: a proposal, or the entry whose revocation made it.
+    source = models.CharField(max_length=ID_LENGTH)
+    author = models.CharField(max_length=ID_LENGTH)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("document", "number", name="one_version_per_number")]
+
+    def __str__(self) -> str:
+        return f"version {self.number}"
+
+
+class Entry(models.Model):
+    id = id_field("ent")
+    document = models.ForeignKey(Document, models.CASCADE, related_name="entries")
+    locked = models.BooleanField(default=False)
+    revoked_at = models.DateTimeField(null=True)
+    revocation_reason = models.TextField(blank=True)
+
+    class Meta:
+        verbose_name_plural = "entries"
+
+    def __str__(self) -> str:
+        return self.id
+
+
+class EntryContent(models.Model):
+    """The columns of an EntryData, wherever one is stored."""
+
+    body = models.TextField(blank=True)
+    path = models.CharField(max_length=limits.PATH_CHARACTERS, blank=True)
+    blob = models.BinaryField(null=True)
+    encoding = models.CharField(max_length=20, default="utf-8")
+    executable = models.BooleanField(default=False)
+
+    class Meta:
+        abstract = True
+
+
+class EntryRevision(EntryContent):
+    id = id_field("erv")
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="revisions")
+    #: The version that brought it in.
+    version = models.ForeignKey(Version, models.CASCADE, related_name="introduced")
+    digest_key = models.CharField(max_length=64)
+    digest = models.CharField(max_length=64)
+
+    def __str__(self) -> str:
+        return self.id

@@ -1,0 +1,37 @@
+from audit.registry import declare
+from memory.documents import models
+
+declare(
+    models.Document,
+    workspace="workspace",
+    nothing="id workspace kind owner subject version baseline stamp encoding created_at "
+    "updated_at retired_at",
+    text="name path",
+)
+declare(
+    models.Document.agents.through, workspace="document__workspace", nothing="id document agent"
+)
+declare(
+    models.DocumentGrant,
+    workspace="content_object__workspace",
+    nothing="id permission user content_object",
+)
+declare(
+    models.Version,
+    workspace="document__workspace",
+    nothing="id document number parent layout source author created_at",
+)
+declare(
+    models.Entry,
+    workspace="document__workspace",
+    nothing="id document locked revoked_at",
+    text="revocation_reason",
+)
+declare(
+    models.EntryRevision,
+    workspace="entry__document__workspace",
+    nothing="id entry version encoding executable",
+    text="body path",
+    bytes="blob",
+    derived="digest_key digest",
+)

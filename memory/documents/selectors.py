@@ -1,0 +1,118 @@
+"""Reads of documents, limited to what the actor may see."""
+
+from dataclasses import replace
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from memory.documents.models import Document, DocumentGrant, Entry, EntryRevision, Version
+from memory.documents.snapshots import Snapshot, snapshot
+from memory.errors import Conflict, Forbidden, NotFound
+from memory.formats.entries import Kind
+from memory.formats.exporting import Export, files_of
+from memory.workspaces.actors import Actor
+from memory.workspaces.models import Agent, Member, Subject
+
+
+def documents(actor: Actor, *, with_retired: bool = False) -> QuerySet[Document]:
+    found = actor.workspace.documents.all()
+    if actor.agent:
+        return found.filter(agents=actor.agent, retired_at=None)
+    if not actor.sees_everything:
+        found = found.filter(grants__user=actor.id)
+    return found if with_retired else found.filter(retired_at=None)
+
+
+def listed_documents(actor: Actor) -> QuerySet[Document]:
+    """A subject's core block reaches an agent in that subject's runs, and not in its lists."""
+    return documents(actor).filter(subject=None) if actor.agent else documents(actor)
+
+
+def matching(found: QuerySet[Document], words: str) -> QuerySet[Document]:
+    """Those whose name, path or text, in any version, holds the words."""
+    texts = EntryRevision.objects.filter(entry__document=OuterRef("id"), body__icontains=words)
+    return found.filter(Q(name__icontains=words) | Q(path__icontains=words) | Exists(texts))
+
+
+def is_id(reference: str) -> bool:
+    return reference.startswith("doc_")
+
+
+def document(actor: Actor, reference: str, *, with_retired: bool = False) -> Document:
+    if is_id(reference):
+        found = documents(actor, with_retired=with_retired).filter(id=reference).first()
+    else:
+        found = named(actor, reference)
+    if found is None:
+        raise NotFound(f"There is no document {reference[:120]!r}.")
+    return found
+
+
+def named(
+    actor: Actor, name: str, *, agent: Agent | None = None, subject: Subject | None = None
+) -> Document | None:
+    """For an agent: its own, else a shared one that it has. Else: the shared or the only one."""
+    matches = documents(actor).filter(name=name, subject=subject)
+    if agent and not actor.agent:
+        matches = matches.filter(agents=agent)
+    by_owner: dict[str | None, Document] = {each.owner_id: each for each in matches}
+    if reader := actor.agent or agent:
+        return by_owner.get(reader.id) or by_owner.get(None)
+    if len(by_owner) > 1 and None not in by_owner:
+        ids = ", ".join(sorted(each.id for each in by_owner.values()))
+        raise Conflict(
+            f"Several agents have a document named {name!r}. Use its id: {ids}.", code="ambiguous"
+        )
+    return by_owner.get(None) or next(iter(by_owner.values()), None)
+
+
+def name_is_taken(actor: Actor, name: str, *, owner: Agent | None, subject: Subject | None) -> bool:
+    live = actor.workspace.documents.filter(retired_at=None)
+    return live.filter(name=name, owner=owner, subject=subject).exists()
+
+
+def contents(actor: Actor, document: Document, number: int | None = None) -> Snapshot:
+    """A version's entries. An agent never gets a revoked one, however old the version."""
+    found = snapshot(document, number)
+    return replace(found, entries=found.standing) if actor.agent and found.revoked else found
+
+
+def export(actor: Actor, document: Document, number: int | None = None) -> Export:
+    kind = Kind(document.kind)
+    suffix = {Kind.SKILL: "", Kind.SETTING: ".json"}.get(kind, ".md")
+    return files_of(
+        kind,
+        contents(actor, document, number).entries,
+        path=document.path or document.name + suffix,
+        encoding=document.encoding,
+    )
+
+
+def versions(actor: Actor, document: Document) -> QuerySet[Version]:
+    visible = documents(actor, with_retired=True).filter(id=document.id)
+    return Version.objects.filter(document__in=visible).defer("layout").order_by("-number")
+
+
+def entry(actor: Actor, document: Document, entry_id: str) -> Entry:
+    visible = documents(actor, with_retired=True).filter(id=document.id)
+    found = Entry.objects.filter(document__in=visible, id=entry_id).first()
+    if found is None:
+        raise NotFound(f"{document} has no entry {entry_id[:40]!r}.")
+    return found
+
+
+def granted_to(actor: Actor, member: Member) -> QuerySet[Document]:
+    return documents(actor).filter(grants__user=member.user_id)
+
+
+def may_review(actor: Actor, document: Document | None) -> bool:
+    """A document that does not exist yet has no grants, so limited reviewers leave it to others."""
+    if actor.reviews_everything:
+        return True
+    grant = Q(user=actor.id, content_object=document)
+    return bool(actor.is_reviewer and document and DocumentGrant.objects.filter(grant).exists())
+
+
+def require_review(actor: Actor, document: Document | None, to: str) -> None:
+    actor.require_reviewer(to)
+    if not may_review(actor, document):
+        raise Forbidden(f"You review certain documents only, and may not {to} here.")

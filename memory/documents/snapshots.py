@@ -1,0 +1,86 @@
+"""Versions as plain values, kept in each process.
+
+The cache is keyed on the document's stamp, which the caller has just read from the database, so
+no process serves what another has changed.
+"""
+
+import threading
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from cachetools import LRUCache, cached
+from django.db.models import Q
+
+from memory import limits
+from memory.documents.models import Document, EntryRevision
+from memory.errors import NotFound
+from memory.formats.entries import EntryData
+
+CACHE_BYTES = 64 * limits.MIB
+_BYTES_PER_ENTRY = 400
+_IDS_PER_QUERY = 5_000
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    number: int
+    entries: tuple[EntryData, ...]
+    #: These two are the document's present state, whichever version this is.
+    locked: frozenset[str] = frozenset()
+    revoked: frozenset[str] = frozenset()
+
+    @property
+    def standing(self) -> tuple[EntryData, ...]:
+        """The entries that have not been revoked since."""
+        return tuple(entry for entry in self.entries if entry.id not in self.revoked)
+
+
+EMPTY = Snapshot(0, ())
+
+
+def snapshot(document: Document | None, number: int | None = None) -> Snapshot:
+    """A version, by default the live one. A document that does not exist yet is empty."""
+    if document is None:
+        return EMPTY
+    return _load(document, document.version if number is None else number)
+
+
+def in_batches(ids: list[str]) -> Iterable[list[str]]:
+    """SQLite limits the parameters of one query."""
+    return (ids[start : start + _IDS_PER_QUERY] for start in range(0, len(ids), _IDS_PER_QUERY))
+
+
+def _size(found: Snapshot) -> int:
+    sizes = (_BYTES_PER_ENTRY + len(entry.blob or entry.body) for entry in found.entries)
+    return sum(sizes, _BYTES_PER_ENTRY)
+
+
+@cached(
+    LRUCache(CACHE_BYTES, getsizeof=_size),
+    key=lambda document, number: (document.stamp, number),
+    lock=threading.Lock(),
+)
+def _load(document: Document, number: int) -> Snapshot:
+    layout = document.versions.filter(number=number).values_list("layout", flat=True).first()
+    if layout is None:
+        raise NotFound(f"{document} has no version {number}; its newest is {document.version}.")
+    columns = ("id", "entry", "body", "path", "blob", "encoding", "executable")
+    rows = {
+        row[0]: row
+        for ids in in_batches([revision for revision, _, _ in layout])
+        for row in EntryRevision.objects.filter(id__in=ids).values_list(*columns)
+    }
+    entries = []
+    for revision, before, after in layout:
+        _, entry, body, path, blob, encoding, executable = rows[revision]
+        data = None if blob is None else bytes(blob)
+        entries.append(
+            EntryData(entry, revision, body, before, after, path, data, encoding, executable)
+        )
+    marked = list(document.entries.filter(Q(locked=True) | Q(revoked_at__isnull=False)))
+    return Snapshot(
+        number,
+        tuple(entries),
+        locked=frozenset(entry.id for entry in marked if entry.locked),
+        revoked=frozenset(entry.id for entry in marked if entry.revoked_at),
+    )

@@ -1,0 +1,20 @@
+from django.db import models
+
+from audit.fields import ID_LENGTH, id_field
+
+
+class Job(models.Model):
+    """Work that waits or runs. The row goes when the work is done."""
+
+    id = id_field("job")
+    workspace = models.CharField(max_length=ID_LENGTH, db_index=True)
+    name = models.CharField(max_length=60)
+    arguments = models.JSONField()
+    attempts = models.PositiveIntegerField(default=0)
+    #: When the sweeper next sends it to the broker.
+    due_at = models.DateTimeField(db_index=True)
+    #: No worker may start it before then: another has it, or it is waiting out a failure.
+    held_until = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"{self.name} {self.id}"

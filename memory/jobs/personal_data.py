@@ -1,0 +1,6 @@
+from audit.registry import declare
+from memory.jobs.models import Job
+
+declare(
+    Job, workspace="workspace", nothing="id workspace name arguments attempts due_at held_until"
+)

@@ -1,0 +1,46 @@
+"""What can be run. Each app registers its work in its ``tasks`` module."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeVar
+
+Handler = TypeVar("Handler", bound=Callable[..., None])
+
+
+@dataclass(frozen=True)
+class JobType:
+    run: Callable[..., None]
+    give_up: Callable[..., None] | None
+
+
+@dataclass(frozen=True)
+class Routine:
+    run: Callable[[], None]
+    seconds: float
+
+
+JOB_TYPES: dict[str, JobType] = {}
+ROUTINES: dict[str, Routine] = {}
+
+
+def job(name: str, *, give_up: Callable[..., None] | None = None) -> Callable[[Handler], Handler]:
+    """Register work that takes ids and may be run twice without harm.
+
+    If it keeps failing, ``give_up`` is called with the same ids; with none, it is tried for ever.
+    """
+
+    def register(handler: Handler) -> Handler:
+        JOB_TYPES[name] = JobType(handler, give_up)
+        return handler
+
+    return register
+
+
+def routine(name: str, *, seconds: float) -> Callable[[Handler], Handler]:
+    """Register work for Celery beat. Several workers may run it at once."""
+
+    def register(handler: Handler) -> Handler:
+        ROUTINES[name] = Routine(handler, seconds)
+        return handler
+
+    return register

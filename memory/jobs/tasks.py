@@ -1,0 +1,19 @@
+from celery import shared_task
+
+from memory.jobs import queue, runner
+from memory.jobs.registry import ROUTINES, routine
+
+
+@shared_task(name="mnemogate.job")
+def run_job(job_id: str) -> None:
+    runner.run(job_id)
+
+
+@shared_task(name="mnemogate.routine")
+def run_routine(name: str) -> None:
+    ROUTINES[name].run()
+
+
+@routine("jobs.sweep", seconds=1)
+def sweep() -> None:
+    queue.sweep()

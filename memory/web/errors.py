@@ -1,0 +1,48 @@
+"""Errors in the form that the caller can read: a problem for the API, a page for a person."""
+
+from http import HTTPStatus
+
+from django.http import HttpRequest, HttpResponse
+from django.template.loader import render_to_string
+
+from memory.errors import Forbidden, Invalid, NotFound, Refusal
+from memory.web.problems import problem
+
+
+class ServerFault(Refusal):
+    status = 500
+    default_code = "server-error"
+
+
+def refuse(request: HttpRequest, refusal: Refusal) -> HttpResponse:
+    if request.path.startswith("/api/"):
+        return problem(refusal.status, refusal.detail, refusal.code, **refusal.extra)
+    if "HX-Request" in request.headers:
+        # The script shows this above the page, which stays as it is, with what was typed.
+        return HttpResponse(refusal.detail, status=refusal.status, content_type="text/plain")
+    context = {"title": HTTPStatus(refusal.status).phrase, "detail": refusal.detail}
+    return HttpResponse(render_to_string("error.html", context), status=refusal.status)
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return refuse(
+        request,
+        Invalid(
+            "The request is malformed, has too many fields or files, or names a host that this "
+            "server does not answer for (see MNEMOGATE_URL)."
+        ),
+    )
+
+
+def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
+    return refuse(request, Forbidden("This form has expired. Reload the page and try again."))
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return refuse(request, NotFound("There is nothing at this address."))
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    return refuse(
+        request, ServerFault("The server failed, and did not finish this. Its log has the cause.")
+    )

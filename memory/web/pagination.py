@@ -1,0 +1,72 @@
+"""Lists are paged by their last id, so they stay whole and cheap however long they grow."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from django.db.models import Model, QuerySet
+from django.http import HttpRequest
+from drf_spectacular.utils import inline_serializer
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.utils.urls import replace_query_param
+
+from memory.errors import Invalid
+from memory.web.serializers import LARGEST_INTEGER, Number, Text
+
+Row = TypeVar("Row", bound=Model)
+
+PAGE_SIZE = 50
+
+
+class PageQuery(serializers.Serializer[Any]):
+    cursor = Text(required=False, help_text="Taken from `next`.")
+    limit = Number(default=100, max_value=500)
+
+
+def list_of(item: type[serializers.Serializer[Any]]) -> serializers.Serializer[Any]:
+    """The schema of a list reply."""
+    return inline_serializer(
+        f"{item.__name__}List",
+        {"results": item(many=True), "next": serializers.URLField(allow_null=True)},
+    )
+
+
+def list_reply(request: Request, rows: QuerySet[Row], present: Callable[[Row], object]) -> Response:
+    query = PageQuery(data=request.query_params)
+    query.is_valid(raise_exception=True)
+    limit = query.validated_data["limit"]
+    if cursor := query.validated_data.get("cursor"):
+        rows = rows.filter(pk__gt=cursor)
+    page = list(rows.order_by("pk")[: limit + 1])
+    following = None
+    if len(page) > limit:
+        following = replace_query_param(request.build_absolute_uri(), "cursor", page[limit - 1].pk)
+    return Response({"results": [present(row) for row in page[:limit]], "next": following})
+
+
+def whole_number(text: str | None, what: str) -> int | None:
+    """A number from a query string or a form, or None if it was left out."""
+    if not text:
+        return None
+    if not (text.isascii() and text.isdigit() and len(text) < 11 and int(text) <= LARGEST_INTEGER):
+        raise Invalid(f"{what} must be a whole number.")
+    return int(text)
+
+
+@dataclass(frozen=True)
+class Page(Generic[Row]):
+    """One page of a list in the browser. It never counts the rows, which is slow on long lists."""
+
+    rows: list[Row]
+    previous: int | None
+    following: int | None
+
+    @classmethod
+    def of(cls, request: HttpRequest, rows: QuerySet[Row]) -> "Page[Row]":
+        number = whole_number(request.GET.get("page"), "The page") or 1
+        found = list(rows[(number - 1) * PAGE_SIZE : number * PAGE_SIZE + 1])
+        return cls(
+            found[:PAGE_SIZE], number - 1 or None, number + 1 if len(found) > PAGE_SIZE else None
+        )

@@ -1,0 +1,56 @@
+"""API errors as RFC 9457 problems."""
+
+from collections.abc import Iterator
+from http import HTTPStatus
+from typing import Any
+
+from django.http import Http404, JsonResponse
+from rest_framework import exceptions
+from rest_framework.views import set_rollback
+
+from memory.errors import NotFound, Refusal
+
+SHOWN_FAULTS = 20
+
+
+def problem(status: int, detail: str, code: str, **extra: object) -> JsonResponse:
+    body = {
+        "type": "about:blank",
+        "title": HTTPStatus(status).phrase,
+        "status": status,
+        "detail": detail,
+        "code": code,
+    }
+    return JsonResponse(body | extra, status=status, content_type="application/problem+json")
+
+
+def exception_handler(error: Exception, context: dict[str, Any]) -> JsonResponse | None:
+    set_rollback()
+    if isinstance(error, Http404):
+        error = NotFound("There is no such thing.")
+    if isinstance(error, Refusal):
+        return problem(error.status, error.detail, error.code, **error.extra)
+    if isinstance(error, exceptions.ValidationError):
+        faults = list(_faults(error.detail, ""))[:SHOWN_FAULTS]
+        detail = " ".join(f"{where[1:]}: {what}" if where else what for where, what in faults)
+        errors = [{"pointer": f"#{where}", "detail": what} for where, what in faults]
+        return problem(400, detail, "invalid", errors=errors)
+    if isinstance(error, exceptions.APIException):
+        response = problem(
+            error.status_code, str(error.detail), error.default_code.replace("_", "-")
+        )
+        if challenge := getattr(error, "auth_header", None):
+            response["WWW-Authenticate"] = challenge
+        return response
+    return None
+
+
+def _faults(detail: Any, pointer: str) -> Iterator[tuple[str, str]]:
+    if isinstance(detail, str):
+        yield pointer, str(detail)
+        return
+    for key, inner in detail.items() if isinstance(detail, dict) else enumerate(detail):
+        if key == "non_field_errors" or (isinstance(detail, list) and isinstance(inner, str)):
+            yield from _faults(inner, pointer)
+        else:
+            yield from _faults(inner, f"{pointer}/{str(key).replace('~', '~0').replace('/', '~1')}")

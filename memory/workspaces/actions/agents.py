@@ -1,0 +1,58 @@
+from django.utils import timezone
+
+from memory.cleaning import clean_name, clean_note
+from memory.errors import Conflict
+from memory.workspaces import events, selectors
+from memory.workspaces.actors import Actor
+from memory.workspaces.locking import locked
+from memory.workspaces.models import Agent
+
+
+def create_agent(actor: Actor, name: str, *, single_user: bool = False) -> Agent:
+    actor.require_admin("create agents")
+    name = clean_name(name, "An agent's name")
+    with locked(actor.workspace):
+        agent, is_new = actor.workspace.agents.get_or_create(
+            name=name, defaults={"single_user": single_user}
+        )
+        if not is_new:
+            raise Conflict(f"{actor.workspace} already has an agent named {name!r}.")
+        events.AGENT_CREATED.record(actor, agent.id, single_user=single_user)
+    return agent
+
+
+def set_single_user(actor: Actor, name: str, single_user: bool) -> Agent:
+    actor.require_admin("change agents")
+    with locked(actor.workspace):
+        agent = selectors.agent(actor, name)
+        if agent.single_user != single_user:
+            agent.single_user = single_user
+            agent.save(update_fields=["single_user"])
+            events.AGENT_CHANGED.record(actor, agent.id, single_user=single_user)
+    return agent
+
+
+def suspend(actor: Actor, name: str, reason: str) -> Agent:
+    """At once, its keys stop working and its open proposals cannot be approved."""
+    actor.require_reviewer("suspend an agent")
+    reason = clean_note(reason, "A reason")
+    with locked(actor.workspace):
+        agent = selectors.agent(actor, name)
+        if agent.suspended_at:
+            raise Conflict(f"{agent} is already suspended.")
+        agent.suspended_at, agent.suspension_reason = timezone.now(), reason
+        agent.save(update_fields=["suspended_at", "suspension_reason"])
+        events.AGENT_SUSPENDED.record(actor, agent.id)
+    return agent
+
+
+def resume(actor: Actor, name: str) -> Agent:
+    actor.require_admin("resume an agent")
+    with locked(actor.workspace):
+        agent = selectors.agent(actor, name)
+        if not agent.suspended_at:
+            raise Conflict(f"{agent} is not suspended.")
+        agent.suspended_at, agent.suspension_reason = None, ""
+        agent.save(update_fields=["suspended_at", "suspension_reason"])
+        events.AGENT_RESUMED.record(actor, agent.id)
+    return agent

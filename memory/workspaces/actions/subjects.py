@@ -1,0 +1,44 @@
+from collections.abc import Iterable
+
+from django.db import transaction
+
+from memory import limits
+from memory.cleaning import clean_text
+from memory.errors import Forbidden, Invalid, TooLarge
+from memory.workspaces import events
+from memory.workspaces.actors import Actor
+from memory.workspaces.models import Subject
+
+
+@transaction.atomic
+def ensure_subject(actor: Actor, external_id: str, identifiers: Iterable[str] = ()) -> Subject:
+    """The subject that the caller knows by this id, made if need be, with these identifiers too."""
+    if not (actor.agent or actor.is_reviewer or actor.is_compliance):
+        raise Forbidden("A viewer may not add subjects.")
+    texts = [_clean(text, "An identifier").strip() for text in identifiers]
+    subject, is_new = actor.workspace.subjects.get_or_create(
+        external_id=_clean(external_id, "A subject's id")
+    )
+    if is_new:
+        events.SUBJECT_ADDED.record(actor, subject.id)
+    added = []
+    for text in texts:
+        identifier, is_new = subject.identifiers.get_or_create(
+            text=text, defaults={"reporter": actor.id}
+        )
+        if is_new:
+            added.append(identifier.id)
+    if added:
+        if subject.identifiers.count() > limits.IDENTIFIERS_PER_SUBJECT:
+            raise TooLarge(f"A subject has at most {limits.IDENTIFIERS_PER_SUBJECT} identifiers.")
+        events.IDENTIFIERS_ADDED.record(actor, subject.id, identifiers=added)
+    return subject
+
+
+def _clean(text: str, what: str) -> str:
+    if not text.strip():
+        raise Invalid(f"{what} cannot be blank.")
+    # Masking would make two different people one.
+    if clean_text(text, what, limit=limits.IDENTIFIER_CHARACTERS) != text:
+        raise Invalid(f"{what} looks like a credential, which is never stored.")
+    return text

@@ -1,0 +1,68 @@
+from collections.abc import Mapping
+
+from django.db import IntegrityError, transaction
+from django.utils.text import slugify
+from guardian.shortcuts import assign_perm
+
+from memory import limits
+from memory.cleaning import clean_name
+from memory.errors import Conflict, Forbidden
+from memory.jobs.models import Job
+from memory.workspaces import events
+from memory.workspaces.actors import Actor, Via
+from memory.workspaces.locking import locked
+from memory.workspaces.models import Member, Role, User, Workspace
+from memory.workspaces.policy import Policy
+
+
+@transaction.atomic
+def create_workspace(
+    founder: User | None, name: str, *, solo: bool = False, is_sample: bool = False
+) -> Actor:
+    """Make a workspace, and answer with its first actor: the founder, or else the operator."""
+    if founder and not founder.may_create_workspaces:
+        raise Forbidden("Only someone who has been made an admin may create a workspace.")
+    name = clean_name(name, "A workspace's name")
+    workspace = Workspace(name=name, solo=solo, is_sample=is_sample)
+    workspace.slug = slugify(name, allow_unicode=True)[: limits.NAME_CHARACTERS] or workspace.id
+    try:
+        workspace.save(force_insert=True)
+    except IntegrityError:
+        raise Conflict(f"A workspace named {name!r}, or nearly so, already exists.") from None
+
+    actor = Actor.operator(workspace)
+    if founder:
+        actor = Actor.person(Member.objects.create(workspace=workspace, user=founder), Via.BROWSER)
+        assign_perm(Role.ADMIN.permission, founder, workspace)
+    workspace.policy_versions.create(number=1, rules={}, solo=solo, author=actor.id)
+    events.WORKSPACE_CREATED.record(actor, workspace.id, solo=solo, sample=is_sample)
+    return actor
+
+
+def delete_workspace(actor: Actor) -> None:
+    """Delete all that the workspace holds. Its audit events, which hold no text, stay."""
+    actor.require_admin("delete the workspace")
+    with locked(actor.workspace):
+        events.WORKSPACE_DELETED.record(actor, actor.workspace_id)
+        Job.objects.filter(workspace=actor.workspace_id).delete()
+        Workspace.objects.filter(id=actor.workspace_id).delete()
+
+
+def set_policy(actor: Actor, rules: Mapping[str, object], *, solo: bool | None = None) -> None:
+    """Replace the policy. Rules that are left out have their defaults."""
+    actor.require_admin("change the policy")
+    stated = Policy.parse(rules).model_dump(mode="json", exclude_defaults=True)
+    workspace = actor.workspace
+    with locked(workspace):
+        solo = workspace.solo if solo is None else solo
+        if (stated, solo) == (workspace.rules, workspace.solo):
+            return
+        workspace.rules, workspace.solo = stated, solo
+        workspace.policy_version += 1
+        workspace.save(update_fields=["rules", "solo", "policy_version"])
+        workspace.policy_versions.create(
+            number=workspace.policy_version, rules=stated, solo=solo, author=actor.id
+        )
+        events.POLICY_CHANGED.record(
+            actor, workspace.id, version=workspace.policy_version, solo=solo
+        )

@@ -1,0 +1,51 @@
+from datetime import timedelta
+from typing import Any
+
+from django.utils import timezone
+from drf_spectacular.extensions import OpenApiAuthenticationExtension
+from rest_framework.authentication import BaseAuthentication
+from rest_framework.exceptions import AuthenticationFailed, NotAuthenticated
+from rest_framework.request import Request
+
+from memory.errors import Forbidden
+from memory.workspaces.actors import Actor, Via
+from memory.workspaces.hashing import hash_secret
+from memory.workspaces.models import Key
+
+#: Noting every use would turn each read into a write.
+LAST_USE_PRECISION = timedelta(minutes=10)
+
+
+class KeyAuthentication(BaseAuthentication):
+    """Turns a bearer key into an Actor, as ``request.auth``. Cookies count for nothing here."""
+
+    def authenticate(self, request: Request) -> tuple[None, Actor]:
+        scheme, _, secret = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
+        if scheme.lower() != "bearer":
+            raise NotAuthenticated("Send a key or token as `Authorization: Bearer KEY`.")
+        keys = Key.objects.select_related("workspace", "agent", "member")
+        try:
+            key = keys.get(secret_hash=hash_secret(secret.strip()))
+        except Key.DoesNotExist:
+            raise AuthenticationFailed("This key is not known.") from None
+        if key.state != "active":
+            raise AuthenticationFailed(f"This key is {key.state}.")
+        if key.agent and key.agent.suspended_at:
+            raise Forbidden("This agent is suspended. An admin can resume it.", code="suspended")
+
+        now = timezone.now()
+        if key.last_used_at is None or now - key.last_used_at > LAST_USE_PRECISION:
+            keys.filter(id=key.id).update(last_used_at=now)
+        via = Via.KEY if key.agent else Via.TOKEN
+        return None, Actor(key.workspace, via, member=key.member, agent=key.agent)
+
+    def authenticate_header(self, request: Request) -> str:
+        return "Bearer"
+
+
+class KeyScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
+    target_class = KeyAuthentication
+    name = "key"
+
+    def get_security_definition(self, auto_schema: Any) -> dict[str, str]:
+        return {"type": "http", "scheme": "bearer", "description": "An agent's key or a token."}

@@ -1,0 +1,51 @@
+from collections.abc import Callable
+from typing import Any, ClassVar, TypeVar, cast
+
+from django.http import HttpResponseBase
+from drf_spectacular.utils import extend_schema, extend_schema_view
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from memory.web.serializers import Body
+from memory.workspaces.actors import Actor
+from memory.workspaces.api import idempotency
+from memory.workspaces.api.idempotency import Outcome
+
+
+class ApiView(APIView):
+    """A route that needs a key. Actions and selectors decide what its actor may do."""
+
+    @property
+    def actor(self) -> Actor:
+        return cast(Actor, self.request.auth)
+
+
+class ActionView(ApiView):
+    """A POST: its body is validated against ``body``, and it honours Idempotency-Key."""
+
+    body: ClassVar[type[Body]] = Body
+
+    def post(self, request: Request, **route: str) -> HttpResponseBase:
+        body = self.body(data=request.data)
+        body.is_valid(raise_exception=True)
+        status, result = idempotency.once(
+            self.actor, request, lambda: self.perform(body.validated_data, **route)
+        )
+        return self.reply(status, result)
+
+    def perform(self, body: dict[str, Any], *args: Any, **route: Any) -> Outcome:
+        """Do the work, and give the status and a JSON result, which a retry gets again."""
+        raise NotImplementedError
+
+    def reply(self, status: int, result: Any) -> HttpResponseBase:
+        """A view that answers with memory stores ids as its result and reads the text here,
+        so that a retry never serves what has since been revoked."""
+        return Response(result, status)
+
+
+View = TypeVar("View", bound=type[ActionView])
+
+
+def describe_post(summary: str, responses: Any) -> Callable[[View], View]:
+    return extend_schema_view(post=extend_schema(summary=summary, responses=responses))

@@ -1,0 +1,58 @@
+"""Idempotency-Key: a POST that is sent again gets its first answer, and does nothing more."""
+
+import json
+from collections.abc import Callable
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+from rest_framework.request import Request
+
+from audit.digests import keyed_digest
+from memory.errors import Invalid
+from memory.text import credentials
+from memory.workspaces.actors import Actor
+from memory.workspaces.models import StoredReply
+
+KEPT_FOR = timedelta(hours=24)
+KEY_CHARACTERS = 255
+
+Outcome = tuple[int, object]
+
+
+class KeyReused(Invalid):
+    status = 422
+    default_code = "idempotency-key-reused"
+
+
+def once(actor: Actor, request: Request, perform: Callable[[], Outcome]) -> Outcome:
+    """Perform the request, unless it has been. A refused request leaves its key unused.
+
+    The reply commits with the work. A duplicate that arrives meanwhile waits on the unique index.
+    """
+    key = request.headers.get("Idempotency-Key")
+    if key is None:
+        return perform()
+    key = key.strip().strip('"')
+    if not 0 < len(key) <= KEY_CHARACTERS:
+        raise Invalid(f"An Idempotency-Key has 1 to {KEY_CHARACTERS} characters.")
+
+    secret = actor.workspace.digest_key
+    body = credentials.mask(json.dumps(request.data, sort_keys=True, ensure_ascii=False))
+    request_digest = keyed_digest(secret, request.path, body)
+    with transaction.atomic():
+        reply, is_new = StoredReply.objects.get_or_create(
+            key_digest=keyed_digest(secret, actor.id, key),
+            defaults={"workspace": actor.workspace, "request_digest": request_digest},
+        )
+        if is_new:
+            reply.status, reply.body = perform()
+            reply.save(update_fields=["status", "body"])
+        elif reply.request_digest != request_digest:
+            raise KeyReused("This Idempotency-Key was already used for a different request.")
+    assert reply.status is not None
+    return reply.status, reply.body
+
+
+def forget_old_replies() -> None:
+    StoredReply.objects.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()

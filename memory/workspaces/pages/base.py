@@ -1,0 +1,72 @@
+"""What every page inside a workspace shares."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, cast
+
+from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_http_methods
+from django_htmx.http import HttpResponseClientRedirect
+
+from memory.errors import Forbidden, NotFound
+from memory.formats.storable import check_storable
+from memory.workspaces import selectors
+from memory.workspaces.actors import Actor, Via
+from memory.workspaces.models import User
+
+View = Callable[..., HttpResponse]
+
+
+class PageRequest(HttpRequest):
+    """A request from a member of the workspace in its address."""
+
+    actor: Actor
+    user: User
+
+
+def page(*methods: str) -> Callable[[View], View]:
+    """Make a view a page of a workspace: it gets ``request.actor`` and, by default, only GET.
+
+    Forms are posted by htmx. A refusal is shown above the form, which keeps what was typed.
+    """
+
+    def decorate(view: View) -> View:
+        @require_http_methods(methods or ("GET", "HEAD"))
+        @wraps(view)
+        def wrapper(request: HttpRequest, workspace: str, **route: Any) -> HttpResponse:
+            if not request.user.is_authenticated:
+                if is_htmx(request):
+                    raise Forbidden("You are signed out. Sign in in another tab, then try again.")
+                return redirect_to_login(request.get_full_path())
+            member = selectors.memberships(request.user).filter(workspace__slug=workspace).first()
+            if member is None:
+                raise NotFound("There is no such workspace, or you are not a member of it.")
+            for _, values in request.POST.lists():
+                for value in values:
+                    check_storable(value, "The form")
+            cast(PageRequest, request).actor = Actor.person(member, Via.BROWSER)
+            return view(request, **route)
+
+        return wrapper
+
+    return decorate
+
+
+def is_htmx(request: HttpRequest) -> bool:
+    return "HX-Request" in request.headers
+
+
+def done(request: HttpRequest, url: str, message: str = "") -> HttpResponse:
+    """Go on to a page after a POST. The message rides in a cookie, so it must not quote memory."""
+    if message:
+        messages.success(request, message)
+    return HttpResponseClientRedirect(url) if is_htmx(request) else redirect(url)
+
+
+def context(request: HttpRequest) -> dict[str, object]:
+    """The context processor behind ``actor`` and ``workspace`` in templates."""
+    actor: Actor | None = getattr(request, "actor", None)
+    return {"actor": actor, "workspace": actor.workspace} if actor else {}

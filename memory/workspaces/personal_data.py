@@ -1,0 +1,72 @@
+from django.contrib.auth.models import Group, Permission
+from django.contrib.contenttypes.models import ContentType
+from django.contrib.sessions.models import Session
+from guardian.models import GroupObjectPermission, UserObjectPermission
+
+from audit.registry import declare
+from memory.workspaces import models
+
+declare(
+    models.User,
+    nothing="id is_superuser is_staff is_active may_create_workspaces",
+    account="username email password last_login date_joined",
+)
+declare(
+    models.Workspace,
+    workspace="id",
+    nothing="id solo is_sample policy_version digest_key created_at",
+    text="name",
+    json="rules",
+    derived="slug",
+)
+declare(
+    models.PolicyVersion,
+    workspace="workspace",
+    nothing="id workspace number solo author created_at",
+    json="rules",
+)
+declare(models.Member, workspace="workspace", nothing="id workspace user limited created_at")
+declare(models.RoleGrant, workspace="content_object", nothing="id permission user content_object")
+declare(
+    models.Agent,
+    workspace="workspace",
+    nothing="id workspace single_user suspended_at created_at",
+    text="name suspension_reason",
+)
+declare(
+    models.Key,
+    workspace="workspace",
+    nothing="id workspace agent member secret_hash last_four created_at expires_at revoked_at "
+    "last_used_at",
+    text="label",
+)
+declare(
+    models.SignInLink, workspace="member__workspace", nothing="id member secret_hash expires_at"
+)
+declare(
+    models.Subject, workspace="workspace", nothing="id workspace created_at", identity="external_id"
+)
+declare(
+    models.Identifier,
+    workspace="subject__workspace",
+    nothing="id subject reporter created_at",
+    identity="text",
+)
+declare(
+    models.StoredReply,
+    workspace="workspace",
+    nothing="id workspace status created_at",
+    derived="key_digest request_digest",
+    copy="body",
+)
+
+# The tables that Django and guardian bring.
+declare(models.User.groups.through, nothing="id user group")
+declare(models.User.user_permissions.through, nothing="id user permission")
+declare(Group, nothing="id name")
+declare(Group.permissions.through, nothing="id group permission")
+declare(Permission, nothing="id name content_type codename")
+declare(ContentType, nothing="id app_label model")
+declare(Session, nothing="session_key expire_date", account="session_data")
+declare(UserObjectPermission, nothing="id permission content_type object_pk user")
+declare(GroupObjectPermission, nothing="id permission content_type object_pk group")

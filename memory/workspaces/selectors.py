@@ -1,0 +1,101 @@
+"""Reads of workspaces, members, agents, keys and subjects, limited to what the actor may see."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from django.db.models import Q, QuerySet
+
+from memory.errors import NotFound
+from memory.workspaces.actors import OPERATOR, SYSTEM, Actor
+from memory.workspaces.models import (
+    Agent,
+    Key,
+    Member,
+    PolicyVersion,
+    Role,
+    RoleGrant,
+    Subject,
+    User,
+    Workspace,
+)
+
+
+def workspace_named(name: str) -> Workspace:
+    """For the operator's commands, which may reach any workspace."""
+    found = Workspace.objects.filter(Q(name=name) | Q(slug=name) | Q(id=name)).first()
+    if found is None:
+        raise NotFound(f"There is no workspace named {name!r}.")
+    return found
+
+
+def memberships(user: User) -> QuerySet[Member]:
+    return user.memberships.select_related("workspace").order_by("workspace__name")
+
+
+def members(actor: Actor) -> QuerySet[Member]:
+    if actor.agent:
+        return Member.objects.none()
+    return actor.workspace.members.select_related("user").order_by("user__username")
+
+
+def member(actor: Actor, name_or_id: str) -> Member:
+    found = members(actor).filter(Q(user__username=name_or_id) | Q(user=name_or_id)).first()
+    if found is None:
+        raise NotFound(f"{actor.workspace} has no member named {name_or_id!r}.")
+    return found
+
+
+def roles_by_user(actor: Actor) -> dict[str, list[Role]]:
+    roles = defaultdict(list)
+    grants = RoleGrant.objects.filter(content_object=actor.workspace)
+    for user_id, permission in grants.values_list("user", "permission__codename"):
+        roles[user_id].append(Role.granted_by(permission))
+    return {user_id: sorted(held) for user_id, held in roles.items()}
+
+
+def agents(actor: Actor) -> QuerySet[Agent]:
+    found = actor.workspace.agents.order_by("name")
+    return found.filter(id=actor.agent.id) if actor.agent else found
+
+
+def agent(actor: Actor, name_or_id: str) -> Agent:
+    found = agents(actor).filter(Q(name=name_or_id) | Q(id=name_or_id)).first()
+    if found is None:
+        raise NotFound(f"{actor.workspace} has no agent named {name_or_id!r}.")
+    return found
+
+
+def keys(actor: Actor) -> QuerySet[Key]:
+    """An admin sees every key and token; anyone else, their own tokens."""
+    found = actor.workspace.keys.select_related("agent", "member__user").order_by("-id")
+    if actor.is_admin:
+        return found
+    return found.filter(member=actor.member) if actor.member else found.none()
+
+
+def key(actor: Actor, key_id: str) -> Key:
+    found = keys(actor).filter(id=key_id).first()
+    if found is None:
+        raise NotFound("There is no such key.")
+    return found
+
+
+def policy_versions(actor: Actor) -> QuerySet[PolicyVersion]:
+    if actor.agent:
+        return PolicyVersion.objects.none()
+    return actor.workspace.policy_versions.order_by("-number")
+
+
+def subject_known_as(actor: Actor, external_id: str) -> Subject | None:
+    return actor.workspace.subjects.filter(external_id=external_id).first()
+
+
+def actor_names(actor: Actor, ids: Iterable[str]) -> dict[str, str]:
+    """Names for the ids of those who acted in the workspace, former members included."""
+    wanted = set(ids)
+    return (
+        dict.fromkeys(wanted, "someone since deleted")
+        | {OPERATOR: "the operator", SYSTEM: "Mnemogate"}
+        | dict(User.objects.filter(id__in=wanted).values_list("id", "username"))
+        | dict(actor.workspace.agents.filter(id__in=wanted).values_list("id", "name"))
+    )

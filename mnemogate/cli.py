@@ -1,0 +1,53 @@
+"""The ``mnemogate`` command, which is also ``manage.py``."""
+
+import os
+import sys
+from importlib.metadata import version
+
+import django
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import ManagementUtility, get_commands, load_command_class
+from django.db import OperationalError
+
+from memory.errors import Refusal
+
+#: These do not use the database, or manage its schema themselves.
+_WITHOUT_MIGRATING = {"check", "makemigrations", "migrate", "showmigrations", "spectacular"}
+_OUR_PACKAGES = ("mnemogate", "governance", "memory", "audit")
+
+
+def main() -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "mnemogate.settings"
+    arguments = sys.argv[1:]
+    try:
+        django.setup()
+        if arguments in ([], ["help"], ["-h"], ["--help"]):
+            print(_usage())
+        elif arguments == ["--version"]:
+            print(version("mnemogate"))
+        else:
+            _run(arguments)
+    except (ImproperlyConfigured, Refusal) as error:
+        sys.exit(str(error))
+    except OperationalError as error:
+        sys.exit(f"The database cannot be used: {error}")
+
+
+def _run(arguments: list[str]) -> None:
+    from mnemogate.database import ensure_current
+
+    wants_help = {"-h", "--help"} & set(arguments)
+    if arguments[0] in get_commands().keys() - _WITHOUT_MIGRATING and not wants_help:
+        ensure_current()
+    ManagementUtility(["mnemogate", *arguments]).execute()
+
+
+def _usage() -> str:
+    ours = {name: app for name, app in get_commands().items() if app.startswith(_OUR_PACKAGES)}
+    return "\n".join(
+        [
+            "usage: mnemogate COMMAND ...\n\nPull requests for an AI agent's memory.\n",
+            *(f"  {name:<10} {load_command_class(ours[name], name).help}" for name in sorted(ours)),
+            "\n`mnemogate COMMAND --help` says more. Django's own commands work too.",
+        ]
+    )

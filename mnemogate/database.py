@@ -1,0 +1,39 @@
+"""Bringing the database up to date before a command uses it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.conf import settings
+from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from filelock import FileLock
+
+from memory.errors import Conflict
+
+_MIGRATION_LOCK = 0x6D6E656D6F
+
+
+def ensure_current() -> None:
+    """SQLite and an empty PostgreSQL are migrated. Upgrading PostgreSQL is the operator's call."""
+    with _alone():
+        executor = MigrationExecutor(connection)
+        if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            return
+        if settings.DATABASE_URL and executor.loader.applied_migrations:
+            raise Conflict("The database is from an older release. Run `mnemogate migrate`.")
+        call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+
+
+@contextmanager
+def _alone() -> Iterator[None]:
+    if connection.vendor == "sqlite":
+        with FileLock(settings.DATA_FOLDER / "migrate.lock"):
+            yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s)", [_MIGRATION_LOCK])
+        try:
+            yield
+        finally:
+            cursor.execute("SELECT pg_advisory_unlock(%s)", [_MIGRATION_LOCK])

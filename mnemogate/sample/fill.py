@@ -1,0 +1,93 @@
+from typing import NamedTuple
+
+from django.db import transaction
+
+from audit.models import Event
+from governance.proposals import selectors
+from governance.proposals.actions import deciding, entries, proposing
+from governance.proposals.drafts import Draft
+from governance.proposals.models import Verdict
+from governance.proposals.requirements import Standing
+from memory import embedder
+from memory.documents import selectors as documents
+from memory.formats.entries import Kind
+from memory.formats.merge import render
+from memory.formats.skills import File, files_in
+from memory.jobs import runner
+from memory.workspaces import events
+from memory.workspaces.actions import agents, keys, members, sign_in, workspaces
+from memory.workspaces.actors import Actor, Via
+from memory.workspaces.models import Role, Workspace
+from mnemogate.sample import texts
+
+NAME = "sample"
+OWNER = "owner"
+
+
+class Sample(NamedTuple):
+    link: str
+    key: str
+
+
+@transaction.atomic
+def fill_sample() -> Sample | None:
+    """Make the sample, unless there has been one: once it is deleted it stays deleted."""
+    made_before = Event.objects.filter(name=events.WORKSPACE_CREATED.name, data__sample=True)
+    if made_before.exists() or Workspace.objects.filter(slug=NAME).exists():
+        return None
+    operator = workspaces.create_workspace(None, NAME, solo=True, is_sample=True)
+    members.add_member(operator, OWNER, [Role.ADMIN, Role.REVIEWER, Role.COMPLIANCE])
+    # The history is credited to an account that says what it is, and that nobody can sign in to.
+    script = Actor.person(
+        members.add_member(operator, "sample-script", [Role.REVIEWER]), Via.SAMPLE
+    )
+    support = Actor.of_agent(agents.create_agent(operator, "support"))
+    agents.create_agent(operator, "sales")
+
+    with embedder.switched_off():
+        _create_documents(script)
+        for wish in texts.APPROVED:
+            _approve(script, _propose(support, wish), "The carrier's own table says the same.")
+    members.remove_member(operator, "sample-script")
+    rulebook = documents.document(operator, "support-rules")
+    for entry in documents.contents(operator, rulebook).entries:
+        if texts.LOCKED in entry.body:
+            entries.set_lock(operator, rulebook.id, entry.id, lock=True)
+    for wish in (*texts.GOOD, *texts.DOUBTFUL, *texts.HARMFUL):
+        _propose(support, wish)
+    return Sample(sign_in.issue_link(operator, OWNER), keys.issue_key(operator, "support"))
+
+
+def _create_documents(script: Actor) -> None:
+    why = "What the agent starts with."
+    drafts = [
+        ("support-rules", Kind.RULEBOOK, Draft(rationale=why, text=texts.RULEBOOK)),
+        ("persona", Kind.CORE, Draft(rationale=why, text=texts.PERSONA)),
+    ]
+    for name, files in texts.SKILLS.items():
+        contents = {path: File(text) for path, text in files.items()}
+        drafts.append((name, Kind.SKILL, Draft(rationale=why, files=contents)))
+    for name, kind, draft in drafts:
+        submitted = proposing.propose(script, name, draft, kind=kind, agent="support")
+        _approve(script, submitted, "Read in full.")
+
+
+def _propose(agent: Actor, wish: texts.Wish) -> proposing.Submitted:
+    document = documents.document(agent, wish.document)
+    live = documents.contents(agent, document).entries
+    text = files_in(live)[wish.path].text if wish.path else render(Kind(document.kind), live)
+    text = text.replace(wish.old, wish.new)
+    draft = Draft(
+        rationale=wish.rationale,
+        base_version=document.version,
+        text=None if wish.path else text,
+        files={wish.path: File(text)} if wish.path else None,
+    )
+    return proposing.propose(agent, document.id, draft)
+
+
+def _approve(script: Actor, submitted: proposing.Submitted, reason: str) -> None:
+    runner.drain()
+    proposal = selectors.reviewed_proposal(script, submitted.proposal.id)
+    waive = {each.key: "Expected in this sample." for each in Standing(proposal).open_warnings}
+    deciding.decide(script, proposal.id, Verdict.APPROVE, 1, reason=reason, waive=waive)

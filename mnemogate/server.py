@@ -1,0 +1,58 @@
+"""Serving the WSGI application with granian."""
+
+import multiprocessing
+import os
+import socket
+import threading
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any
+
+from granian import Granian
+from granian.constants import Interfaces
+from granian.log import LogLevels
+
+from memory.errors import Invalid
+
+THREADS = 8
+
+
+def claim_address(host: str, port: int) -> tuple[str, int]:
+    """The address to bind. Granian shares a port silently, so find out first if it is taken."""
+    try:
+        family, _, _, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
+        with socket.create_server((str(address[0]), port), family=family) as probe:
+            return str(address[0]), probe.getsockname()[1]
+    except (OSError, OverflowError) as error:
+        raise Invalid(f"Cannot listen on {host}:{port}: {error}. Try another --port.") from None
+
+
+def serve(address: str, port: int, *, processes: int) -> None:
+    # A forked child would inherit database connections and half of some threads.
+    multiprocessing.set_start_method("spawn", force=True)
+    server = Granian(
+        "mnemogate.wsgi:application",
+        address=address,
+        port=port,
+        interface=Interfaces.WSGI,
+        workers=processes,
+        blocking_threads=THREADS,
+        respawn_failed_workers=True,
+        workers_kill_timeout=10,
+        websockets=False,
+        log_level=LogLevels.error,
+    )
+    server.serve(target_loader=_load, wrap_loader=False)
+
+
+def _load() -> Callable[..., Any]:
+    threading.Thread(target=_exit_with_parent, name="orphan-watch", daemon=True).start()
+    application: Callable[..., Any] = import_module("mnemogate.wsgi").application
+    return application
+
+
+def _exit_with_parent() -> None:
+    """If the server is killed outright, its child must not go on holding the port."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

@@ -1,0 +1,198 @@
+"""Settings come from the environment; docs/operating.md lists the variables."""
+
+import os
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import dj_database_url
+import django_stubs_ext
+from django.core.exceptions import ImproperlyConfigured
+
+from memory import limits
+from mnemogate import datafolder
+
+django_stubs_ext.monkeypatch()
+
+PACKAGE = Path(__file__).resolve().parent
+# A wheel carries templates/ and static/ inside the package; a checkout has them beside it.
+ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
+DATA_FOLDER = datafolder.prepare()
+
+DEBUG = False
+SECRET_KEY = os.environ.get("MNEMOGATE_SECRET_KEY") or datafolder.secret_key(DATA_FOLDER)
+BASE_URL = (os.environ.get("MNEMOGATE_URL") or datafolder.last_address(DATA_FOLDER)).rstrip("/")
+ALLOWED_HOSTS = [
+    "localhost",
+    "127.0.0.1",
+    "[::1]",
+    urlsplit(BASE_URL).hostname or "localhost",
+    *os.environ.get("MNEMOGATE_HOSTS", "").replace(",", " ").split(),
+]
+CSRF_TRUSTED_ORIGINS = [BASE_URL]
+CSRF_FAILURE_VIEW = "memory.web.errors.csrf_failure"
+# Cookies do not keep ports apart, and other things run on localhost.
+SESSION_COOKIE_NAME = "mnemogate_session"
+CSRF_COOKIE_NAME = "mnemogate_csrf"
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = BASE_URL.startswith("https:")
+
+EMBEDDER = os.environ.get("MNEMOGATE_EMBEDDER") or "Xenova/all-MiniLM-L6-v2"
+EMBEDDER_KEY = os.environ.get("MNEMOGATE_EMBEDDER_KEY", "")
+
+INSTALLED_APPS = [
+    # Ours come first, so that our commands and templates win.
+    "mnemogate",
+    "governance.compliance",
+    "governance.proposals",
+    "memory.documents",
+    "memory.workspaces",
+    "memory.jobs",
+    "memory.web",
+    "audit",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django.forms",
+    "django_htmx",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+    "guardian",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "memory.web.middleware.GuardMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+
+ROOT_URLCONF = "mnemogate.urls"
+APPEND_SLASH = False
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ASSETS / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "builtins": ["django.templatetags.static", "memory.web.templatetags.ui"],
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "memory.workspaces.pages.base.context",
+            ],
+        },
+    }
+]
+FORM_RENDERER = "memory.web.forms.Renderer"
+MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
+
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [ASSETS / "static"]
+WHITENOISE_USE_FINDERS = True
+
+DATA_UPLOAD_MAX_MEMORY_SIZE = limits.REQUEST_BYTES
+DATA_UPLOAD_MAX_NUMBER_FILES = limits.IMPORT_FILES
+DATA_UPLOAD_MAX_NUMBER_FIELDS = limits.ENTRIES
+# Uploads stay in memory: a temporary file would be a copy that erasure cannot reach.
+FILE_UPLOAD_MAX_MEMORY_SIZE = limits.IMPORT_BYTES
+
+AUTH_USER_MODEL = "workspaces.User"
+AUTHENTICATION_BACKENDS = [
+    "django.contrib.auth.backends.ModelBackend",
+    "guardian.backends.ObjectPermissionBackend",
+]
+AUTH_PASSWORD_VALIDATORS = [
+    {
+        "NAME": "django.contrib.auth.password_validation.MinimumLengthValidator",
+        "OPTIONS": {"min_length": 12},
+    },
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+ANONYMOUS_USER_NAME = None
+LOGIN_URL = "sign-in"
+LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "home"
+
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+DATABASE_URL = os.environ.get("DATABASE_URL", "")
+if not DATABASE_URL:
+    _database: dict[str, Any] = {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": datafolder.private_file(DATA_FOLDER / "mnemogate.sqlite3"),
+        "CONN_MAX_AGE": None,
+        "OPTIONS": {
+            # A deferred transaction fails, rather than waits, when it turns to writing.
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 60,
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; "
+            "PRAGMA secure_delete=ON; PRAGMA temp_store=MEMORY",
+        },
+    }
+elif urlsplit(DATABASE_URL).scheme in ("postgres", "postgresql"):
+    _database = dict(dj_database_url.parse(DATABASE_URL, conn_health_checks=True))
+    _database.setdefault("OPTIONS", {})["pool"] = {"min_size": 1, "max_size": 20, "timeout": 10}
+else:
+    raise ImproperlyConfigured("DATABASE_URL must start with postgres://, or be unset for SQLite.")
+DATABASES = {"default": _database}
+
+REDIS_URL = os.environ.get("REDIS_URL", "")
+#: The in-memory broker reaches a worker only inside ``mnemogate serve``, which turns this on.
+BROKER_REACHES_WORKER = bool(REDIS_URL)
+CELERY_BROKER_URL = REDIS_URL or "memory://localhost"
+CELERY_BROKER_TRANSPORT_OPTIONS = (
+    {"socket_timeout": 5, "socket_connect_timeout": 2, "max_retries": 0}
+    if REDIS_URL
+    else {"polling_interval": 0.02}
+)
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+# With a limit, the in-memory transport waits a second between jobs.
+CELERY_WORKER_PREFETCH_MULTIPLIER = 4 if REDIS_URL else 0
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_DB_REUSE_MAX = 1000
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["memory.workspaces.api.authentication.KeyAuthentication"],
+    "DEFAULT_PERMISSION_CLASSES": [],
+    "DEFAULT_PARSER_CLASSES": ["memory.web.parsers.StrictJSONParser"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_SCHEMA_CLASS": "memory.web.schema.Schema",
+    "EXCEPTION_HANDLER": "memory.web.problems.exception_handler",
+    "UNAUTHENTICATED_USER": None,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Mnemogate",
+    "DESCRIPTION": "Pull requests for an AI agent's memory. Clients must tolerate new fields and "
+    "new enum values.",
+    "VERSION": "1",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SERVE_AUTHENTICATION": [],
+    "POSTPROCESSING_HOOKS": [],
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        # A refusal is the caller's to read, and its path may hold a sign-in link.
+        "django.request": {"level": "ERROR"},
+    },
+}

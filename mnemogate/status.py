@@ -1,0 +1,49 @@
+from django.db import DatabaseError, connection
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from memory import embedder
+from memory.jobs import queue
+from memory.web.middleware import CONTENT_SECURITY_POLICY
+from memory.web.serializers import Number, Reply, Text
+from memory.workspaces.api.base import ApiView
+
+
+def healthz(request: HttpRequest) -> HttpResponse:
+    try:
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT 1")
+    except DatabaseError:
+        return JsonResponse({"status": "the database is unreachable"}, status=503)
+    return JsonResponse({"status": "ok"})
+
+
+def api_reference(request: HttpRequest) -> HttpResponse:
+    response = render(request, "api_reference.html")
+    # Swagger UI sets inline styles. This page shows no memory.
+    response["Content-Security-Policy"] = (
+        f"{CONTENT_SECURITY_POLICY}; style-src 'self' 'unsafe-inline'"
+    )
+    return response
+
+
+class Status(Reply):
+    embedder = Text(allow_null=True, help_text="Null while it works on words alone.")
+    unindexed = Number(min_value=0, help_text="Records that have yet to be embedded.")
+    jobs_waiting = Number(min_value=0, help_text="This workspace's jobs, running ones included.")
+
+
+class StatusView(ApiView):
+    @extend_schema(summary="See what work is waiting", responses=Status)
+    def get(self, request: Request) -> Response:
+        model = embedder.current()
+        return Response(
+            {
+                "embedder": model.name if model else None,
+                "unindexed": 0,
+                "jobs_waiting": queue.waiting(self.actor.workspace_id),
+            }
+        )

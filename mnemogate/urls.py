@@ -1,0 +1,25 @@
+from django.urls import include, path
+from drf_spectacular.views import SpectacularJSONAPIView
+
+from governance.compliance import urls as compliance
+from governance.proposals import urls as proposals
+from memory.documents import urls as documents
+from memory.workspaces import urls as workspaces
+from mnemogate import status
+
+#: Each has ``api`` routes and workspace ``pages``. Fixed words must come before ids.
+APPS = [compliance, proposals, documents, workspaces]
+
+urlpatterns = [
+    path("api/v1/", include([route for app in APPS for route in app.api])),
+    path("api/v1/status", status.StatusView.as_view()),
+    path("api/v1/schema", SpectacularJSONAPIView.as_view(), name="api-schema"),
+    path("api/v1/docs", status.api_reference, name="api-reference"),
+    path("healthz", status.healthz),
+    path("w/<str:workspace>/", include([route for app in APPS for route in app.pages])),
+    *workspaces.account_pages,
+]
+
+handler400 = "memory.web.errors.bad_request"
+handler404 = "memory.web.errors.not_found"
+handler500 = "memory.web.errors.server_error"

@@ -1,0 +1,15 @@
+"""The WSGI application. Without Redis, the process that loads it also runs the jobs."""
+
+import os
+
+from django.conf import settings
+from django.core.wsgi import get_wsgi_application
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "mnemogate.settings")
+
+application = get_wsgi_application()
+
+if not settings.REDIS_URL:
+    from mnemogate.workers import start_embedded_worker
+
+    start_embedded_worker()

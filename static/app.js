@@ -1,0 +1,83 @@
+// What every page does: refusals beside their form, filters, uploads and keyboard shortcuts.
+
+export const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+
+function showError(source, message) {
+  const place = source.closest("form") ?? document.querySelector("main");
+  const notice = Object.assign(document.createElement("p"), {
+    className: "notice error",
+    role: "alert",
+    textContent: message,
+  });
+  all("[data-refusal]").forEach((earlier) => earlier.remove());
+  notice.dataset.refusal = "";
+  place.prepend(notice);
+  notice.scrollIntoView({ block: "nearest" });
+}
+
+const isPoll = (element) => element.matches('[hx-trigger^="every"]');
+
+document.addEventListener("htmx:responseError", ({ detail: { elt, xhr } }) => {
+  if (isPoll(elt)) return;
+  const isOurs = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
+  showError(elt, isOurs ? xhr.responseText : `The server answered ${xhr.status}. Try again.`);
+});
+
+document.addEventListener("htmx:sendError", ({ detail: { elt } }) => {
+  if (!isPoll(elt)) showError(elt, "The server cannot be reached. What you typed is still here.");
+});
+
+document.addEventListener("htmx:beforeRequest", ({ detail: { elt } }) => {
+  all("[data-refusal]", elt).forEach((earlier) => earlier.remove());
+});
+
+document.addEventListener("change", ({ target }) => {
+  if (target.matches("[role=search] select")) target.form.requestSubmit();
+  if (target.matches("[webkitdirectory]")) {
+    const paths = [...target.files].map((file) => file.webkitRelativePath);
+    target.form.elements.paths.value = JSON.stringify(paths);
+  }
+});
+
+document.addEventListener("click", ({ target }) => {
+  all("details.menu[open]").forEach((menu) => (menu.open = menu.contains(target)));
+  if (target.closest("[data-shortcuts]")) document.querySelector("#shortcuts").showModal();
+  target.closest("[data-dismiss]")?.closest("form").remove();
+});
+
+/** Focus the element after, or before, the one that has the focus. */
+export function step(elements, direction) {
+  const at = elements.findIndex((element) => element.contains(document.activeElement));
+  const next = elements[at < 0 ? 0 : at + direction];
+  next?.focus({ preventScroll: true });
+  next?.scrollIntoView({ block: "nearest" });
+}
+
+/** Keys that work outside text fields. Only those in `repeating` act again while held. */
+export function onKeys(actions, repeating = "") {
+  document.addEventListener("keydown", (event) => {
+    const isTyping = event.target.matches("textarea, select, input:not([type=checkbox])");
+    if (isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (!Object.hasOwn(actions, event.key) || document.querySelector("dialog[open]")) return;
+    event.preventDefault();
+    if (!event.repeat || repeating.includes(event.key)) actions[event.key]();
+  });
+}
+
+onKeys(
+  {
+    "?": () => document.querySelector("#shortcuts").showModal(),
+    "/": () => document.querySelector("[type=search]")?.focus(),
+    j: () => step(all(".row-link"), 1),
+    k: () => step(all(".row-link"), -1),
+  },
+  "jk",
+);
+
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Escape") document.activeElement.blur();
+  const form = event.target.form;
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && !event.repeat) {
+    if (form && form.id !== "decision") form.requestSubmit();
+  }
+});
