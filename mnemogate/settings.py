@@ -155,6 +155,8 @@ CELERY_BROKER_TRANSPORT_OPTIONS = (
     if REDIS_URL
     else {"polling_interval": 0.02}
 )
+# Installations that share a Redis would otherwise take, and drop, each other's messages.
+CELERY_TASK_DEFAULT_QUEUE = os.environ.get("MNEMOGATE_QUEUE") or "mnemogate"
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 # With a limit, the in-memory transport waits a second between jobs.

@@ -3,6 +3,8 @@ from hypothesis import settings
 
 from tests.world import World
 
+pytest_plugins = ["tests.live"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

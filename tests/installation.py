@@ -1,0 +1,212 @@
+"""One throw-away Mnemogate, run as real processes. The tests and the benchmarks share it.
+
+It is on SQLite, unless TEST_DATABASE_URL and TEST_REDIS_URL are both set: then it has a database
+and a queue of its own on those servers.
+"""
+
+import json
+import os
+import re
+import secrets
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self, TypeVar
+from urllib.parse import urlsplit
+
+import httpx
+import psycopg
+import redis
+
+T = TypeVar("T")
+
+CHECKOUT = Path(__file__).resolve().parent.parent
+DATABASE_URL = os.environ.get("TEST_DATABASE_URL", "")
+REDIS_URL = os.environ.get("TEST_REDIS_URL", "")
+ON_SERVICES = bool(DATABASE_URL and REDIS_URL)
+PATIENCE_SECONDS = 90
+
+
+def wait_for(
+    probe: Callable[[], T | None], what: str, seconds: float = PATIENCE_SECONDS, every: float = 0.05
+) -> T:
+    deadline = time.monotonic() + seconds
+    while not (found := probe()):
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"Waited {seconds} s for {what}.")
+        time.sleep(every)
+    return found
+
+
+class Process(subprocess.Popen[bytes]):
+    """A long-running command, whose output goes to a file."""
+
+    def __init__(self, command: list[str], log: Path, environment: dict[str, str]) -> None:
+        self.log = log
+        with log.open("wb") as output:
+            super().__init__(
+                command,
+                cwd=log.parent,
+                env=environment,
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+            )
+
+    @property
+    def output(self) -> str:
+        return self.log.read_text()
+
+    def wait_until(self, probe: Callable[[], T | None], what: str) -> T:
+        def while_running() -> T | None:
+            assert self.poll() is None, f"It exited with {self.returncode}:\n{self.output}"
+            return probe()
+
+        return wait_for(while_running, what)
+
+    def crash(self) -> None:
+        self.kill()
+        self.wait()
+
+    def stop(self) -> None:
+        self.terminate()
+        try:
+            self.wait(20)
+        except subprocess.TimeoutExpired:
+            self.crash()
+
+
+class Installation:
+    """Use it in a ``with``, which stops what it started and drops its database."""
+
+    server: Process
+    #: The process that runs the jobs, which without Redis is the server.
+    worker: Process
+
+    def __init__(self, folder: Path, **environment: str) -> None:
+        self.folder = folder
+        self.data = folder / "data"
+        self.name = f"mnemogate_test_{secrets.token_hex(6)}"
+        self.command = [str(Path(sys.executable).with_name("mnemogate"))]
+        self.url = ""
+        self.processes: list[Process] = []
+        self.cleanup = ExitStack()
+        inherited = {
+            name: value
+            for name, value in os.environ.items()
+            if not name.startswith(("MNEMOGATE_", "DJANGO_", "DATABASE_URL", "REDIS_URL"))
+        }
+        self.environment = inherited | {
+            "MNEMOGATE_DATA": str(self.data),
+            "MNEMOGATE_EMBEDDER": "none",
+            "PYTHONPATH": str(CHECKOUT),
+        }
+        if ON_SERVICES:
+            self.environment |= {
+                "DATABASE_URL": urlsplit(DATABASE_URL)._replace(path=f"/{self.name}").geturl(),
+                "REDIS_URL": REDIS_URL,
+                "MNEMOGATE_QUEUE": self.name,
+            }
+        self.environment |= environment
+
+    def __enter__(self) -> Self:
+        if ON_SERVICES:
+            _on_postgresql(f"CREATE DATABASE {self.name}")
+            self.cleanup.callback(_on_postgresql, f"DROP DATABASE {self.name} WITH (FORCE)")
+            self.cleanup.callback(self.empty_broker)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.cleanup.close()
+
+    def run(self, *arguments: object, **environment: str) -> subprocess.CompletedProcess[str]:
+        """Run a command to its end."""
+        return subprocess.run(
+            [*self.command, *map(str, arguments)],
+            cwd=self.folder,
+            env=self.environment | environment,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            timeout=PATIENCE_SECONDS,
+        )
+
+    def json(self, *arguments: object) -> Any:
+        """Run a command that must succeed, with ``--json``."""
+        done = self.run(*arguments, "--json")
+        assert done.returncode == 0, done.stderr
+        return json.loads(done.stdout)
+
+    def start(self, *options: str) -> Self:
+        """Start the server, and a worker if jobs go through Redis."""
+        if ON_SERVICES:
+            self.start_worker()
+        self.start_server(*options)
+        return self
+
+    def start_server(self, *options: str, **environment: str) -> None:
+        """A restart takes the same port, so that callers go on working."""
+        port = urlsplit(self.url).port or 0
+        server = self._spawn(["serve", "--port", str(port), *options], environment)
+        address = re.compile(r"Mnemogate is at (\S+) ")
+        self.url = server.wait_until(lambda: address.search(server.output), "the address")[1]
+        server.wait_until(self.answers, "the server to answer")
+        self.server = server
+        if not ON_SERVICES:
+            self.worker = server
+
+    def start_worker(self, *options: str) -> None:
+        self.worker = self._spawn(["worker", *options], {})
+
+    def answers(self) -> bool:
+        with suppress(httpx.TransportError):
+            return self.http.get(f"{self.url}/healthz").is_success
+        return False
+
+    def empty_broker(self) -> None:
+        """As FLUSHALL would, but sparing the queues of other installations."""
+        with redis.Redis.from_url(REDIS_URL) as broker:
+            for key in broker.scan_iter(f"*{self.name}*"):
+                broker.delete(key)
+
+    def operate(self, function: str, *arguments: object) -> Any:
+        """Call a function of tests/console.py, which spares each a start of Django."""
+        assert self._console.stdin
+        assert self._console.stdout
+        print(json.dumps([function, *arguments]), file=self._console.stdin, flush=True)
+        answer = json.loads(self._console.stdout.readline())
+        assert "error" not in answer, answer["error"]
+        return answer["result"]
+
+    @cached_property
+    def http(self) -> httpx.Client:
+        client = httpx.Client(timeout=PATIENCE_SECONDS, trust_env=False)
+        return self.cleanup.enter_context(client)
+
+    @cached_property
+    def _console(self) -> subprocess.Popen[str]:
+        console = subprocess.Popen(
+            [sys.executable, "-m", "tests.console"],
+            cwd=CHECKOUT,
+            env=self.environment,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+        )
+        return self.cleanup.enter_context(console)
+
+    def _spawn(self, arguments: list[str], environment: dict[str, str]) -> Process:
+        log = self.folder / f"{len(self.processes)}-{arguments[0]}.log"
+        process = Process([*self.command, *arguments], log, self.environment | environment)
+        self.processes.append(process)
+        self.cleanup.callback(process.stop)
+        return process
+
+
+def _on_postgresql(statement: str) -> None:
+    with psycopg.connect(DATABASE_URL, autocommit=True) as connection:
+        connection.execute(statement)
