@@ -67,7 +67,7 @@ document.addEventListener("keydown", (event) => {
     if (!armed) find("#chord-hint").textContent = "First press a, c or r to choose a decision.";
     else if (!event.repeat) {
       form.elements.advance.value = "yes";
-      form.requestSubmit(armed);
+      armed.click();
       form.elements.advance.value = "";
     }
   } else if (event.target.matches("input")) {

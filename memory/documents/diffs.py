@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from django.utils.safestring import SafeString
 
@@ -24,6 +25,8 @@ class Line:
     kind: str
     html: SafeString
     summary: str = ""
+    #: The marks that start in it, so that what they mean can be said right below.
+    marks: Sequence[Mark] = ()
 
 
 @dataclass
@@ -124,10 +127,11 @@ def _unchanged(kind: str, entries: list[EntryData], summary: str = "") -> Line:
 
 def _lines_of(edit: Edit, marks: Sequence[Mark]) -> list[Line]:
     shift = len(edit.entry.before)
-    marks = [Mark(max(0, m.start - shift), m.end - shift, m.tag, m.css) for m in marks]
+    marks = [replace(m, start=max(0, m.start - shift), end=m.end - shift) for m in marks]
     if edit.op is not Op.REPLACE or edit.old is None or edit.new is None:
         kind = {Op.ADD: "added", Op.REMOVE: "removed"}.get(edit.op, "moved")
-        return [Line(kind, MarkedText(_shown(edit.entry), marks).html())]
+        text = MarkedText(_shown(edit.entry), marks)
+        return _cut_below_marks(kind, text, 0, len(text.text), marks)
 
     old, new = _shown(edit.old), _shown(edit.new)
     pieces = word_diff(old, new)
@@ -141,8 +145,23 @@ def _lines_of(edit: Edit, marks: Sequence[Mark]) -> list[Line]:
         if old_span[0] < old_span[1]:
             lines.append(Line("removed", before.html(*old_span)))
         if new_span[0] < new_span[1]:
-            lines.append(Line("added", after.html(*new_span)))
+            lines += _cut_below_marks("added", after, *new_span, marks)
     return lines
+
+
+def _cut_below_marks(
+    kind: str, text: MarkedText, start: int, end: int, marks: Sequence[Mark]
+) -> list[Line]:
+    ending_at: dict[int, list[Mark]] = defaultdict(list, {end: []})
+    for mark in marks:
+        if start <= mark.start < end:
+            ending_at[text.text.find("\n", max(mark.start, mark.end - 1), end) + 1 or end].append(
+                mark
+            )
+    return [
+        Line(kind, text.html(left, right), marks=ending_at[right])
+        for left, right in pairwise([start, *sorted(ending_at)])
+    ]
 
 
 def _shown(entry: EntryData) -> str:
@@ -192,7 +211,7 @@ def _same_lines(text: MarkedText, start: int, end: int, marks: Sequence[Mark]) -
     lines = text.text[start:end].splitlines(keepends=True)
     folded = len(lines) - 2 * CONTEXT_LINES
     if folded < 2 or any(start <= mark.start < end for mark in marks):
-        return [Line("same", text.html(start, end))]
+        return _cut_below_marks("same", text, start, end, marks)
     head = start + sum(map(len, lines[:CONTEXT_LINES]))
     tail = end - sum(map(len, lines[-CONTEXT_LINES:]))
     return [

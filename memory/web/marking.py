@@ -18,6 +18,8 @@ class Mark:
     end: int
     tag: str
     css: str = ""
+    #: What it stands for, for the page to show beside it.
+    meaning: object = None
 
 
 _HIDDEN = "hidden"
@@ -58,7 +60,8 @@ def _segment(text: str, marks: list[Mark]) -> str:
     html: str = "".join(map(_exposed, text)) if _HIDDEN in tags else escape(text)
     if tags & {"ins", "del"} and text.isspace():
         html = html.replace("\r", "␍").replace("\t", "→\t").replace("\n", "↵\n")
-    for tag, css in dict.fromkeys((mark.tag, mark.css) for mark in marks if mark.tag != _HIDDEN):
+    # In this order, changed words show on top of a finding's highlight.
+    for tag, css in sorted({(mark.tag, mark.css) for mark in marks if mark.tag != _HIDDEN}):
         html = f'<{tag} class="{css}">{html}</{tag}>' if css else f"<{tag}>{html}</{tag}>"
     return html
 

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from django.db import transaction
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import render
 
 from governance.proposals import lifecycle, revisions, selectors
-from governance.proposals.actions import proposing
+from governance.proposals.actions import proposing, tending
 from governance.proposals.drafts import Draft
 from governance.proposals.models import Proposal
 from governance.proposals.pages import typing_in
@@ -35,13 +36,16 @@ def correct(request: PageRequest, proposal_id: str) -> HttpResponse:
 
     if request.method == "POST":
         draft = Draft(
-            rationale=form.get("rationale") or proposal.current.rationale,
+            rationale=proposal.current.rationale,
             evidence=proposal.current.evidence,
             base_version=base.number,
         )
         seen = whole_number(form.get("revision"), "The revision") or 0
         draft = _with_content(draft, Kind(proposal.kind), entries, entry, form)
-        proposing.revise(request.actor, proposal.id, draft, seen=seen)
+        with transaction.atomic():
+            proposing.revise(request.actor, proposal.id, draft, seen=seen)
+            if note := form.get("note", "").strip():
+                tending.comment(request.actor, proposal.id, note)
         return done(request, proposal.get_absolute_url(), "Your edit is saved as a new revision.")
 
     return render(

@@ -87,7 +87,7 @@ class Screen:
             comments[comment.entry].append(comment)
         marks = {
             entry: [
-                Mark(each.start, each.end, "mark", each.severity)
+                Mark(each.start, each.end, "mark", each.severity, each)
                 for each in findings
                 if each.start is not None and each.end is not None
             ]
@@ -97,8 +97,9 @@ class Screen:
         for row in rows:
             if row.edit:
                 entry = row.edit.entry
+                placed = {mark.meaning for line in row.lines for mark in line.marks}
                 row.extras = {
-                    "findings": on_entry[entry.id],
+                    "findings": [each for each in on_entry[entry.id] if each not in placed],
                     "comments": comments[entry.id],
                     "locked": entry.id in base.locked,
                     "to_acknowledge": entry.id in self.to_acknowledge,
