@@ -30,7 +30,7 @@ def main() -> None:
     except (ImproperlyConfigured, Refusal) as error:
         sys.exit(str(error))
     except OperationalError as error:
-        sys.exit(f"The database cannot be used: {error}")
+        sys.exit(f"The database cannot be used: {' '.join(str(error).split())}")
 
 
 def _run(arguments: list[str]) -> None:

@@ -147,6 +147,8 @@ else:
 DATABASES = {"default": _database}
 
 REDIS_URL = os.environ.get("REDIS_URL", "")
+if REDIS_URL and urlsplit(REDIS_URL).scheme not in ("redis", "rediss"):
+    raise ImproperlyConfigured("REDIS_URL must start with redis:// or rediss://, or be unset.")
 #: The in-memory broker reaches a worker only inside ``mnemogate serve``, which turns this on.
 BROKER_REACHES_WORKER = bool(REDIS_URL)
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost"
@@ -164,7 +166,8 @@ CELERY_WORKER_PREFETCH_MULTIPLIER = 4 if REDIS_URL else 0
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_TASK_IGNORE_RESULT = True
-CELERY_DB_REUSE_MAX = 1000
+# A pooled connection goes back after each task, or a thread would keep one that has died.
+CELERY_DB_REUSE_MAX = None if DATABASE_URL else 1000
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["memory.workspaces.api.authentication.KeyAuthentication"],

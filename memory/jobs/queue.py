@@ -1,6 +1,7 @@
 """Putting work on the queue, and sending again what the broker lost."""
 
 import logging
+import time
 from datetime import timedelta
 from functools import partial
 
@@ -8,7 +9,6 @@ from celery import current_app
 from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
-from kombu.exceptions import OperationalError
 
 from memory.jobs.models import Job
 from memory.jobs.registry import JOB_TYPES
@@ -17,6 +17,10 @@ logger = logging.getLogger(__name__)
 
 RESEND_AFTER = timedelta(seconds=15)
 SWEEP_SIZE = 500
+#: After the broker fails, requests leave it alone for this long rather than each time out on it.
+BROKER_REST_SECONDS = 5
+
+_broker_rests_until = 0.0
 
 
 def enqueue(name: str, *ids: str, workspace: str) -> None:
@@ -24,15 +28,16 @@ def enqueue(name: str, *ids: str, workspace: str) -> None:
     if name not in JOB_TYPES:
         raise LookupError(f"No job is named {name}.")
     now = timezone.now()
+    will_send = settings.BROKER_REACHES_WORKER and time.monotonic() >= _broker_rests_until
     job = Job.objects.create(
         workspace=workspace,
         name=name,
         arguments=ids,
         held_until=now,
-        due_at=now + RESEND_AFTER if settings.BROKER_REACHES_WORKER else now,
+        due_at=now + RESEND_AFTER if will_send else now,
     )
-    if settings.BROKER_REACHES_WORKER:
-        transaction.on_commit(partial(_send, job.id), robust=True)
+    if will_send:
+        transaction.on_commit(partial(_send, job.id))
 
 
 def sweep() -> None:
@@ -55,7 +60,12 @@ def waiting(workspace: str) -> int:
 
 
 def _send(job_id: str) -> None:
+    """Never raises: the work is stored, so the request that made it has succeeded."""
+    global _broker_rests_until
+    if time.monotonic() < _broker_rests_until:
+        return
     try:
         current_app.send_task("mnemogate.job", [job_id], retry=False, ignore_result=True)
-    except OperationalError:
-        logger.warning("The broker is unreachable; the sweeper will send %s again.", job_id)
+    except Exception as error:
+        _broker_rests_until = time.monotonic() + BROKER_REST_SECONDS
+        logger.warning("The broker failed (%s). Jobs wait in the database meanwhile.", error)

@@ -1,0 +1,45 @@
+"""The installed package, away from the checkout. Run it with ``pytest -m packaging``."""
+
+import re
+import subprocess
+import sys
+import venv
+
+import pytest
+
+from tests.installation import CHECKOUT
+
+
+def pip(*arguments):
+    subprocess.run([sys.executable, "-m", "pip", "--quiet", *map(str, arguments)], check=True)
+
+
+def assert_serves_the_sample(installation):
+    installation.start_server("--sample")
+    link = re.search(r"http\S+/sign-in/\S+", installation.server.output)[0]
+    for address in (link, f"{installation.url}/api/v1/docs"):
+        page = installation.http.get(address, follow_redirects=True).raise_for_status()
+        assets = re.findall(r'"(/static/[^"#]+)', page.text)
+        assert {".css", ".js"} <= {asset[asset.rindex(".") :] for asset in assets}
+        for asset in set(assets):
+            installation.http.get(installation.url + asset).raise_for_status()
+    installation.server.stop()
+
+
+@pytest.mark.packaging
+def test_an_install_from_git_and_a_wheel_each_serve_pages_and_static_files(installation, tmp_path):
+    """One test, so that the dependencies are installed once: only those that are declared."""
+    environment = tmp_path / "environment"
+    venv.create(environment, symlinks=True)
+    install = ["--python", environment / "bin/python", "install", "--no-compile"]
+    installation.command = [str(environment / "bin/mnemogate")]
+    for name in ("PYTHONPATH", "DATABASE_URL", "REDIS_URL"):
+        installation.environment.pop(name, None)
+
+    pip(*install, "--constraint", CHECKOUT / "constraints.txt", f"git+{CHECKOUT.as_uri()}")
+    assert_serves_the_sample(installation)
+
+    pip("wheel", "--no-deps", "--wheel-dir", tmp_path, CHECKOUT)
+    pip(*install, "--no-deps", "--force-reinstall", *tmp_path.glob("*.whl"))
+    installation.environment["MNEMOGATE_DATA"] = str(tmp_path / "other-data")
+    assert_serves_the_sample(installation)

@@ -1,0 +1,106 @@
+import re
+import socket
+import stat
+from urllib.parse import urlsplit
+
+import pytest
+
+from tests.installation import wait_for
+from tests.processes.holding import Hold
+from tests.world import RULES, ok
+
+STOP_SECONDS = 20
+
+
+def test_only_the_first_start_makes_a_sample_and_prints_a_way_in(installation):
+    welcome = installation.start("--sample").server.output
+    url, http = installation.url, installation.http
+    assert url.startswith("http://127.0.0.1:")
+    link = re.search(rf"{url}/sign-in/\S+", welcome)[0]
+    bearer = {"Authorization": "Bearer " + re.search(r"mgk_\S+", welcome)[0]}
+
+    home = http.get(link, follow_redirects=True)
+    assert home.url.path.startswith("/w/sample/")
+    assert "sample data" in home.text.lower()
+    assert http.get(link).status_code == 404
+    assert "DEBUG" not in http.get(f"{url}/no-such-page").text
+    proposals = ok(http.get(f"{url}/api/v1/proposals", headers=bearer))["results"]
+    assert proposals
+
+    installation.server.stop()
+    installation.start_server("--sample")
+    assert not re.search("mgk_|/sign-in/", installation.server.output)
+    again = ok(http.get(f"{url}/api/v1/proposals", headers=bearer))["results"]
+    assert [each["id"] for each in again] == [each["id"] for each in proposals]
+    assert http.get(home.url).status_code == 200, "the secret key, and so the session, must last"
+
+
+def test_the_data_folder_and_its_secrets_are_private(server):
+    assert len((server.data / "secret-key").read_text()) >= 50
+    for path in [server.data, server.data / "secret-key", *server.data.glob("*.sqlite3*")]:
+        assert not path.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO), path
+
+
+def test_the_sweeper_picks_up_the_jobs_of_a_command(server, tmp_path):
+    team = server.team()
+    team.agent("support")
+    person = team.person("reviewer")
+    rulebook = tmp_path / "AGENTS.md"
+    rulebook.write_text(RULES)
+    imported = server.json(
+        "import", rulebook, "--workspace", team.slug, "--as", person.name, "--agent", "support"
+    )
+    assert person.settled({"id": imported["proposals"][0]})["status"] == "pending"
+
+
+def test_sigterm_lets_a_running_job_finish_and_then_stops(installation):
+    hold = Hold(installation)
+    agent = installation.start().team().agent()
+    hold.begin()
+    proposal = agent.submit("rules", kind="rulebook", text=RULES)
+    hold.wait_for_a_job()
+
+    processes = {installation.server, installation.worker}
+    for process in processes:
+        process.terminate()
+    wait_for(lambda: not installation.answers(), "the server to stop listening", STOP_SECONDS)
+    hold.end()
+    for process in processes:
+        assert process.wait(STOP_SECONDS) == 0
+        assert not re.search("Traceback|ERROR|WARNING", process.output), process.output
+
+    installation.start_server()
+    checks = agent.read(f"/proposals/{proposal['id']}")["checks"]
+    assert {check["verifier"]: check["status"] for check in checks}["holding"] == "passed"
+
+
+def assert_one_message(done, words):
+    assert done.returncode != 0
+    assert done.stdout == ""
+    assert words in done.stderr
+    assert len(done.stderr.splitlines()) == 1, done.stderr
+
+
+def test_a_taken_port_gives_one_clear_message(server):
+    address = (server.data / "address").read_text()
+    done = server.run("serve", "--port", urlsplit(server.url).port)
+    assert_one_message(done, "Try another --port")
+    assert (server.data / "address").read_text() == address
+
+
+def test_an_unreachable_database_gives_one_clear_message(server):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        url = f"postgres://nobody@127.0.0.1:{closed.getsockname()[1]}/nothing"
+        done = server.run("serve", "--port", 0, DATABASE_URL=url)
+    assert_one_message(done, "Connection refused")
+
+
+@pytest.mark.parametrize("name", ["DATABASE_URL", "REDIS_URL"])
+def test_an_address_of_the_wrong_kind_gives_one_clear_message(server, name):
+    assert_one_message(server.run("worker", **{name: "wrong://"}), f"{name} must start with")
+
+
+def test_several_processes_need_redis(server):
+    done = server.run("serve", "--port", 0, "--processes", 2, REDIS_URL="")
+    assert_one_message(done, "REDIS_URL")
