@@ -1,0 +1,3 @@
+from mnemogate.settings import *  # noqa: F403
+
+ROOT_URLCONF = "benchmarks.reference"
