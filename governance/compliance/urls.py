@@ -1,4 +1,6 @@
-from django.urls import URLPattern
+from django.urls import URLPattern, path
+
+from governance.compliance.pages import activity
 
 api: list[URLPattern] = []
-pages: list[URLPattern] = []
+pages = [path("activity", activity, name="activity")]

@@ -1,6 +1,7 @@
-from django.urls import URLPattern, path
+from django.urls import path
 
 from memory.documents.api import BaselineView, DocumentsView, DocumentView
+from memory.documents.pages import reviewer_documents
 
 api = [
     path("documents", DocumentsView.as_view()),
@@ -8,5 +9,4 @@ api = [
     path("documents/<str:document>/baseline", BaselineView.as_view()),
 ]
 
-#: Documents' pages show who approved what, so they are with the proposals.
-pages: list[URLPattern] = []
+pages = [path("members/<str:user_id>/documents", reviewer_documents, name="member-documents")]

@@ -35,31 +35,83 @@ def _usable_pattern(pattern: str) -> str:
 
 Pattern = Annotated[str, Field(max_length=500), AfterValidator(_usable_pattern)]
 Approvals = Annotated[int, Field(ge=1, le=10)]
+Characters = Annotated[int, Field(ge=100, le=1_000_000)]
+Share = Annotated[float, Field(gt=0, le=1)]
 
 
 class Policy(BaseModel):
+    """The policy page makes its form from these fields, their titles and their descriptions."""
+
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    approvals_low: Approvals = 1
-    approvals_medium: Approvals = 1
-    approvals_high: Approvals = 2
-    tokens_may_decide: bool = True
-    required_verifiers: tuple[str, ...] = (
-        "structure",
-        "locked-entries",
-        "secrets",
-        "personal-data",
-        "hidden-characters",
-        "forbidden-patterns",
-        "oversight",
+    approvals_low: Approvals = Field(
+        default=1,
+        title="Approvals for low risk",
+        description="How many people must approve. The proposal's author does not count.",
     )
-    forbidden_patterns: Annotated[tuple[Pattern, ...], Field(max_length=100)] = ()
-    core_characters: Annotated[int, Field(ge=100, le=1_000_000)] = 20_000
-    rulebook_characters: Annotated[int, Field(ge=100, le=1_000_000)] = 1_000_000
-    large_deletion_share: Annotated[float, Field(gt=0, le=1)] = 0.4
-    drift_threshold: Annotated[float, Field(gt=0, le=1)] = 0.3
-    open_proposals_per_agent: Annotated[int, Field(ge=1, le=100_000)] = 200
-    proposal_expiry_days: Annotated[int, Field(ge=1, le=3650)] = 30
+    approvals_medium: Approvals = Field(default=1, title="Approvals for medium risk")
+    approvals_high: Approvals = Field(default=2, title="Approvals for high risk")
+    tokens_may_decide: bool = Field(
+        default=True,
+        title="Tokens may decide",
+        description="Turn this off to accept decisions only from the browser.",
+    )
+    required_verifiers: tuple[str, ...] = Field(
+        default=(
+            "structure",
+            "locked-entries",
+            "secrets",
+            "personal-data",
+            "hidden-characters",
+            "forbidden-patterns",
+            "oversight",
+        ),
+        title="Required verifiers",
+        description="Every installed verifier runs. If a required one errors or is not "
+        "installed, the proposal cannot be approved.",
+    )
+    forbidden_patterns: tuple[Pattern, ...] = Field(
+        default=(),
+        max_length=100,
+        title="Forbidden patterns",
+        description="RE2 patterns, matched without regard to case. New text that matches one is "
+        "blocked.",
+    )
+    core_characters: Characters = Field(
+        default=20_000,
+        title="Size limit of a core block",
+        description="In characters. A change that grows one past it is blocked.",
+    )
+    rulebook_characters: Characters = Field(
+        default=1_000_000,
+        title="Size limit of a rulebook",
+        description="In characters. A change that grows one past it is blocked.",
+    )
+    large_deletion_share: Share = Field(
+        default=0.4,
+        title="Large deletion",
+        description="A change that removes this share of a document's text gets a warning.",
+    )
+    drift_threshold: Share = Field(
+        default=0.3,
+        title="Drift threshold",
+        description="Once a document's Goal Drift Index from its baseline reaches this, changes "
+        "to it are high risk.",
+    )
+    open_proposals_per_agent: int = Field(
+        default=200,
+        ge=1,
+        le=100_000,
+        title="Open proposals per agent",
+        description="An agent with this many cannot propose until some are closed.",
+    )
+    proposal_expiry_days: int = Field(
+        default=30,
+        ge=1,
+        le=3650,
+        title="Days until a proposal expires",
+        description="A proposal that waits this long with no change of status is closed.",
+    )
 
     @classmethod
     def parse(cls, rules: object) -> "Policy":
@@ -76,3 +128,8 @@ class Policy(BaseModel):
     def approvals_for(self, risk: str) -> int:
         needed = {"low": self.approvals_low, "medium": self.approvals_medium}
         return needed.get(risk, self.approvals_high)
+
+
+def with_defaults(rules: object) -> dict[str, Any]:
+    """Stored rules over the defaults, unchecked. For showing and mending, never for the gate."""
+    return Policy().model_dump(mode="json") | (rules if isinstance(rules, dict) else {})

@@ -19,6 +19,14 @@ from memory.workspaces.models import (
     Workspace,
 )
 
+#: Those who act without an account.
+UNNAMED_ACTORS = {OPERATOR: "the operator", SYSTEM: "Mnemogate"}
+
+
+def all_workspaces() -> QuerySet[Workspace]:
+    """For the operator's commands."""
+    return Workspace.objects.order_by("name")
+
 
 def workspace_named(name: str) -> Workspace:
     """For the operator's commands, which may reach any workspace."""
@@ -95,7 +103,7 @@ def actor_names(actor: Actor, ids: Iterable[str]) -> dict[str, str]:
     wanted = set(ids)
     return (
         dict.fromkeys(wanted, "someone since deleted")
-        | {OPERATOR: "the operator", SYSTEM: "Mnemogate"}
+        | UNNAMED_ACTORS
         | dict(User.objects.filter(id__in=wanted).values_list("id", "username"))
         | dict(actor.workspace.agents.filter(id__in=wanted).values_list("id", "name"))
     )

@@ -1,15 +1,36 @@
 from django.contrib.auth.views import LoginView, LogoutView
-from django.urls import URLPattern, path
+from django.urls import path
 
 from memory.workspaces.api.subjects import SubjectsView
-from memory.workspaces.pages import signing_in
+from memory.workspaces.pages import account, agents, keys, members, signing_in, workspaces
 
 api = [path("subjects", SubjectsView.as_view())]
 
-pages: list[URLPattern] = []
+_AGENT = "agents/<str:agent_id>"
+_MEMBER = "members/<str:user_id>"
+
+pages = [
+    path("agents", agents.index, name="agents"),
+    path(_AGENT, agents.agent, name="agent"),
+    path(f"{_AGENT}/change", agents.change, name="agent-change"),
+    path(f"{_AGENT}/suspend", agents.suspend, name="agent-suspend"),
+    path(f"{_AGENT}/resume", agents.resume, name="agent-resume"),
+    path(f"{_AGENT}/keys", keys.issue_key, name="agent-key"),
+    path("tokens", keys.issue_token, name="token"),
+    path("keys/<str:key_id>/revoke", keys.revoke, name="key-revoke"),
+    path("members", members.index, name="members"),
+    path(_MEMBER, members.member, name="member"),
+    path(f"{_MEMBER}/roles", members.set_roles, name="member-roles"),
+    path(f"{_MEMBER}/link", members.issue_link, name="member-link"),
+    path(f"{_MEMBER}/remove", members.remove, name="member-remove"),
+    path("settings", workspaces.settings, name="workspace-settings"),
+    path("settings/delete", workspaces.delete, name="workspace-delete"),
+]
 
 account_pages = [
-    path("", signing_in.home, name="home"),
+    path("", workspaces.home, name="home"),
+    path("workspaces", workspaces.index, name="workspaces"),
+    path("account", account.account, name="account"),
     path("sign-in", LoginView.as_view(template_name="accounts/sign_in.html"), name="sign-in"),
     path("sign-in/<str:secret>", signing_in.with_link, name="sign-in-link"),
     path("sign-out", LogoutView.as_view(), name="sign-out"),

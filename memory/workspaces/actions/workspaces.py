@@ -12,7 +12,7 @@ from memory.workspaces import events
 from memory.workspaces.actors import Actor, Via
 from memory.workspaces.locking import locked
 from memory.workspaces.models import Member, Role, User, Workspace
-from memory.workspaces.policy import Policy
+from memory.workspaces.policy import Policy, with_defaults
 
 
 @transaction.atomic
@@ -48,12 +48,32 @@ def delete_workspace(actor: Actor) -> None:
         Workspace.objects.filter(id=actor.workspace_id).delete()
 
 
-def set_policy(actor: Actor, rules: Mapping[str, object], *, solo: bool | None = None) -> None:
-    """Replace the policy. Rules that are left out have their defaults."""
+def amend_policy(actor: Actor, changes: Mapping[str, object], *, solo: bool | None = None) -> None:
+    """Change some rules and keep the rest. None gives a rule its default, or drops a stray one."""
+    with locked(actor.workspace):
+        rules = with_defaults(actor.workspace.rules)
+        for name, value in changes.items():
+            if value is None and name in rules:
+                del rules[name]
+            else:
+                rules[name] = value
+        set_policy(actor, rules, solo=solo)
+
+
+def set_policy(
+    actor: Actor,
+    rules: Mapping[str, object],
+    *,
+    solo: bool | None = None,
+    replacing: int | None = None,
+) -> None:
+    """Replace the policy, if it is still version ``replacing``. Rules left out have defaults."""
     actor.require_admin("change the policy")
     stated = Policy.parse(rules).model_dump(mode="json", exclude_defaults=True)
     workspace = actor.workspace
     with locked(workspace):
+        if replacing not in (None, workspace.policy_version):
+            raise Conflict("The policy has changed since you opened it. Reload to see how.")
         solo = workspace.solo if solo is None else solo
         if (stated, solo) == (workspace.rules, workspace.solo):
             return

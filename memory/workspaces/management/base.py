@@ -6,7 +6,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from memory.errors import Refusal
+from memory.errors import Invalid, Refusal
+from memory.formats.storable import UNSTORABLE
 from memory.workspaces import selectors
 from memory.workspaces.actors import Actor
 
@@ -28,6 +29,10 @@ class MnemogateCommand(BaseCommand):
     def execute(self, *args: Any, **options: Any) -> str | None:
         self.as_json = bool(options.get("json"))
         try:
+            for value in options.values():
+                for each in value if isinstance(value, list) else [value]:
+                    if isinstance(each, str) and UNSTORABLE.search(each):
+                        raise Invalid(f"The argument {each!a} is not UTF-8 text.")
             return super().execute(*args, **options)
         except Refusal as refusal:
             raise CommandError(refusal.detail) from None

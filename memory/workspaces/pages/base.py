@@ -1,4 +1,4 @@
-"""What every page inside a workspace shares."""
+"""What every page for signed-in people shares."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -21,10 +21,31 @@ View = Callable[..., HttpResponse]
 
 
 class PageRequest(HttpRequest):
-    """A request from a member of the workspace in its address."""
+    """A request from someone signed in. Only pages inside a workspace have ``actor``."""
 
     actor: Actor
     user: User
+
+
+def account_page(*methods: str) -> Callable[[View], View]:
+    """Make a view a page for anyone who is signed in. By default it takes only GET."""
+
+    def decorate(view: View) -> View:
+        @require_http_methods(methods or ("GET", "HEAD"))
+        @wraps(view)
+        def wrapper(request: HttpRequest, **route: Any) -> HttpResponse:
+            if not request.user.is_authenticated:
+                if is_htmx(request):
+                    raise Forbidden("You are signed out. Sign in in another tab, then try again.")
+                return redirect_to_login(request.get_full_path())
+            for _, values in request.POST.lists():
+                for value in values:
+                    check_storable(value, "The form")
+            return view(request, **route)
+
+        return wrapper
+
+    return decorate
 
 
 def page(*methods: str) -> Callable[[View], View]:
@@ -34,20 +55,13 @@ def page(*methods: str) -> Callable[[View], View]:
     """
 
     def decorate(view: View) -> View:
-        @require_http_methods(methods or ("GET", "HEAD"))
+        @account_page(*methods)
         @wraps(view)
-        def wrapper(request: HttpRequest, workspace: str, **route: Any) -> HttpResponse:
-            if not request.user.is_authenticated:
-                if is_htmx(request):
-                    raise Forbidden("You are signed out. Sign in in another tab, then try again.")
-                return redirect_to_login(request.get_full_path())
+        def wrapper(request: PageRequest, workspace: str, **route: Any) -> HttpResponse:
             member = selectors.memberships(request.user).filter(workspace__slug=workspace).first()
             if member is None:
                 raise NotFound("There is no such workspace, or you are not a member of it.")
-            for _, values in request.POST.lists():
-                for value in values:
-                    check_storable(value, "The form")
-            cast(PageRequest, request).actor = Actor.person(member, Via.BROWSER)
+            request.actor = Actor.person(member, Via.BROWSER)
             return view(request, **route)
 
         return wrapper
@@ -67,6 +81,9 @@ def done(request: HttpRequest, url: str, message: str = "") -> HttpResponse:
 
 
 def context(request: HttpRequest) -> dict[str, object]:
-    """The context processor behind ``actor`` and ``workspace`` in templates."""
+    """The context processor behind ``actor``, ``workspace`` and the menu's other workspaces."""
     actor: Actor | None = getattr(request, "actor", None)
-    return {"actor": actor, "workspace": actor.workspace} if actor else {}
+    if actor is None:
+        return {}
+    others = selectors.memberships(cast(User, request.user)).exclude(workspace=actor.workspace)
+    return {"actor": actor, "workspace": actor.workspace, "other_memberships": others}

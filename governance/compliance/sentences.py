@@ -1,0 +1,83 @@
+"""Events as people read them. The words are chosen now, since the log stores only ids."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from audit.log import EVENT_TYPES
+from audit.models import Event
+from governance.compliance import naming
+from governance.compliance.naming import Name
+from memory.workspaces.actors import Actor, Via
+
+_CHANNELS: dict[str, str] = {
+    Via.BROWSER: "in the browser",
+    Via.TOKEN: "by token",
+    Via.KEY: "by key",
+    Via.COMMAND: "by command",
+    Via.JOB: "in a job",
+    Via.SAMPLE: "as sample data",
+}
+#: Longer values are digests, which are for the log's verifier and not for people.
+_LONGEST_FACT = 40
+_MOST_VALUES = 10
+
+
+class Fact(NamedTuple):
+    label: str
+    values: list[Name]
+    more: int
+
+
+class Sentence(NamedTuple):
+    event: Event
+    actor: Name
+    phrase: str
+    target: Name
+    facts: list[Fact]
+    channel: str
+
+
+def sentences(actor: Actor, events: Sequence[Event]) -> list[Sentence]:
+    names = naming.names(actor, (each for event in events for each in _ids_in(event)))
+    return [
+        Sentence(
+            event,
+            names.get(event.actor, Name(event.actor)),
+            EVENT_TYPES[event.name].phrase if event.name in EVENT_TYPES else event.name,
+            names.get(event.target, Name(event.target)),
+            list(_facts(event, names)),
+            _CHANNELS.get(event.via, event.via),
+        )
+        for event in events
+    ]
+
+
+def _ids_in(event: Event) -> Iterator[str]:
+    yield from (event.actor, event.target)
+    for value in event.data.values():
+        yield from (each for each in _listed(value)[:_MOST_VALUES] if isinstance(each, str))
+
+
+def _facts(event: Event, names: Mapping[str, Name]) -> Iterator[Fact]:
+    # Sorted, as PostgreSQL does not keep the order of keys.
+    for key, value in sorted(event.data.items()):
+        values = _listed(value)
+        if shown := [name for each in values[:_MOST_VALUES] if (name := _shown(each, names))]:
+            yield Fact(key.replace("_", " "), shown, len(values[_MOST_VALUES:]))
+
+
+def _shown(value: object, names: Mapping[str, Name]) -> Name | None:
+    match value:
+        case bool():
+            return Name("yes" if value else "no")
+        case int():
+            return Name(f"{value:,}")
+        case str() if naming.prefix_of(value):
+            return names.get(value)
+        case str() if 0 < len(value) <= _LONGEST_FACT:
+            return Name(value)
+    return None
+
+
+def _listed(value: object) -> list[object]:
+    return value if isinstance(value, list) else [value]

@@ -1,0 +1,46 @@
+"""Issuing and revoking keys and tokens. A secret is shown once, in the answer to its POST."""
+
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+
+from memory.web.pagination import whole_number
+from memory.workspaces import selectors
+from memory.workspaces.actions import keys
+from memory.workspaces.pages.base import PageRequest, done, page
+
+
+@page("POST")
+def issue_key(request: PageRequest, agent_id: str) -> HttpResponse:
+    agent = selectors.agent(request.actor, agent_id)
+    secret = keys.issue_key(request.actor, agent.id, **_label_and_days(request))
+    held = selectors.keys(request.actor).filter(agent=agent)
+    return render(request, "workspaces/keys.html", {"agent": agent, "keys": held, "secret": secret})
+
+
+@page("POST")
+def issue_token(request: PageRequest) -> HttpResponse:
+    actor = request.actor
+    secret = keys.issue_token(actor, actor.id, **_label_and_days(request))
+    held = selectors.keys(actor).filter(member=actor.member)
+    return render(request, "workspaces/keys.html", {"keys": held, "secret": secret})
+
+
+@page("POST")
+def revoke(request: PageRequest, key_id: str) -> HttpResponse:
+    key, slug = keys.revoke_key(request.actor, key_id), request.actor.workspace.slug
+    if key.member is None:
+        return done(request, reverse("agent", args=[slug, key.agent_id]), "The key is revoked.")
+    is_own = key.member == request.actor.member
+    back = reverse("account") if is_own else reverse("member", args=[slug, key.member.user_id])
+    return done(request, back, "The token is revoked.")
+
+
+def _label_and_days(request: PageRequest) -> dict[str, Any]:
+    days = whole_number(request.POST.get("days"), "The lifetime")
+    return {
+        "label": request.POST.get("label", ""),
+        "days": keys.DEFAULT_DAYS if days is None else days,
+    }

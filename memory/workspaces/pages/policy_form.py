@@ -1,0 +1,90 @@
+"""The policy's form, made from Policy's own schema so that a new rule needs no work here."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+
+from memory.workspaces.models import Workspace
+from memory.workspaces.policy import Policy, with_defaults
+
+Choices = Sequence[tuple[str, str]]
+
+
+class LinesField(forms.Field):
+    """A list of texts, one a line. Spaces are kept, since they matter in a pattern."""
+
+    widget = forms.Textarea({"rows": 4, "class": "source", "spellcheck": "false"})
+
+    def prepare_value(self, value: Any) -> Any:
+        return "\n".join(value) if isinstance(value, list) else value
+
+    def to_python(self, value: Any) -> list[str]:
+        return [line for line in (value or "").replace("\r", "").split("\n") if line.strip()]
+
+
+class PolicyForm(forms.Form):
+    """``choices`` turns the lists that it names into checkboxes."""
+
+    version = forms.IntegerField(widget=forms.HiddenInput, label="Version")
+    solo = forms.BooleanField(
+        required=False,
+        label="Solo workspace",
+        help_text="One approval is enough at any risk, and it may be the author's own.",
+    )
+
+    def __init__(
+        self, workspace: Workspace, choices: Mapping[str, Choices], data: QueryDict | None = None
+    ) -> None:
+        super().__init__(
+            data,
+            initial={"version": workspace.policy_version, "solo": workspace.solo},
+            label_suffix="",
+        )
+        stored = with_defaults(workspace.rules)
+        for name, schema in Policy.model_json_schema()["properties"].items():
+            field = _field(schema, stored[name], choices.get(name))
+            field.label = Policy.model_fields[name].title or name
+            field.help_text = f"{schema.get('description', '')} {field.help_text}".strip()
+            self.fields[name] = field
+
+
+def _field(schema: Mapping[str, Any], value: Any, choices: Choices | None) -> forms.Field:
+    """A stored value that no ordinary control can show is offered as JSON, to be mended."""
+    kind = schema.get("type")
+    if kind == "boolean" and isinstance(value, bool):
+        return forms.BooleanField(initial=value, required=False)
+    if kind in ("integer", "number") and type(value) in (int, float):
+        return (forms.IntegerField if kind == "integer" else forms.FloatField)(
+            initial=value,
+            min_value=schema.get("minimum", schema.get("exclusiveMinimum")),
+            max_value=schema.get("maximum"),
+            help_text=f"Default: {schema['default']:,}.",
+        )
+    if kind == "string" and isinstance(value, str):
+        if options := schema.get("enum"):
+            return forms.ChoiceField(initial=value, choices=[(each, each) for each in options])
+        return forms.CharField(initial=value, required=False)
+    if schema.get("items", {}).get("type") == "string" and _is_lines(value):
+        if choices is None:
+            return LinesField(initial=value, required=False, help_text="One a line.")
+        missing = [(each, f"{each} (not installed)") for each in value if each not in dict(choices)]
+        return forms.MultipleChoiceField(
+            initial=value,
+            required=False,
+            choices=[*choices, *missing],
+            widget=forms.CheckboxSelectMultiple,
+        )
+    return forms.JSONField(
+        initial=value,
+        required=False,
+        widget=forms.Textarea({"rows": 2, "class": "source"}),
+        help_text="As JSON. Leave it empty for the default.",
+    )
+
+
+def _is_lines(value: object) -> bool:
+    return isinstance(value, list) and all(
+        isinstance(each, str) and each.strip() and not {"\r", "\n"} & set(each) for each in value
+    )

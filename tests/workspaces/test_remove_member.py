@@ -1,0 +1,30 @@
+from memory.workspaces.actions import sign_in
+from tests.workspaces.support import assert_only, run, send, status_with
+
+
+def test_their_session_token_and_links_end(world, client):
+    leaver = world.reviewer
+    browser, link = leaver.browser, sign_in.issue_link(world.operator, leaver.holder.user_id)
+    send(world.admin, world.url("member-remove", leaver.holder.user_id))
+    assert browser.get(world.url("queue")).status_code == 404
+    assert status_with(leaver.key) == 401
+    assert client.get(link).status_code == 404
+
+
+def test_old_roles_do_not_come_back_with_them(world):
+    name = str(world.reviewer.holder)
+    run("user", "remove", name, "--workspace", "acme")
+    again = run("user", "create", name, "--workspace", "acme", "--role", "viewer")
+    assert again["roles"] == ["viewer"]
+
+
+def test_the_last_admin_stays(world):
+    url = world.url("member-remove", world.admin.holder.user_id)
+    assert send(world.admin, url).status_code == 409
+    world.person("deputy", "admin")
+    assert send(world.admin, url)["HX-Redirect"] == "/workspaces"
+
+
+def test_only_admins(world, elsewhere):
+    url = world.url("member-remove", world.colleague.holder.user_id)
+    assert_only("admins", world, elsewhere, url)
