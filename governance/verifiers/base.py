@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 from typing import Any, ClassVar
 
 from memory.formats.entries import Edit, EntryData, Kind, Merged, Op
@@ -23,6 +23,25 @@ class Risk(StrEnum):
     HIGH = "high"
 
 
+class Rung(IntEnum):
+    """The kind of evidence that a verifier gives, strongest first."""
+
+    PROOF = 1
+    TESTS = 2
+    STATIC = 3
+    OPINION = 4
+
+
+@dataclass(frozen=True, kw_only=True)
+class Cited:
+    """A record that a proposal gives as evidence. ``subject`` is an opaque id, or empty."""
+
+    is_live: bool
+    subject: str = ""
+    is_untrusted: bool = False
+    is_echo: bool = False
+
+
 @dataclass(frozen=True, kw_only=True)
 class Candidate:
     """A proposal's revision, merged into the live version of its document."""
@@ -35,9 +54,18 @@ class Candidate:
     is_new: bool = False
     by_agent: bool = False
     about_subject: bool = False
+    #: The opaque id of that subject.
+    subject: str = ""
+    #: Its only agent is marked single-user.
+    serves_one_user: bool = False
+    evidence: Sequence[Cited] = ()
     baseline: Sequence[EntryData] | None = None
     locked: frozenset[str] = frozenset()
     embedder: Embedder | None = None
+    #: The live entries of the other documents that the agents concerned are served.
+    served: Sequence[EntryData] = ()
+    #: Subjects' ids and identifiers. For a subject's own block, those of the others.
+    known_identifiers: Sequence[str] = ()
 
     @property
     def edits(self) -> Sequence[Edit]:
@@ -56,7 +84,8 @@ class Finding:
 
     ``start`` and ``end`` count code points of the entry's new ``text`` (its old one, if it is
     removed). The message never quotes memory: agents read findings, and the span shows the words.
-    ``risk`` is the least risk that the proposal can have with this finding.
+    ``risk`` is the least risk that the proposal can have with this finding. ``related`` is the
+    id of another entry, of this document or a served one, to be shown beside this one.
     """
 
     severity: Severity
@@ -66,6 +95,7 @@ class Finding:
     start: int | None = None
     end: int | None = None
     risk: Risk = Risk.LOW
+    related: str = ""
 
 
 @dataclass(frozen=True)
@@ -80,6 +110,7 @@ class Report:
 class Verifier(ABC):
     name: ClassVar[str]
     title: ClassVar[str]
+    rung: ClassVar[Rung] = Rung.STATIC
     #: Looks beyond the changed entries, so it runs again when the document has moved on.
     whole_document: ClassVar[bool] = False
     #: Gets a job of its own, so that the other checks do not wait for it.
