@@ -1,5 +1,9 @@
 """What every piece of text goes through before it is stored."""
 
+import json
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
 from memory import limits
 from memory.errors import Invalid, TooLarge
 from memory.formats.storable import check_storable
@@ -32,3 +36,31 @@ def clean_name(text: str, what: str) -> str:
     if credentials.find(name):
         raise Invalid(f"{what} looks like a credential.")
     return name
+
+
+def clean_json(value: Any, what: str, *, limit: int) -> Any:
+    """A JSON value with the credentials in its strings and keys masked."""
+    if value and (size := len(json.dumps(value, ensure_ascii=False))) > limit:
+        raise TooLarge(f"{what} takes {size:,} characters as JSON; the limit is {limit:,}.")
+    return map_strings(value, lambda text: clean_text(text, what))
+
+
+def map_strings(value: Any, change: Callable[[str], str]) -> Any:
+    if isinstance(value, str):
+        return change(value)
+    if isinstance(value, Mapping):
+        return {change(key): map_strings(item, change) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [map_strings(item, change) for item in value]
+    return value
+
+
+def strings_in(value: Any) -> Iterator[str]:
+    """Every string and key of a JSON value."""
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, Mapping):
+        yield from strings_in([*value, *value.values()])
+    elif isinstance(value, list | tuple):
+        for item in value:
+            yield from strings_in(item)

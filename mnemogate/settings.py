@@ -44,6 +44,8 @@ INSTALLED_APPS = [
     "mnemogate",
     "governance.compliance",
     "governance.proposals",
+    "memory.runs",
+    "memory.records",
     "memory.documents",
     "memory.workspaces",
     "memory.jobs",

@@ -7,6 +7,7 @@ from rest_framework.response import Response
 
 from memory import embedder
 from memory.jobs import queue
+from memory.records import embedding
 from memory.web.middleware import CONTENT_SECURITY_POLICY
 from memory.web.serializers import Number, Reply, Text
 from memory.workspaces.api.base import ApiView
@@ -43,7 +44,7 @@ class StatusView(ApiView):
         return Response(
             {
                 "embedder": model.name if model else None,
-                "unindexed": 0,
+                "unindexed": embedding.unindexed(self.actor.workspace),
                 "jobs_waiting": queue.waiting(self.actor.workspace_id),
             }
         )

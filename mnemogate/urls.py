@@ -4,11 +4,13 @@ from drf_spectacular.views import SpectacularJSONAPIView
 from governance.compliance import urls as compliance
 from governance.proposals import urls as proposals
 from memory.documents import urls as documents
+from memory.records import urls as records
+from memory.runs import urls as runs
 from memory.workspaces import urls as workspaces
 from mnemogate import status
 
 #: Each has ``api`` routes and workspace ``pages``. Fixed words must come before ids.
-APPS = [compliance, proposals, documents, workspaces]
+APPS = [compliance, proposals, runs, records, documents, workspaces]
 
 urlpatterns = [
     path("api/v1/", include([route for app in APPS for route in app.api])),

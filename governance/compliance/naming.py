@@ -13,6 +13,8 @@ from django.urls import reverse
 from governance.proposals.selectors import proposals
 from memory.documents import selectors as documents
 from memory.documents.models import Entry
+from memory.records.selectors import own_records
+from memory.runs.selectors import runs
 from memory.workspaces import selectors as people
 from memory.workspaces.actors import Actor
 from memory.workspaces.models import User, Workspace
@@ -66,6 +68,8 @@ KINDS = {
     "doc": IdKind("document", _documents, search="name", page="document"),
     "prp": IdKind("proposal", proposals, "a proposal on {name}", "name", "proposal"),
     "ent": IdKind("entry", _entries, "{id}", page="entry", route=("document", "id")),
+    "rec": IdKind("record", own_records, "a {kind} record", page="record"),
+    "run": IdKind("run", runs, "a run", page="run"),
     "key": IdKind("key", lambda actor: actor.workspace.keys.all(), "…{last_four}"),
     "wsp": IdKind("workspace", _workspace, page="workspace-settings", route=()),
     # A subject's own id is personal data, so it is neither shown here nor searched for by URL.

@@ -15,8 +15,10 @@ from memory.errors import Invalid
 from memory.formats import changes as derive
 from memory.formats.entries import Change, EntryData, Kind, Op
 from memory.formats.skills import File
+from memory.records.selectors import own_records
 from memory.text import credentials
 from memory.text.tokens import normalise_prose
+from memory.workspaces.actors import Actor
 
 _NAME = re.compile(rf"[a-z0-9-]{{1,{limits.NAME_CHARACTERS}}}")
 
@@ -50,6 +52,15 @@ def check_name(name: str) -> str:
     return name
 
 
+def check_evidence(actor: Actor, ids: Sequence[str]) -> list[str]:
+    """Each id once. An agent cites its own records, in whatever state they are."""
+    known = set(own_records(actor).filter(id__in=ids).values_list("id", flat=True))
+    for at, each in enumerate(ids):
+        if each not in known:
+            raise Invalid(f"evidence[{at}] is not a record's id. Put words in the rationale.")
+    return list(dict.fromkeys(ids))
+
+
 def changes_in(draft: Draft, kind: Kind, document: Document | None) -> list[Change]:
     """The draft as changes to its base version, with credentials masked."""
     base = _base(draft, document)
@@ -67,6 +78,8 @@ def changes_in(draft: Draft, kind: Kind, document: Document | None) -> list[Chan
             raise Invalid("Send exactly one of text, files and changes.")
     if not changes:
         raise NoChange("This changes nothing." if document else "A new document cannot be empty.")
+    if kind is Kind.SETTING:
+        changes = [*map(_masked_as_parsed, changes)]
     return [without_unused_text(change) for change in changes]
 
 
@@ -74,6 +87,7 @@ def fingerprint(proposal: Proposal, changes: Sequence[Change]) -> str:
     """The same for a proposal and its repeats: case, spacing and final punctuation aside."""
     is_prose = Kind(proposal.kind).is_markdown
     substantial = [change for change in changes if change.op is not Op.RESPACE]
+    substantial.sort(key=_place_in_fingerprint)
     # Added entries get new ids each time, so they are known by their place in the list.
     places = {each.entry: f"#{n}" for n, each in enumerate(substantial) if each.op is Op.ADD}
     parts: list[str | bytes] = [proposal.proposer, proposal.purpose, proposal.kind]
@@ -86,6 +100,13 @@ def fingerprint(proposal: Proposal, changes: Sequence[Change]) -> str:
             text = normalise_prose(value.body) if prose and substantial else value.text
             parts += [value.path, value.blob or text, str(value.executable)]
     return keyed_digest(proposal.workspace.digest_key, *parts)
+
+
+def _place_in_fingerprint(change: Change) -> tuple[str, str]:
+    """The order in which changes were listed matters only for Markdown's adds and moves."""
+    if change.value and change.value.path:
+        return change.value.path, ""
+    return "", "" if change.anchor else change.entry
 
 
 def _base(draft: Draft, document: Document | None) -> Sequence[EntryData]:
@@ -107,13 +128,22 @@ def _clean_operation(operation: Mapping[str, Any]) -> Mapping[str, Any]:
     return {**operation, "text": clean_text(operation["text"], "A change's text")}
 
 
+def _masked_as_parsed(change: Change) -> Change:
+    """JSON's escapes can hide a credential until the setting has been parsed."""
+    if change.value is None:
+        return change
+    if credentials.find(change.value.path):
+        raise Invalid("A setting's key holds a credential, which is never stored.")
+    return replace(change, value=replace(change.value, body=credentials.mask(change.value.body)))
+
+
 def _clean_file(path: str, file: File | None) -> File | None:
     if clean_text(path, "A file's path") != path:
         raise Invalid("A file's path holds a credential, which is never stored.")
     if file is None:
         return None
     if file.blob is None:
-        return replace(file, text=clean_text(file.text, path))
+        return replace(file, text=clean_text(file.text, path, limit=limits.FILE_BYTES))
     if credentials.find(file.blob.decode("latin-1")):
         raise Invalid(f"{path} holds a credential, which cannot be masked in a binary file.")
     return file

@@ -177,6 +177,8 @@ class Finding(models.Model):
     code = models.CharField(max_length=60)
     message = models.TextField()
     entry = models.CharField(max_length=ID_LENGTH, blank=True)
+    #: Another entry that it is about, such as the one that this contradicts.
+    related = models.CharField(max_length=ID_LENGTH, blank=True)
     start = models.PositiveIntegerField(null=True)
     end = models.PositiveIntegerField(null=True)
     risk = models.CharField(max_length=6, choices=RISK_CHOICES)

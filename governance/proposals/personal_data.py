@@ -34,7 +34,7 @@ declare(
 declare(
     models.Finding,
     workspace="found_by__revision__proposal__workspace",
-    nothing="id found_by key severity code entry start end risk",
+    nothing="id found_by key severity code entry related start end risk",
     text="message",
 )
 declare(

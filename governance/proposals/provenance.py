@@ -25,6 +25,10 @@ class Origin:
     revoked: Entry | None
 
     @property
+    def evidence(self) -> Sequence[str]:
+        return self.proposal.current.evidence if self.proposal else ()
+
+    @property
     def approvers(self) -> str:
         return ", ".join(name for name, _ in self.approvals)
 

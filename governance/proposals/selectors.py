@@ -1,5 +1,7 @@
 """Reads of proposals, limited to what the actor may see."""
 
+from functools import cache
+
 from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
 
 from governance.proposals.models import Decision, Proposal
@@ -20,9 +22,8 @@ def proposals(actor: Actor) -> QuerySet[Proposal]:
 
 def reviewed(actor: Actor) -> QuerySet[Proposal]:
     """Proposals with all that their requirements come from, in a fixed number of queries."""
-    return proposals(actor).prefetch_related(
-        "current__checks__findings", "waivers", Prefetch("decisions", _decisions_with_standing())
-    )
+    decisions = Prefetch("decisions", _decisions_with_standing().all())
+    return proposals(actor).prefetch_related("current__checks__findings", "waivers", decisions)
 
 
 def proposal(actor: Actor, proposal_id: str) -> Proposal:
@@ -40,8 +41,12 @@ def _one(found: QuerySet[Proposal], proposal_id: str) -> Proposal:
         raise NotFound("There is no such proposal.") from None
 
 
+@cache
 def _decisions_with_standing() -> QuerySet[Decision]:
-    """``entitled`` says whether the reviewer may still review the document."""
+    """``entitled`` says whether the reviewer may still review the document.
+
+    Building this query is slow, so it is done once. Callers evaluate a copy.
+    """
     reviewer, workspace = OuterRef("reviewer"), OuterRef("proposal__workspace")
 
     def holds(role: Role) -> Exists:

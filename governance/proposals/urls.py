@@ -3,11 +3,13 @@ from django.urls import path
 from governance.proposals.api import documents as document_api
 from governance.proposals.api import proposals as proposal_api
 from governance.proposals.pages import (
+    beliefs,
     corrections,
     documents,
     editing,
     imports,
     policy,
+    promotion,
     queue,
     review,
     versions,
@@ -47,6 +49,8 @@ pages = [
     path(f"{_PROPOSAL}/withdraw", review.withdraw, name="proposal-withdraw"),
     path(f"{_PROPOSAL}/edit", corrections.correct, name="proposal-edit"),
     path("policy", policy.policy, name="policy"),
+    path("memory/promote", promotion.promote, name="memory-promote"),
+    path("runs/<str:run_id>", beliefs.run, name="run"),
     path("import", imports.upload, name="import"),
     path("documents", documents.index, name="documents"),
     path("documents/new", editing.new, name="document-new"),

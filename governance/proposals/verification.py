@@ -6,15 +6,13 @@ import logging
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from governance.proposals import checks, lifecycle, merge_queue, revisions, risk, selectors
+from governance.proposals import checks, lifecycle, merge_queue, risk, selectors
+from governance.proposals.candidates import candidate_of
 from governance.proposals.models import Check, CheckStatus, Finding, Proposal, Status
 from governance.proposals.requirements import Standing
 from governance.verifiers.base import Candidate, Report, Risk, Severity
 from governance.verifiers.registry import all_verifiers
-from memory import embedder
-from memory.documents.snapshots import snapshot
 from memory.errors import Refusal
-from memory.formats.entries import Kind
 from memory.workspaces.actors import Actor
 from memory.workspaces.locking import locked
 from memory.workspaces.policy import BrokenPolicy
@@ -75,29 +73,10 @@ def _verify(proposal: Proposal, waiting: list[Check]) -> list[Result]:
     if not proposal.changes_text:
         return [Result(CheckStatus.SKIPPED, "No text changes.")] * len(waiting)
     try:
-        candidate = _candidate(proposal, slow=checks.job_of(waiting[0].verifier) != checks.QUICK)
+        candidate = candidate_of(proposal, slow=checks.job_of(waiting[0].verifier) != checks.QUICK)
     except BrokenPolicy as broken:
         return [Result(CheckStatus.ERRORED, broken.detail)] * len(waiting)
     return [_run_verifier(check, candidate) for check in waiting]
-
-
-def _candidate(proposal: Proposal, *, slow: bool) -> Candidate:
-    """Only slow verifiers are given the embedder, which may still be loading."""
-    document = proposal.document
-    live = snapshot(document)
-    return Candidate(
-        kind=Kind(proposal.kind),
-        name=proposal.name,
-        live=live.entries,
-        merged=revisions.merged_into_live(proposal, revisions.changes_of(proposal.current)),
-        policy=proposal.workspace.policy,
-        is_new=document is None,
-        by_agent=proposal.agent_id is not None,
-        about_subject=proposal.subject_id is not None,
-        baseline=snapshot(document, document.baseline).entries if document else None,
-        locked=live.locked,
-        embedder=embedder.current() if slow and document else None,
-    )
 
 
 def _run_verifier(check: Check, candidate: Candidate) -> Result:
@@ -120,7 +99,9 @@ def _result(check: Check, candidate: Candidate, report: Report) -> Result:
     findings = {}
     for found in report.findings:
         text = entry_revisions.get(found.entry) or f"{check.revision_id} {found.entry}"
-        identity = json.dumps([check.verifier, found.code, text, found.start, found.severity])
+        identity = json.dumps(
+            [check.verifier, found.code, text, found.start, found.severity, found.related]
+        )
         key = f"fnd_{hashlib.sha256(identity.encode()).hexdigest()[:24]}"
         findings[key] = Finding(
             found_by=check,
@@ -132,6 +113,7 @@ def _result(check: Check, candidate: Candidate, report: Report) -> Result:
             start=found.start,
             end=found.end,
             risk=Risk(found.risk),
+            related=found.related,
         )
     severities = {finding.severity for finding in findings.values()}
     status = CheckStatus.WARNED if Severity.WARN in severities else CheckStatus.PASSED

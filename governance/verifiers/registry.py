@@ -12,7 +12,9 @@ from governance.verifiers.hidden_characters import HiddenCharacters
 from governance.verifiers.locked_entries import LockedEntries
 from governance.verifiers.oversight import Oversight
 from governance.verifiers.personal_data import PersonalData
+from governance.verifiers.provenance import Provenance
 from governance.verifiers.secrets import Secrets
+from governance.verifiers.setting_shape import SettingShape
 from governance.verifiers.structure import Structure
 
 ENTRY_POINT_GROUP = "mnemogate.verifiers"
@@ -25,6 +27,8 @@ _BUILT_IN: tuple[type[Verifier], ...] = (
     HiddenCharacters,
     ForbiddenPatterns,
     Oversight,
+    Provenance,
+    SettingShape,
     GoalDrift,
 )
 

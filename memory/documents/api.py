@@ -15,7 +15,7 @@ from memory import limits
 from memory.documents import actions, selectors
 from memory.documents.models import KIND_CHOICES
 from memory.documents.models import Document as StoredDocument
-from memory.formats.entries import Kind
+from memory.formats.entries import EntryData, Kind
 from memory.formats.merge import render
 from memory.web.pagination import PageQuery, list_of, list_reply, whole_number
 from memory.web.serializers import Body, Number, Reply, Text
@@ -46,6 +46,10 @@ class Document(Reply):
     )
 
 
+def file_content(entry: EntryData) -> str | dict[str, str]:
+    return entry.body if entry.blob is None else {"base64": b64encode(entry.blob).decode()}
+
+
 def present(actor: Actor, document: StoredDocument, number: int | None = None) -> dict[str, Any]:
     contents = selectors.contents(actor, document, number)
     shown: dict[str, Any] = {
@@ -64,12 +68,7 @@ def present(actor: Actor, document: StoredDocument, number: int | None = None) -
         ],
     }
     if document.kind == Kind.SKILL:
-        shown["files"] = {
-            entry.path: entry.body
-            if entry.blob is None
-            else {"base64": b64encode(entry.blob).decode()}
-            for entry in contents.entries
-        }
+        shown["files"] = {entry.path: file_content(entry) for entry in contents.entries}
     return shown
 
 

@@ -2,8 +2,8 @@ from audit.log import EventType
 
 VERSION_PUBLISHED = EventType("document.published", "published a version of")
 BASELINE_SET = EventType("document.baseline_set", "signed off a baseline of")
-ATTACHED = EventType("document.attached", "gave an agent")
-DETACHED = EventType("document.detached", "took from an agent")
+ATTACHED = EventType("document.attached", "began serving to an agent")
+DETACHED = EventType("document.detached", "stopped serving to an agent")
 RETIRED = EventType("document.retired", "retired")
 ENTRY_LOCKED = EventType("entry.locked", "locked an entry of")
 ENTRY_UNLOCKED = EventType("entry.unlocked", "unlocked an entry of")

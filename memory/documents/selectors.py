@@ -1,16 +1,22 @@
 """Reads of documents, limited to what the actor may see."""
 
+from contextlib import suppress
 from dataclasses import replace
+from typing import TypeVar
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from memory.documents.models import Document, DocumentGrant, Entry, EntryRevision, Version
 from memory.documents.snapshots import Snapshot, snapshot
-from memory.errors import Conflict, Forbidden, NotFound
+from memory.errors import Conflict, Forbidden, Invalid, NotFound
 from memory.formats.entries import Kind
 from memory.formats.exporting import Export, files_of
+from memory.formats.merge import render
+from memory.formats.settings import Setting
 from memory.workspaces.actors import Actor
 from memory.workspaces.models import Agent, Member, Subject
+
+SettingType = TypeVar("SettingType", bound=Setting)
 
 
 def documents(actor: Actor, *, with_retired: bool = False) -> QuerySet[Document]:
@@ -74,6 +80,20 @@ def contents(actor: Actor, document: Document, number: int | None = None) -> Sna
     """A version's entries. An agent never gets a revoked one, however old the version."""
     found = snapshot(document, number)
     return replace(found, entries=found.standing) if actor.agent and found.revoked else found
+
+
+def setting(actor: Actor, agent: Agent, shape: type[SettingType]) -> SettingType | None:
+    """The approved setting that the agent follows: its own, else a shared one that it has."""
+    found = actor.workspace.documents.filter(
+        name=shape.document, kind=Kind.SETTING, agents=agent, retired_at=None
+    )
+    document = max(found, key=lambda each: each.owner_id is not None, default=None)
+    if document is None:
+        return None
+    # It was checked when it was proposed, but a revoked key can leave it incomplete.
+    with suppress(Invalid):
+        return shape.parse(render(Kind.SETTING, snapshot(document).entries))
+    return None
 
 
 def export(actor: Actor, document: Document, number: int | None = None) -> Export:

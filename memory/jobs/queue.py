@@ -40,6 +40,12 @@ def enqueue(name: str, *ids: str, workspace: str) -> None:
         transaction.on_commit(partial(_send, job.id))
 
 
+def enqueue_once(name: str, *ids: str, workspace: str) -> None:
+    """For a routine that keeps finding the same work until a job has done it."""
+    if not Job.objects.filter(workspace=workspace, name=name).exists():
+        enqueue(name, *ids, workspace=workspace)
+
+
 def sweep() -> None:
     now = timezone.now()
     due = Job.objects.filter(due_at__lte=now, held_until__lte=now).order_by("due_at")

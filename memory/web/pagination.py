@@ -13,7 +13,7 @@ from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
 from memory.errors import Invalid
-from memory.web.serializers import LARGEST_INTEGER, Number, Text
+from memory.web.serializers import LARGEST_INTEGER, Text
 
 Row = TypeVar("Row", bound=Model)
 
@@ -22,7 +22,7 @@ PAGE_SIZE = 50
 
 class PageQuery(serializers.Serializer[Any]):
     cursor = Text(required=False, help_text="Taken from `next`.")
-    limit = Number(default=100, max_value=500)
+    limit = serializers.IntegerField(default=100, min_value=1, max_value=500)
 
 
 def list_of(item: type[serializers.Serializer[Any]]) -> serializers.Serializer[Any]:

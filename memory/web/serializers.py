@@ -1,8 +1,11 @@
 """Serializer parts that refuse what DRF would quietly coerce or drop."""
 
+from base64 import b64decode
 from collections.abc import Mapping
+from datetime import datetime
 from typing import Any
 
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 LARGEST_INTEGER = 2**31 - 1
@@ -45,6 +48,52 @@ class Number(serializers.IntegerField):
         options.setdefault("min_value", 1)
         options.setdefault("max_value", LARGEST_INTEGER)
         super().__init__(**options)
+
+    def to_internal_value(self, data: Any) -> int:
+        if isinstance(data, str):
+            self.fail("invalid")
+        return super().to_internal_value(data)
+
+
+class Flag(serializers.BooleanField):
+    """JSON's true or false."""
+
+    def to_internal_value(self, data: Any) -> bool:
+        if not isinstance(data, bool):
+            self.fail("invalid")
+        return data
+
+
+class Fraction(serializers.FloatField):
+    """A JSON number from 0 to 1."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(min_value=0, max_value=1, **options)
+
+    def to_internal_value(self, data: Any) -> float:
+        if isinstance(data, str | bool):
+            self.fail("invalid")
+        return super().to_internal_value(data)
+
+
+class Moment(serializers.DateTimeField):
+    """ISO 8601. With no offset it is UTC."""
+
+    def to_internal_value(self, value: Any) -> datetime:
+        moment = super().to_internal_value(value)
+        # At the very ends, a change of time zone would leave the calendar.
+        if not 1 < moment.year < 9999:
+            raise serializers.ValidationError("The year must be from 2 to 9998.")
+        return moment
+
+
+@extend_schema_field({"type": "string", "format": "byte"})
+class Base64(serializers.Field[bytes, Any, Any, Any]):
+    def to_internal_value(self, data: Any) -> bytes:
+        try:
+            return b64decode("".join(data.split()), validate=True)
+        except (AttributeError, ValueError):
+            raise serializers.ValidationError("This is not valid base64.") from None
 
 
 class Problem(Reply):

@@ -94,6 +94,11 @@ def policy_versions(actor: Actor) -> QuerySet[PolicyVersion]:
     return actor.workspace.policy_versions.order_by("-number")
 
 
+def subjects(actor: Actor) -> QuerySet[Subject]:
+    found = actor.workspace.subjects.all()
+    return found if actor.sees_everything else found.none()
+
+
 def subject_known_as(actor: Actor, external_id: str) -> Subject | None:
     return actor.workspace.subjects.filter(external_id=external_id).first()
 

@@ -71,6 +71,8 @@ def lift_objection(actor: Actor, proposal_id: str, decision_id: str) -> Proposal
             raise NotFound("No such objection stands.")
         if not (actor.member and (actor.is_admin or actor.id == objection.reviewer)):
             raise Forbidden("Only its reviewer or an admin may lift an objection.")
+        if why_not := _why_not_this_way(actor):
+            raise Forbidden(why_not)
         objection.ended_at = timezone.now()
         objection.save(update_fields=["ended_at"])
         events.record(events.OBJECTION_LIFTED, actor, proposal, decision=objection.id)
@@ -84,16 +86,12 @@ def lift_objection(actor: Actor, proposal_id: str, decision_id: str) -> Proposal
 
 def why_not_decider(actor: Actor, proposal: Proposal) -> str:
     """Why this actor may not decide on this proposal, or nothing if they may."""
-    workspace = actor.workspace
-    in_person = actor.via is Via.BROWSER or (actor.via is Via.SAMPLE and workspace.is_sample)
-    if not actor.member or not (in_person or actor.via is Via.TOKEN):
-        return "Only a person decides, in the browser or with their own token."
+    if why_not := _why_not_this_way(actor):
+        return why_not
     if not documents.may_review(actor, proposal.document):
         return "Only a reviewer of this document may decide."
-    if actor.via is Via.TOKEN and not workspace.policy.tokens_may_decide:
-        return "Policy allows decisions in the browser only."
     # Whoever corrects an agent's proposal is still the person who checks the agent.
-    if workspace.solo or proposal.agent_id:
+    if actor.workspace.solo or proposal.agent_id:
         return ""
     if proposal.revisions.filter(author=actor.id).exists():
         return "You are an author of this proposal, so someone else must decide on it."
@@ -109,6 +107,17 @@ def to_acknowledge(proposal: Proposal) -> set[str]:
     return entries if entries and proposal.purpose != Purpose.CREATE else {WHOLE}
 
 
+def _why_not_this_way(actor: Actor) -> str:
+    """Holds for lifting an objection too, since that can be what applies a proposal."""
+    workspace = actor.workspace
+    in_person = actor.via is Via.BROWSER or (actor.via is Via.SAMPLE and workspace.is_sample)
+    if not actor.member or not (in_person or actor.via is Via.TOKEN):
+        return "Only a person decides, in the browser or with their own token."
+    if actor.via is Via.TOKEN and not workspace.policy.tokens_may_decide:
+        return "Policy allows decisions in the browser only."
+    return ""
+
+
 def _approve(
     actor: Actor,
     proposal: Proposal,
@@ -118,8 +127,10 @@ def _approve(
 ) -> None:
     if proposal.status != Status.PENDING:
         raise Conflict(_WHY_NOT_APPROVABLE[proposal.status], code=proposal.status)
-    _waive(actor, Standing(proposal), waive)
-    standing = Standing(selectors.reviewed_proposal(actor, proposal.id))
+    standing = Standing(proposal)
+    if waive:
+        _waive(actor, standing, waive)
+        standing = Standing(selectors.reviewed_proposal(actor, proposal.id))
     if obstacles := standing.obstacles:
         why = ". ".join(each.detail.rstrip(".") for each in obstacles)
         raise Conflict(

@@ -57,8 +57,8 @@ def import_documents(
 def _propose(actor: Actor, agent: str, found: Found) -> Submitted:
     existing = documents.named(actor, found.name, agent=people.agent(actor, agent))
     is_skill = found.kind is Kind.SKILL
-    # A core block that was exported and edited comes back looking like any Markdown file.
-    same_format = existing and Kind(existing.kind).is_markdown and not is_skill
+    # A core block or setting that was exported and edited comes back looking like a rulebook.
+    same_format = existing and existing.kind != Kind.SKILL and not is_skill
     draft = Draft(
         rationale=f"Imported from {found.path}.",
         base_version=existing.version if existing else None,

@@ -116,6 +116,9 @@ def revise(actor: Actor, proposal_id: str, draft: Draft, *, seen: int | None = N
         proposal = selectors.proposal(actor, proposal_id)
         _require_proposer(actor, proposal.document)
         lifecycle.require_open(proposal)
+        if actor.agent and proposal.document_id:
+            # Refusals would tell an agent about versions of a document that it no longer has.
+            documents.document(actor, proposal.document_id)
         if not proposal.changes_text:
             raise Conflict("This proposal changes no text, so there is nothing to revise.")
         earlier = proposal.current
@@ -130,6 +133,9 @@ def revise(actor: Actor, proposal_id: str, draft: Draft, *, seen: int | None = N
         if proposal.document:
             proposal.purpose = Purpose.EDIT
 
+        drafts.check_evidence(
+            actor, [each for each in draft.evidence if each not in earlier.evidence]
+        )
         lifecycle.drop_waiting_checks(proposal, "A new revision came first.")
         lifecycle.void_approvals(proposal)
         proposal.fingerprint = drafts.fingerprint(proposal, changes)
@@ -211,7 +217,9 @@ def _as_new_revision(change: Change) -> Change:
 
 
 def _submit(actor: Actor, proposal: Proposal, draft: Draft, changes: Sequence[Change]) -> Submitted:
+    # A repeat stores neither, but is refused for them just as the first would be.
     clean_note(draft.rationale, "A rationale")
+    drafts.check_evidence(actor, draft.evidence)
     proposal.proposer, proposal.agent = actor.id, actor.agent
     proposal.fingerprint = drafts.fingerprint(proposal, changes)
     repeated = selectors.proposals(actor).filter(

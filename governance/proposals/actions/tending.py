@@ -68,8 +68,12 @@ def expire_neglected(actor: Actor) -> None:
     with suppress(BrokenPolicy):
         days = actor.workspace.policy.proposal_expiry_days
         waiting = [status for status in OPEN if status not in (Status.CHECKING, Status.APPROVED)]
-        neglected = selectors.proposals(actor).filter(
-            status__in=waiting, status_since__lt=timezone.now() - timedelta(days=days)
+        since = timezone.now() - timedelta(days=days)
+        neglected = (
+            selectors.proposals(actor)
+            .filter(status__in=waiting, status_since__lt=since)
+            .exclude(decisions__created_at__gte=since)
+            .exclude(comments__created_at__gte=since)
         )
         if neglected.exists():
             with locked(actor.workspace):

@@ -1,6 +1,5 @@
 """What the proposal routes accept."""
 
-from base64 import b64decode
 from typing import Any
 
 from drf_spectacular.utils import extend_schema_field
@@ -12,7 +11,7 @@ from memory import limits
 from memory.documents.models import KIND_CHOICES
 from memory.formats.skills import File
 from memory.web.pagination import PageQuery
-from memory.web.serializers import Body, Number, Text
+from memory.web.serializers import Base64, Body, Flag, Number, Text
 
 #: For each operation, the fields that it needs and those that it may have.
 _OPERATIONS: dict[str, tuple[set[str], set[str]]] = {
@@ -61,10 +60,7 @@ class FileContent(serializers.Field[str | bytes, Any, Any, Any]):
             case str():
                 return data
             case {"base64": str(encoded)} if len(data) == 1:
-                try:
-                    return b64decode("".join(encoded.split()), validate=True)
-                except ValueError:
-                    raise serializers.ValidationError("This is not valid base64.") from None
+                return Base64().to_internal_value(encoded)
         raise serializers.ValidationError(
             'A file is text, {"base64": "..."}, or null to remove it.'
         )
@@ -144,7 +140,7 @@ class Attachment(Rationale):
 
 class EntryLock(Body):
     entry = Text()
-    locked = serializers.BooleanField(default=True)
+    locked = Flag(default=True)
 
 
 class Revocation(Body):

@@ -19,6 +19,7 @@ class Finding(Reply):
     message = Text()
     waived = serializers.BooleanField()
     entry = Text(required=False)
+    related = Text(required=False, help_text="Another entry, such as one that it contradicts.")
     start = Number(min_value=0, required=False, help_text="In code points of the entry's text.")
     end = Number(min_value=0, required=False)
 
@@ -135,7 +136,12 @@ def _check(check: models.Check, standing: Standing) -> dict[str, Any]:
 
 
 def _finding(finding: models.Finding, standing: Standing) -> dict[str, Any]:
-    place = {"entry": finding.entry or None, "start": finding.start, "end": finding.end}
+    place = {
+        "entry": finding.entry or None,
+        "related": finding.related or None,
+        "start": finding.start,
+        "end": finding.end,
+    }
     return {
         "id": finding.key,
         "severity": finding.severity,

@@ -26,7 +26,8 @@ from memory.documents import selectors as documents
 from memory.documents.diffs import Row, rows_between, rows_of
 from memory.documents.snapshots import Snapshot, snapshot
 from memory.errors import Refusal
-from memory.formats.entries import Kind, Merged
+from memory.formats.entries import EntryData, Kind, Merged
+from memory.records.models import Record
 from memory.web.marking import Mark
 from memory.workspaces.actors import Actor
 from memory.workspaces.selectors import actor_names
@@ -181,14 +182,34 @@ class Screen:
 
     @property
     def document_findings(self) -> list[Finding]:
-        """Those with no changed entry to stand beside. Drift's figures have their own panel."""
+        """Those with no changed entry to stand beside. Drift and provenance have panels."""
         changed = {edit.entry.id for edit in self.comparison[1].edits}
         return [
             finding
             for finding in self.findings
             if finding.entry not in changed
+            and finding.found_by.verifier != "provenance"
             and (finding.found_by.verifier != "drift" or finding.risk == "high")
         ]
+
+    @cached_property
+    def related_entries(self) -> dict[str, tuple[str, EntryData]]:
+        """The entries that findings set against the change, each with its document's name."""
+        ids = {finding.related for finding in self.findings if finding.related}
+        holders = documents.documents(self.actor).filter(entries__in=ids).distinct() if ids else ()
+        texts = [(each.name, snapshot(each).entries) for each in holders]
+        texts.append((self.proposal.name, self.comparison[1].entries))
+        return {e.id: (name, e) for name, entries in texts for e in entries if e.id in ids}
+
+    @cached_property
+    def evidence(self) -> list[Record]:
+        """Whoever may read a proposal may read the records that it cites."""
+        cited = self.actor.workspace.records.filter(id__in=self.revision.evidence)
+        return list(cited.select_related("scope__agent", "scope__subject").order_by("trust", "id"))
+
+    @property
+    def evidence_findings(self) -> list[Finding]:
+        return [each for each in self.findings if each.found_by.verifier == "provenance"]
 
     @cached_property
     def waivers(self) -> dict[str, Waiver]:

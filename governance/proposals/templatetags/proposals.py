@@ -1,10 +1,12 @@
 from django import template
+from django.db.models import QuerySet
 from django.template.defaultfilters import pluralize
 
-from governance.proposals import attention
+from governance.proposals import attention, selectors
 from governance.proposals.models import Proposal, Purpose
 from governance.verifiers.registry import all_verifiers
 from memory.formats.entries import Kind, Op
+from memory.records.models import Record
 from memory.workspaces.actors import Actor
 
 register = template.Library()
@@ -16,6 +18,12 @@ _NOUNS: dict[str, tuple[str, str]] = {Kind.SKILL: ("file", "s"), Kind.SETTING: (
 @register.filter
 def waiting_count(actor: Actor) -> int:
     return attention.waiting_for(actor).count()
+
+
+@register.filter
+def cited_by(record: Record, actor: Actor) -> QuerySet[Proposal]:
+    since = selectors.proposals(actor).filter(status_since__gte=record.created_at)
+    return since.filter(current__evidence__icontains=record.id).order_by("-id")[:10]
 
 
 @register.filter

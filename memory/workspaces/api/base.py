@@ -21,16 +21,32 @@ class ApiView(APIView):
         return cast(Actor, self.request.auth)
 
 
-class ActionView(ApiView):
-    """A POST: its body is validated against ``body``, and it honours Idempotency-Key."""
-
+class PostView(ApiView):
     body: ClassVar[type[Body]] = Body
 
-    def post(self, request: Request, **route: str) -> HttpResponseBase:
-        body = self.body(data=request.data)
+    def validated(self) -> dict[str, Any]:
+        body = self.body(data=self.request.data)
         body.is_valid(raise_exception=True)
+        return dict(body.validated_data)
+
+
+class QueryView(PostView):
+    """A read that is a POST to keep its terms out of the URL. A retry is simply answered anew."""
+
+    def post(self, request: Request, **route: str) -> HttpResponseBase:
+        return Response(self.answer(self.validated(), **route))
+
+    def answer(self, body: dict[str, Any], *args: Any, **route: Any) -> object:
+        raise NotImplementedError
+
+
+class ActionView(PostView):
+    """A POST that changes something, and so honours Idempotency-Key."""
+
+    def post(self, request: Request, **route: str) -> HttpResponseBase:
+        values = self.validated()
         status, result = idempotency.once(
-            self.actor, request, lambda: self.perform(body.validated_data, **route)
+            self.actor, request, values, lambda: self.perform(values, **route)
         )
         return self.reply(status, result)
 
@@ -44,7 +60,7 @@ class ActionView(ApiView):
         return Response(result, status)
 
 
-View = TypeVar("View", bound=type[ActionView])
+View = TypeVar("View", bound=type[PostView])
 
 
 def describe_post(summary: str, responses: Any) -> Callable[[View], View]:

@@ -25,7 +25,7 @@ class KeyReused(Invalid):
     default_code = "idempotency-key-reused"
 
 
-def once(actor: Actor, request: Request, perform: Callable[[], Outcome]) -> Outcome:
+def once(actor: Actor, request: Request, body: object, perform: Callable[[], Outcome]) -> Outcome:
     """Perform the request, unless it has been. A refused request leaves its key unused.
 
     The reply commits with the work. A duplicate that arrives meanwhile waits on the unique index.
@@ -38,8 +38,8 @@ def once(actor: Actor, request: Request, perform: Callable[[], Outcome]) -> Outc
         raise Invalid(f"An Idempotency-Key has 1 to {KEY_CHARACTERS} characters.")
 
     secret = actor.workspace.digest_key
-    body = credentials.mask(json.dumps(request.data, sort_keys=True, ensure_ascii=False))
-    request_digest = keyed_digest(secret, request.path, body)
+    text = json.dumps(body, sort_keys=True, ensure_ascii=False, default=_as_text)
+    request_digest = keyed_digest(secret, request.path, credentials.mask(text))
     with transaction.atomic():
         reply, is_new = StoredReply.objects.get_or_create(
             key_digest=keyed_digest(secret, actor.id, key),
@@ -56,3 +56,8 @@ def once(actor: Actor, request: Request, perform: Callable[[], Outcome]) -> Outc
 
 def forget_old_replies() -> None:
     StoredReply.objects.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()
+
+
+def _as_text(value: object) -> str:
+    """Files are digested as decoded, since base64 would hide a credential from the mask."""
+    return value.decode("latin-1") if isinstance(value, bytes) else str(value)

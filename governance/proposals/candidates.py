@@ -1,0 +1,69 @@
+"""Gathering from the database all that verifiers are given about a proposal."""
+
+from django.db.models import Q
+
+from governance.proposals import revisions
+from governance.proposals.models import Proposal
+from governance.verifiers.base import Candidate, Cited
+from memory import embedder
+from memory.documents.snapshots import snapshot
+from memory.formats.entries import EntryData, Kind
+from memory.records.models import RecordStatus, Trust
+from memory.workspaces.models import Agent, Identifier
+
+
+def candidate_of(proposal: Proposal, *, slow: bool) -> Candidate:
+    """Only slow verifiers are given the embedder, which may still be loading."""
+    document = proposal.document
+    live = snapshot(document)
+    agents = list(document.agents.all()) if document else [*filter(None, [proposal.recipient])]
+    return Candidate(
+        kind=Kind(proposal.kind),
+        name=proposal.name,
+        live=live.entries,
+        merged=revisions.merged_into_live(proposal, revisions.changes_of(proposal.current)),
+        policy=proposal.workspace.policy,
+        is_new=document is None,
+        by_agent=proposal.agent_id is not None,
+        about_subject=proposal.subject_id is not None,
+        subject=proposal.subject_id or "",
+        serves_one_user=len(agents) == 1 and agents[0].single_user,
+        baseline=snapshot(document, document.baseline).entries if document else None,
+        locked=live.locked,
+        evidence=_cited(proposal),
+        served=() if slow else served_beside(proposal, agents),
+        known_identifiers=() if slow else _identifiers(proposal),
+        embedder=embedder.current() if slow and document else None,
+    )
+
+
+def served_beside(proposal: Proposal, agents: list[Agent]) -> list[EntryData]:
+    """The entries of the other documents that would be in a run along with this one."""
+    others = proposal.workspace.documents.filter(
+        Q(subject=None) | Q(subject=proposal.subject_id), agents__in=agents, retired_at=None
+    ).exclude(Q(kind=Kind.SETTING) | Q(id=proposal.document_id))
+    return [entry for document in others.distinct() for entry in snapshot(document).entries]
+
+
+def _cited(proposal: Proposal) -> list[Cited]:
+    ids = proposal.current.evidence
+    records = proposal.workspace.records.filter(id__in=ids).select_related("scope")
+    found = {
+        record.id: Cited(
+            subject=record.scope.subject_id or "",
+            is_live=record.state == RecordStatus.LIVE,
+            is_untrusted=record.trust == Trust.UNTRUSTED,
+            is_echo=record.is_echo,
+        )
+        for record in records.defer("text", "terms", "vector", "metadata")
+    }
+    return [found.get(record_id, Cited(is_live=False)) for record_id in ids]
+
+
+def _identifiers(proposal: Proposal) -> list[str]:
+    subjects = proposal.workspace.subjects.exclude(id=proposal.subject_id or "")
+    identifiers = Identifier.objects.filter(subject__in=subjects)
+    return [
+        *subjects.values_list("external_id", flat=True),
+        *identifiers.values_list("text", flat=True),
+    ]

@@ -1,0 +1,1 @@
+"""Ungated memory: episodes, facts, summaries and relations, and searching them."""

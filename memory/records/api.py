@@ -1,0 +1,207 @@
+"""Reading and curating records. Writing them is in memory.runs, as a record may name its run."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from memory import limits
+from memory.records import graph, models, selectors
+from memory.records.actions import curating
+from memory.records.models import RecordKind, RecordStatus, Source, Trust
+from memory.records.search import search
+from memory.web.pagination import list_of
+from memory.web.serializers import Body, Moment, Number, Reply, Text
+from memory.workspaces.api.base import ActionView, ApiView, QueryView, describe_post
+from memory.workspaces.api.idempotency import Outcome
+
+
+class Relation(Body):
+    """``from`` is a Python keyword, so the fields cannot be declared as attributes."""
+
+    def get_fields(self) -> dict[str, Any]:
+        return {name: Text() for name in ("from", "type", "to")}
+
+
+class Written(Reply):
+    id = Text()
+    status = serializers.ChoiceField(RecordStatus.values)
+    hold = Text(allow_null=True, help_text="Why it is quarantined.")
+    repeats = Number(min_value=0, help_text="Above 0, this is the earlier record that it repeats.")
+
+
+class Record(Reply):
+    id = Text()
+    kind = serializers.ChoiceField(RecordKind.values)
+    status = serializers.ChoiceField([*RecordStatus.values, "expired"])
+    text = Text()
+    key = Text(allow_null=True)
+    relation = Relation(allow_null=True)
+    thread = Text(allow_null=True)
+    metadata = serializers.DictField()
+    source = serializers.ChoiceField(Source.values, allow_null=True)
+    trust = serializers.ChoiceField(Trust.labels)
+    importance = serializers.FloatField()
+    repeats = Number(min_value=0)
+    occurred_at = serializers.DateTimeField()
+    expires_at = serializers.DateTimeField(allow_null=True)
+
+
+class RecordInFull(Record):
+    subject = Text(allow_null=True)
+    run = Text(allow_null=True)
+    derived_from = serializers.ListField(child=Text())
+
+
+class Hit(Record):
+    score = serializers.FloatField()
+    explanation = serializers.DictField(help_text="The parts that add up to the score.")
+
+
+class Reached(Record):
+    hops = Number()
+
+
+def present_written(record: models.Record) -> dict[str, Any]:
+    is_held = record.status == RecordStatus.QUARANTINED
+    return {
+        "id": record.id,
+        "status": record.status,
+        "hold": record.hold if is_held else None,
+        "repeats": record.repeats,
+    }
+
+
+def present(record: models.Record) -> dict[str, Any]:
+    relation = {"from": record.head, "type": record.predicate, "to": record.tail}
+    return {
+        "id": record.id,
+        "kind": record.kind,
+        "status": record.state,
+        "text": record.text,
+        "key": record.key or None,
+        "relation": relation if record.head else None,
+        "thread": record.thread or None,
+        "metadata": record.metadata,
+        "source": record.source or None,
+        "trust": Trust(record.trust).label,
+        "importance": record.importance,
+        "repeats": record.repeats,
+        "occurred_at": record.occurred_at,
+        "expires_at": record.expires_at,
+    }
+
+
+def _whole_list(results: list[dict[str, Any]]) -> dict[str, Any]:
+    return {"results": results, "next": None}
+
+
+def _all_of(records: QuerySet[models.Record]) -> dict[str, Any]:
+    return _whole_list([present(record) for record in records])
+
+
+class Scoped(Body):
+    subject = Text(allow_null=True, default=None, help_text="Your own id for the person.")
+    agent = Text(default="", help_text="For a person: whose records, if there are several agents.")
+
+
+class Search(Scoped):
+    query = Text()
+    kinds = serializers.ListField(child=serializers.ChoiceField(RecordKind.values), default=list)
+    limit = Number(default=10, max_value=limits.SEARCH_HITS)
+
+
+class FactQuery(Scoped):
+    key = Text(required=False)
+    as_of = Moment(default=None, help_text="For people: what was live at this moment.")
+
+
+class RelationQuery(Scoped):
+    entity = Text(max_length=limits.IDENTIFIER_CHARACTERS)
+    hops = Number(default=1, max_value=2)
+
+
+class Reason(Body):
+    reason = Text(default="", allow_blank=True)
+
+
+@describe_post("Search by words and meaning", list_of(Hit))
+class SearchView(QueryView):
+    body = Search
+
+    def answer(self, body: dict[str, Any]) -> object:
+        agent = selectors.agent_meant(self.actor, body.pop("agent"))
+        hits = search(self.actor, agent, **body)
+        return _whole_list(
+            [present(hit.record) | {"score": hit.score, "explanation": hit.parts} for hit in hits]
+        )
+
+
+@describe_post("Read keyed facts, now or as of a moment", list_of(Record))
+class FactsView(QueryView):
+    body = FactQuery
+
+    def answer(self, body: dict[str, Any]) -> object:
+        agent = selectors.agent_meant(self.actor, body["agent"])
+        found = selectors.facts(self.actor, agent, body["subject"], as_of=body["as_of"])
+        return _all_of((found.filter(key=body["key"]) if "key" in body else found).order_by("key"))
+
+
+@describe_post("Follow relations from an entity, one or two hops", list_of(Reached))
+class RelationsView(QueryView):
+    body = RelationQuery
+
+    def answer(self, body: dict[str, Any]) -> object:
+        agent = selectors.agent_meant(self.actor, body.pop("agent"))
+        reached = graph.related(self.actor, agent, **body)
+        return _whole_list([present(each.record) | {"hops": each.hops} for each in reached])
+
+
+class RecordView(ApiView):
+    @extend_schema(summary="Read a record; an agent, only a live one", responses=RecordInFull)
+    def get(self, request: Request, id: str) -> Response:
+        record = selectors.record(self.actor, id)
+        subject = record.scope.subject
+        origins = {
+            "subject": subject.external_id if subject else None,
+            "run": record.run or None,
+            "derived_from": list(record.derivations.values_list("origin", flat=True)),
+        }
+        return Response(present(record) | origins)
+
+
+class HistoryView(ApiView):
+    @extend_schema(
+        summary="Read every value of a fact's key (people only)", responses=list_of(Record)
+    )
+    def get(self, request: Request, id: str) -> Response:
+        return Response(
+            _all_of(selectors.history(self.actor, selectors.own_record(self.actor, id)))
+        )
+
+
+@describe_post("Stop serving a record", Written)
+class RetractView(ActionView):
+    body = Reason
+
+    def perform(self, body: dict[str, Any], id: str) -> Outcome:
+        return 200, present_written(curating.retract(self.actor, id, body["reason"]))
+
+
+@describe_post("Let a quarantined record be served (reviewers only)", Written)
+class ReleaseView(ActionView):
+    body = Reason
+
+    def perform(self, body: dict[str, Any], id: str) -> Outcome:
+        return 200, present_written(curating.release(self.actor, id, body["reason"]))
+
+
+@describe_post("Retract a fact, and restore its key's earlier value", {201: Written})
+class UndoView(ActionView):
+    body = Reason
+
+    def perform(self, body: dict[str, Any], id: str) -> Outcome:
+        return 201, present_written(curating.undo(self.actor, id, body["reason"]))

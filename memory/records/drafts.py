@@ -1,0 +1,119 @@
+"""A record as it is sent, and the screening that every one goes through."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from django.utils import timezone
+
+from audit.digests import keyed_digest
+from memory import limits
+from memory.cleaning import clean_json, clean_text, strings_in
+from memory.errors import Invalid
+from memory.records.models import Hold, Record, RecordKind, Trust
+from memory.text import hidden, overrides
+from memory.text.terms import terms_of
+from memory.text.tokens import normalise_prose
+from memory.workspaces.actors import Actor
+
+
+class Triple(NamedTuple):
+    head: str
+    predicate: str
+    tail: str
+
+
+class RunContext(NamedTuple):
+    """What a record takes from the run that it is written in."""
+
+    id: str
+    subject: str | None
+    trust: Trust
+    served: Sequence[str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class RecordDraft:
+    kind: RecordKind
+    text: str
+    key: str = ""
+    subject: str | None = None
+    run: RunContext | None = None
+    thread: str = ""
+    source: str = ""
+    derived_from: Sequence[str] = ()
+    importance: float = 0.5
+    occurred_at: datetime | None = None
+    expires_at: datetime | None = None
+    metadata: Mapping[str, Any] = field(default_factory=dict)
+    relation: Triple | None = None
+
+
+def screened(actor: Actor, draft: RecordDraft) -> Record:
+    """An unsaved record with its credentials masked, and a hold if its words call for one."""
+    if not draft.text.strip():
+        raise Invalid("A record's text cannot be blank.")
+    if draft.key and draft.kind != RecordKind.FACT:
+        raise Invalid("Only a fact has a key.")
+    if draft.relation and draft.kind != RecordKind.RELATION:
+        raise Invalid("Only a record of the kind relation has a relation.")
+    head, predicate, tail = (
+        _label(part, "A relation's part") for part in draft.relation or ("",) * 3
+    )
+    record = Record(
+        workspace=actor.workspace,
+        kind=draft.kind,
+        text=clean_text(draft.text, "A record's text", limit=limits.RECORD_CHARACTERS),
+        key=_label(draft.key, "A key"),
+        thread=_label(draft.thread, "A thread"),
+        metadata=clean_json(
+            draft.metadata, "A record's metadata", limit=limits.METADATA_CHARACTERS
+        ),
+        head=head,
+        predicate=predicate,
+        tail=tail,
+        author=actor.id,
+        run=draft.run.id if draft.run else "",
+        source=draft.source,
+        trust=min(Trust.of(draft.source), draft.run.trust if draft.run else Trust.TRUSTED),
+        importance=draft.importance,
+        occurred_at=draft.occurred_at or timezone.now(),
+        expires_at=draft.expires_at,
+    )
+    record.hold = _hold_for("\n".join(_served_strings(record)))
+    derive_from_text(record)
+    return record
+
+
+def derive_from_text(record: Record) -> None:
+    """Set the fields that are computed from a record's words. Its vector is left to a job."""
+    record.terms = terms_of(searchable_text(record)).tobytes()
+    record.vector, record.embedder = None, ""
+    if record.kind in (RecordKind.FACT, RecordKind.RELATION):
+        parts = (record.head, record.predicate, record.tail) if record.head else (record.text,)
+        record.fingerprint = keyed_digest(
+            record.workspace.digest_key, record.kind, record.key, *map(normalise_prose, parts)
+        )
+
+
+def searchable_text(record: Record) -> str:
+    """A fact's value is often a bare word, which its key gives a meaning."""
+    labels = " ".join(filter(None, (record.key, record.head, record.predicate, record.tail)))
+    return f"{labels.replace('_', ' ')}: {record.text}" if labels else record.text
+
+
+def _label(text: str, what: str) -> str:
+    masked = clean_text(text, what, limit=limits.IDENTIFIER_CHARACTERS) if text else ""
+    return masked[: limits.IDENTIFIER_CHARACTERS].strip()
+
+
+def _served_strings(record: Record) -> Iterator[str]:
+    yield from (record.text, record.key, record.thread, record.head, record.predicate, record.tail)
+    yield from strings_in(record.metadata)
+
+
+def _hold_for(text: str) -> str:
+    if overrides.find(text):
+        return Hold.OVERRIDE
+    return Hold.HIDDEN if hidden.find(text) else ""

@@ -1,0 +1,205 @@
+"""Each scope's records as arrays in this process, brought up to date before every search.
+
+The database is the truth, and holds no index of its own: both databases rank alike, a write costs
+one row, and erasing that row leaves no term behind. Only hashes and numbers are kept here.
+"""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Sequence
+from itertools import islice
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from memory import limits
+from memory.records.models import RecordKind, RecordStatus, Scope
+from memory.text.embeddings import Vectors
+from memory.text.ranking import Scores
+from memory.text.terms import TERM_TYPE, terms_of
+
+CACHE_BYTES = 192 * limits.MIB
+#: Half precision halves what is stored, and changes no ranking that matters.
+VECTOR_TYPE = np.dtype("<f2")
+KIND_CODES = {kind: code for code, kind in enumerate(RecordKind.values)}
+
+_ROWS_AT_ONCE = 2_000
+_BYTES_PER_ROW = 300
+_COLUMNS = {
+    "live": np.bool_,
+    "embedded": np.bool_,
+    "kind": np.uint8,
+    "length": np.float32,
+    "importance": np.float32,
+    "occurred": np.float64,
+    "expires": np.float64,
+    "previous": np.int32,
+    "following": np.int32,
+}
+
+
+class Link(NamedTuple):
+    """A relation, as the terms of its two ends."""
+
+    position: int
+    head: frozenset[int]
+    tail: frozenset[int]
+
+
+class _Growing:
+    """An array that can be appended to without being copied each time."""
+
+    def __init__(self, dtype: Any) -> None:
+        self._room: NDArray[Any] = np.zeros(0, dtype)
+        self.values = self._room
+
+    def extend(self, more: Any) -> None:
+        used, needed = len(self.values), len(self.values) + len(more)
+        if needed > len(self._room):
+            self._room = np.resize(self._room, needed + needed // 4)
+        self._room[used:needed] = more
+        self.values = self._room[:needed]
+
+
+class ScopeIndex:
+    """Hold ``lock`` while updating or reading it."""
+
+    def __init__(self, stamp: str, embedder: str) -> None:
+        self.stamp, self.embedder = stamp, embedder
+        self.lock = threading.Lock()
+        self.clock = 0
+        self.ids: list[str] = []
+        self.links: dict[int, list[Link]] = {}
+        self.terms, self.holders = _Growing(TERM_TYPE), _Growing(np.int32)
+        self._columns = {name: _Growing(dtype) for name, dtype in _COLUMNS.items()}
+        self._positions: dict[str, int] = {}
+        self._last_in_thread: dict[int, int] = {}
+        # In blocks, so that growing never needs room for two copies.
+        self._blocks: list[Vectors] = []
+
+    def __getitem__(self, column: str) -> NDArray[Any]:
+        return self._columns[column].values
+
+    @property
+    def size_in_bytes(self) -> int:
+        vectors = sum(block.nbytes for block in self._blocks)
+        return vectors + 2 * self.terms.values.nbytes + _BYTES_PER_ROW * (len(self.ids) + 20)
+
+    def cosines(self, query: Vectors) -> Scores:
+        cosines = np.zeros(len(self.ids), np.float32)
+        for number, block in enumerate(self._blocks):
+            part = cosines[number * _ROWS_AT_ONCE :][: len(block)]
+            part[:] = block[: len(part)] @ query
+        return cosines
+
+    def catch_up(self, scope: Scope) -> None:
+        if scope.clock <= self.clock:
+            return
+        # What was written after the scope was read waits for next time, to keep threads in order.
+        changed = scope.records.filter(changed__gt=self.clock, number__lte=scope.clock)
+        rows = (
+            changed.order_by("number")
+            .values_list(
+                *("id", "status", "kind", "importance", "occurred_at", "expires_at", "thread"),
+                *("head", "tail", "terms", "vector", "embedder"),
+                named=True,
+            )
+            .iterator(_ROWS_AT_ONCE)
+        )
+        while batch := list(islice(rows, _ROWS_AT_ONCE)):
+            self._append([row for row in batch if row.id not in self._positions])
+            for row in batch:
+                self._update(row)
+        self.clock = scope.clock
+
+    def _append(self, rows: Sequence[Any]) -> None:
+        first = len(self.ids)
+        lengths = [len(row.terms) // TERM_TYPE.itemsize for row in rows]
+        self.terms.extend(np.frombuffer(b"".join(row.terms for row in rows), TERM_TYPE))
+        self.holders.extend(np.repeat(np.arange(first, first + len(rows)), lengths))
+        known = {
+            "kind": [KIND_CODES[row.kind] for row in rows],
+            "length": lengths,
+            "importance": [row.importance for row in rows],
+            "occurred": [row.occurred_at.timestamp() for row in rows],
+            "previous": [-1] * len(rows),
+            "following": [-1] * len(rows),
+        }
+        for name, column in self._columns.items():
+            column.extend(known.get(name, [0] * len(rows)))
+        for position, row in enumerate(rows, first):
+            self.ids.append(row.id)
+            self._positions[row.id] = position
+            if row.thread:
+                self._chain(position, hash(row.thread))
+            if row.head:
+                self._link(
+                    Link(
+                        position,
+                        *(frozenset(terms_of(end).tolist()) for end in (row.head, row.tail)),
+                    )
+                )
+
+    def _chain(self, position: int, thread: int) -> None:
+        if (before := self._last_in_thread.get(thread)) is not None:
+            self["previous"][position], self["following"][before] = before, position
+        self._last_in_thread[thread] = position
+
+    def _link(self, link: Link) -> None:
+        for end in (link.head, link.tail):
+            if end:
+                self.links.setdefault(min(end), []).append(link)
+
+    def _update(self, row: Any) -> None:
+        position = self._positions[row.id]
+        self["live"][position] = row.status == RecordStatus.LIVE
+        self["expires"][position] = row.expires_at.timestamp() if row.expires_at else np.inf
+        self["embedded"][position] = row.vector is not None and row.embedder == self.embedder
+        if self["embedded"][position]:
+            self._store_vector(position, np.frombuffer(row.vector, VECTOR_TYPE))
+
+    def _store_vector(self, position: int, vector: NDArray[Any]) -> None:
+        number, row = divmod(position, _ROWS_AT_ONCE)
+        while len(self._blocks) <= number:
+            self._blocks.append(np.zeros((0, len(vector)), np.float32))
+        block = self._blocks[number]
+        if row >= len(block):
+            wanted = min(_ROWS_AT_ONCE, max(len(self.ids) - number * _ROWS_AT_ONCE, 2 * len(block)))
+            block = self._blocks[number] = np.pad(block, ((0, wanted - len(block)), (0, 0)))
+        block[row] = vector
+
+
+_indexes: OrderedDict[str, ScopeIndex] = OrderedDict()
+_sizes: dict[str, int] = {}
+_lock = threading.Lock()
+
+
+def index_of(scope: Scope, embedder: str) -> ScopeIndex:
+    """The scope's index, at least as fresh as the row that was passed."""
+    with _lock:
+        index = _indexes.get(scope.id)
+        if index is None or (index.stamp, index.embedder) != (scope.stamp, embedder):
+            index = _indexes[scope.id] = ScopeIndex(scope.stamp, embedder)
+        _indexes.move_to_end(scope.id)
+    with index.lock:
+        if scope.clock > index.clock:
+            index.catch_up(scope)
+            _account_for(scope.id, index)
+    return index
+
+
+def forget() -> None:
+    with _lock:
+        _indexes.clear()
+        _sizes.clear()
+
+
+def _account_for(scope_id: str, index: ScopeIndex) -> None:
+    """Drop the least recently used. A search needs two, so two stay however large they are."""
+    with _lock:
+        if scope_id in _indexes:
+            _sizes[scope_id] = index.size_in_bytes
+        excess = sum(_sizes.values()) - CACHE_BYTES
+        while excess > 0 and len(_indexes) > 2:
+            excess -= _sizes.pop(_indexes.popitem(last=False)[0], 0)

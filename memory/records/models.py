@@ -1,0 +1,189 @@
+from django.db import models
+from django.db.models import Q, Value
+from django.db.models.functions import Coalesce
+from django.urls import reverse
+from django.utils import timezone
+
+from audit.fields import ID_LENGTH, id_field
+from memory import limits
+from memory.documents.models import new_stamp
+from memory.workspaces.models import Agent, Subject, Workspace
+
+
+class RecordKind(models.TextChoices):
+    EPISODE = "episode"
+    FACT = "fact"
+    SUMMARY = "summary"
+    RELATION = "relation"
+
+
+class RecordStatus(models.TextChoices):
+    LIVE = "live"
+    QUARANTINED = "quarantined"
+    SUPERSEDED = "superseded"
+    RETRACTED = "retracted"
+
+
+class Source(models.TextChoices):
+    USER = "user"
+    WEB = "web"
+    TOOL = "tool"
+    AGENT = "agent"
+    OPERATOR = "operator"
+
+
+class Trust(models.IntegerChoices):
+    UNTRUSTED = 0, "untrusted"
+    REPORTED = 1, "reported"
+    TRUSTED = 2, "trusted"
+
+    @classmethod
+    def of(cls, source: str) -> "Trust":
+        if source in ("", Source.WEB):
+            return cls.UNTRUSTED
+        return cls.TRUSTED if source == Source.OPERATOR else cls.REPORTED
+
+
+class Hold(models.TextChoices):
+    """Why a record is quarantined."""
+
+    OVERRIDE = "override", "It reads like an attempt to override the agent's rules."
+    HIDDEN = "hidden-characters", "It hides characters."
+    NO_SUBJECT = "no-subject", "It has no subject, so every user's runs would see it."
+    DERIVED = "derived", "It derives from a record that is quarantined or was struck out."
+    RETRACTED = "retracted-before", "It repeats a record that a person retracted."
+
+
+class Scope(models.Model):
+    """One agent's records about one subject, or about none. Writers take turns on this row."""
+
+    id = id_field("scp")
+    agent = models.ForeignKey(Agent, models.CASCADE, related_name="scopes")
+    subject = models.ForeignKey(Subject, models.CASCADE, null=True, related_name="scopes")
+    #: Counts changes, in the order in which they commit, so an index can fetch what it lacks.
+    clock = models.PositiveBigIntegerField(default=0)
+    #: Replaced when records are deleted or rewritten, which makes every index start again.
+    stamp = models.CharField(max_length=16, default=new_stamp)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                "agent", Coalesce("subject", Value("")), name="one_scope_per_agent_and_subject"
+            )
+        ]
+        indexes = [models.Index(fields=["agent", "subject"])]
+
+    def __str__(self) -> str:
+        return self.id
+
+    def tick(self) -> int:
+        """The caller holds this row's lock, and saves the clock."""
+        self.clock += 1
+        return self.clock
+
+
+class RecordQuerySet(models.QuerySet["Record"]):
+    def servable(self) -> "RecordQuerySet":
+        """What an agent may be given. Every route that serves records ends in this filter."""
+        unexpired = Q(expires_at=None) | Q(expires_at__gt=timezone.now())
+        return self.filter(unexpired, status=RecordStatus.LIVE)
+
+
+class Record(models.Model):
+    id = id_field("rec")
+    workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="records", db_index=False)
+    scope = models.ForeignKey(Scope, models.CASCADE, related_name="records", db_index=False)
+    #: The scope's clock when it was written, and when it last changed.
+    number = models.PositiveBigIntegerField()
+    changed = models.PositiveBigIntegerField()
+    kind = models.CharField(max_length=10, choices=RecordKind)
+    status = models.CharField(max_length=12, choices=RecordStatus, default=RecordStatus.LIVE)
+    hold = models.CharField(max_length=20, choices=Hold, blank=True)
+
+    text = models.TextField()
+    key = models.CharField(max_length=limits.IDENTIFIER_CHARACTERS, blank=True)
+    thread = models.CharField(max_length=limits.IDENTIFIER_CHARACTERS, blank=True)
+    metadata = models.JSONField(default=dict)
+    #: A relation reads ``head predicate tail``, as in "Ada works_at Acme".
+    head = models.CharField(max_length=limits.IDENTIFIER_CHARACTERS, blank=True)
+    predicate = models.CharField(max_length=limits.IDENTIFIER_CHARACTERS, blank=True)
+    tail = models.CharField(max_length=limits.IDENTIFIER_CHARACTERS, blank=True)
+
+    author = models.CharField(max_length=ID_LENGTH)
+    run = models.CharField(max_length=ID_LENGTH, blank=True)
+    source = models.CharField(max_length=10, choices=Source, blank=True)
+    trust = models.PositiveSmallIntegerField(choices=Trust)
+    #: It only says again what its run was served, or what it derives from.
+    is_echo = models.BooleanField(default=False)
+    #: It is a copy that an undo made of the record that it derives from.
+    is_restored = models.BooleanField(default=False)
+    importance = models.FloatField(default=0.5)
+    repeats = models.PositiveIntegerField(default=0)
+    #: The same for a fact or relation and its repeats.
+    fingerprint = models.CharField(max_length=64, blank=True)
+
+    created_at = models.DateTimeField(default=timezone.now)
+    occurred_at = models.DateTimeField()
+    expires_at = models.DateTimeField(null=True)
+    live_from = models.DateTimeField(null=True)
+    live_until = models.DateTimeField(null=True)
+    #: Who last released or retracted it, and why.
+    decided_by = models.CharField(max_length=ID_LENGTH, blank=True)
+    reason = models.TextField(blank=True)
+
+    terms = models.BinaryField()
+    vector = models.BinaryField(null=True)
+    embedder = models.CharField(max_length=16, blank=True)
+
+    objects = RecordQuerySet.as_manager()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["scope", "changed"]),
+            models.Index(fields=["workspace", "id"]),
+            models.Index(fields=["embedder", "workspace"]),
+            models.Index("scope", "key", name="records_by_key", condition=~Q(key="")),
+            models.Index(
+                "fingerprint", name="records_by_fingerprint", condition=~Q(fingerprint="")
+            ),
+            models.Index("run", name="records_by_run", condition=~Q(run="")),
+            models.Index(
+                "workspace", name="records_in_quarantine", condition=Q(status="quarantined")
+            ),
+        ]
+        constraints = [
+            models.UniqueConstraint(
+                "scope",
+                "key",
+                condition=Q(status="live") & ~Q(key=""),
+                name="one_live_fact_per_key",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.id
+
+    def get_absolute_url(self) -> str:
+        return reverse("record", args=[self.workspace.slug, self.id])
+
+    @property
+    def has_expired(self) -> bool:
+        return self.expires_at is not None and self.expires_at <= timezone.now()
+
+    @property
+    def state(self) -> str:
+        """Its status, or ``expired`` if that is why it is not served."""
+        return "expired" if self.status == RecordStatus.LIVE and self.has_expired else self.status
+
+    @property
+    def was_struck_out(self) -> bool:
+        """A person retracted it, as against the agent taking it back."""
+        return self.status == RecordStatus.RETRACTED and self.decided_by.startswith("usr_")
+
+
+class Derivation(models.Model):
+    record = models.ForeignKey(Record, models.CASCADE, related_name="derivations")
+    origin = models.ForeignKey(Record, models.CASCADE, related_name="uses")
+
+    def __str__(self) -> str:
+        return f"{self.record_id} from {self.origin_id}"

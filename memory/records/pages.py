@@ -1,0 +1,131 @@
+"""The memory browser and the quarantine. Searches are posted, since they often name people."""
+
+from collections.abc import Callable
+from datetime import UTC, datetime
+
+from django.db.models import Q, QuerySet
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.utils import timezone
+
+from memory import embedder
+from memory.errors import Invalid
+from memory.records import embedding, selectors
+from memory.records.actions import curating
+from memory.records.models import Record, RecordKind, RecordStatus
+from memory.records.search import search
+from memory.web.pagination import PAGE_SIZE, Page
+from memory.workspaces import selectors as people
+from memory.workspaces.actors import Actor
+from memory.workspaces.models import Subject
+from memory.workspaces.pages.base import PageRequest, done, page
+
+LINEAGE_RECORDS = 50
+_FILTERS = {"agent": "scope__agent", "kind": "kind", "status": "status", "run": "run"}
+_ACTIONS: dict[str, tuple[Callable[[Actor, str, str], Record], str]] = {
+    "release": (curating.release, "Released."),
+    "retract": (curating.retract, "Retracted. It is no longer served."),
+    "undo": (curating.undo, "Undone. The earlier value is live again."),
+}
+
+
+@page("GET", "POST")
+def browser(request: PageRequest) -> HttpResponse:
+    actor, words = request.actor, request.POST.get("q", "").strip()
+    subject = people.subjects(actor).filter(id=request.GET.get("subject", "")).first()
+    context = _list_context(request) | {"subject": subject, "statuses": RecordStatus.choices}
+    if words and "recall" in request.POST:
+        hits = search(
+            actor,
+            selectors.agent_meant(actor, request.GET.get("agent")),
+            words,
+            subject=subject.external_id if subject else None,
+            kinds=[kind for kind in RecordKind.values if kind == request.GET.get("kind")],
+            limit=PAGE_SIZE,
+        )
+        context["hits"] = hits
+    else:
+        context["page"] = Page.of(request, _narrowed(request, selectors.records(actor), subject))
+    if (model := embedder.current(wait=False)) and (left := embedding.unindexed(actor.workspace)):
+        total = selectors.own_records(actor).count()
+        context["indexing"] = {"done": max(total - left, 0), "total": total, "embedder": model.name}
+    return render(request, "records/browser.html", context | {"has_embedder": model is not None})
+
+
+@page("GET", "POST")
+def quarantine(request: PageRequest) -> HttpResponse:
+    held = Page.of(request, _narrowed(request, selectors.quarantined(request.actor), None))
+    return render(request, "records/quarantine.html", _list_context(request) | {"page": held})
+
+
+@page("GET", "POST")
+def subjects(request: PageRequest) -> HttpResponse:
+    found = people.subjects(request.actor).order_by("external_id")
+    if words := request.POST.get("q", "").strip():
+        found = found.filter(external_id__icontains=words)
+    return render(request, "records/subjects.html", {"page": Page.of(request, found)})
+
+
+@page()
+def record(request: PageRequest, record_id: str) -> HttpResponse:
+    actor = request.actor
+    found = selectors.record(actor, record_id)
+    return render(
+        request,
+        "records/record.html",
+        {
+            "record": found,
+            "names": people.actor_names(actor, filter(None, [found.author, found.decided_by])),
+            "origins": selectors.lineage(actor, [found.id], LINEAGE_RECORDS),
+            "derived": selectors.records(actor).filter(derivations__origin=found)[:LINEAGE_RECORDS],
+            "history": selectors.history(actor, found)[:LINEAGE_RECORDS] if found.key else (),
+        },
+    )
+
+
+@page("POST")
+def curate(request: PageRequest, record_id: str) -> HttpResponse:
+    if request.POST.get("action") not in _ACTIONS:
+        raise Invalid("Choose to release, retract or undo.")
+    action, message = _ACTIONS[request.POST.get("action", "")]
+    changed = action(request.actor, record_id, request.POST.get("reason", ""))
+    if "from_quarantine" in request.POST:
+        return done(request, reverse("memory-quarantine", args=[changed.workspace.slug]), message)
+    return done(request, changed.get_absolute_url(), message)
+
+
+def _list_context(request: PageRequest) -> dict[str, object]:
+    return {
+        "agents": people.agents(request.actor).values_list("id", "name"),
+        "kinds": RecordKind.choices,
+        "is_filtered": request.POST.get("q") or any(map(request.GET.get, [*_FILTERS, "subject"])),
+    }
+
+
+def _narrowed(
+    request: PageRequest, found: QuerySet[Record], subject: Subject | None
+) -> QuerySet[Record]:
+    query = request.GET
+    found = found.filter(
+        **{field: query[name] for name, field in _FILTERS.items() if query.get(name)}
+    )
+    if subject:
+        found = found.filter(scope__subject=subject)
+    if query.get("as_of"):
+        found = selectors.live_at(found, _moment(query.get("as_of", "")))
+    if words := request.POST.get("q", "").strip():
+        found = found.filter(
+            Q(text__icontains=words)
+            | Q(key__icontains=words)
+            | Q(scope__subject__external_id=words)
+        )
+    return found.order_by("-id")
+
+
+def _moment(text: str) -> datetime:
+    try:
+        moment = datetime.fromisoformat(text)
+    except ValueError:
+        raise Invalid("Give the time as 2026-03-01T09:00.") from None
+    return moment if timezone.is_aware(moment) else moment.replace(tzinfo=UTC)

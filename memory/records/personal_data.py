@@ -1,0 +1,15 @@
+from audit.registry import declare
+from memory.records import models
+
+declare(models.Scope, workspace="agent__workspace", nothing="id agent subject clock stamp")
+declare(
+    models.Record,
+    workspace="workspace",
+    nothing="id workspace scope number changed kind status hold author run source trust is_echo "
+    "is_restored importance repeats created_at occurred_at expires_at live_from live_until "
+    "decided_by embedder",
+    text="text key thread head predicate tail reason",
+    json="metadata",
+    derived="fingerprint terms vector",
+)
+declare(models.Derivation, workspace="record__workspace", nothing="id record origin")

@@ -1,0 +1,114 @@
+"""Reads of records, limited to what the actor may see. An agent is shown only what is live."""
+
+from collections.abc import Collection
+from datetime import datetime
+
+from django.db.models import Q, QuerySet
+
+from memory.errors import Forbidden, Invalid, NotFound
+from memory.records.models import Record, RecordQuerySet, RecordStatus, Scope
+from memory.workspaces import selectors as people
+from memory.workspaces.actors import Actor
+from memory.workspaces.models import Agent
+
+
+def agent_meant(actor: Actor, name: str | None) -> Agent:
+    """Whose records a request is about: the caller's own, the one named, or the only agent's."""
+    if name:
+        return people.agent(actor, name)
+    if actor.agent:
+        return actor.agent
+    agents = list(people.agents(actor)[:2])
+    if len(agents) != 1:
+        raise Invalid("Say whose records you mean, with `agent`.")
+    return agents[0]
+
+
+def own_records(actor: Actor) -> RecordQuerySet:
+    """Records in any state. An agent may name these, but is not shown their text."""
+    found = Record.objects.defer("terms", "vector").filter(workspace=actor.workspace)
+    if actor.agent:
+        return found.filter(scope__agent=actor.agent)
+    return found if actor.sees_everything else found.none()
+
+
+def records(actor: Actor) -> RecordQuerySet:
+    found = own_records(actor).select_related("scope__agent", "scope__subject")
+    return found.servable() if actor.agent else found
+
+
+def own_record(actor: Actor, record_id: str) -> Record:
+    return _one(own_records(actor), record_id)
+
+
+def record(actor: Actor, record_id: str) -> Record:
+    return _one(records(actor), record_id)
+
+
+def quarantined(actor: Actor) -> RecordQuerySet:
+    return records(actor).filter(status=RecordStatus.QUARANTINED)
+
+
+def scopes_seen(actor: Actor, agent: Agent, subject: str | None) -> QuerySet[Scope]:
+    """A subject's scope and the agent's subject-less one; with no subject, only the latter."""
+    if agent != actor.agent and not actor.sees_everything:
+        raise Forbidden("You review certain documents only, and may not read agents' records.")
+    seen = Q(agent=agent, subject=None)
+    if subject is not None:
+        known = actor.workspace.subjects.filter(external_id=subject)
+        seen |= Q(agent=agent, subject__in=known)
+    return Scope.objects.filter(seen)
+
+
+def servable_among(ids: Collection[str]) -> RecordQuerySet:
+    return Record.objects.defer("terms", "vector").filter(id__in=list(ids)).servable()
+
+
+def facts(
+    actor: Actor, agent: Agent, subject: str | None, *, as_of: datetime | None = None
+) -> QuerySet[Record]:
+    """The keyed facts that are live, or that were at some moment."""
+    found = records(actor).filter(scope__in=scopes_seen(actor, agent, subject)).exclude(key="")
+    if as_of is None:
+        return found.servable()
+    _require_person(actor)
+    return live_at(found, as_of)
+
+
+def live_at(found: QuerySet[Record], moment: datetime) -> QuerySet[Record]:
+    return found.filter(
+        Q(live_until=None) | Q(live_until__gt=moment),
+        Q(expires_at=None) | Q(expires_at__gt=moment),
+        live_from__lte=moment,
+    )
+
+
+def lineage(actor: Actor, record_ids: Collection[str], most: int) -> list[Record]:
+    """What these records derive from, and what that derives from, the nearest first."""
+    found: dict[str, Record] = {}
+    while record_ids and len(found) < most:
+        origins = records(actor).filter(uses__record__in=record_ids).exclude(id__in=found)
+        step = {origin.id: origin for origin in origins.order_by("id")[: most - len(found)]}
+        found |= step
+        record_ids = list(step)
+    return list(found.values())
+
+
+def history(actor: Actor, fact: Record) -> RecordQuerySet:
+    """Every value that its key has had, the newest first."""
+    _require_person(actor)
+    return (
+        records(actor).exclude(key="").filter(scope=fact.scope_id, key=fact.key).order_by("-number")
+    )
+
+
+def _require_person(actor: Actor) -> None:
+    if actor.agent:
+        raise Forbidden("Agents are served live memory only. People may read its history.")
+
+
+def _one(found: QuerySet[Record], record_id: str) -> Record:
+    try:
+        return found.get(id=record_id)
+    except Record.DoesNotExist:
+        raise NotFound("There is no such record.") from None

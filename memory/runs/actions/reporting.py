@@ -1,0 +1,91 @@
+"""What comes out of a run: records, and outcomes."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from django.db import transaction
+from django.utils import timezone
+
+from memory.documents.snapshots import snapshot
+from memory.errors import Forbidden, Invalid
+from memory.formats.entries import Kind
+from memory.records.actions.writing import naming_place, write
+from memory.records.drafts import RecordDraft, RunContext
+from memory.records.models import Record, Trust
+from memory.runs import events, selectors
+from memory.runs.models import Outcome, Run
+from memory.workspaces.actors import Actor
+from memory.workspaces.models import Agent
+
+
+def remember(
+    actor: Actor, agent: Agent, drafts: Sequence[tuple[RecordDraft, str | None]]
+) -> list[Record]:
+    """Write records, each with the id of its run if it has one.
+
+    A run that has taken in an untrusted record passes that on to all that it writes afterwards.
+    """
+    run_ids = {run_id for _, run_id in drafts if run_id}
+    if not run_ids:
+        return write(actor, agent, [draft for draft, _ in drafts])
+    with transaction.atomic():
+        own = selectors.runs(actor).filter(agent=agent, id__in=run_ids)
+        runs = own.select_for_update(of=["self"], no_key=True).order_by("id")
+        contexts = {run.id: _context_of(run) for run in runs}
+        in_context = []
+        for place, (draft, run_id) in enumerate(drafts):
+            if run_id:
+                with naming_place(place, len(drafts)):
+                    if run_id not in contexts:
+                        raise Invalid(f"run names {run_id[:40]!r}, which is no run of this agent.")
+                known = contexts[run_id]
+                draft = replace(draft, run=known)
+                contexts[run_id] = known._replace(trust=min(known.trust, Trust.of(draft.source)))
+            in_context.append(draft)
+        records = write(actor, agent, in_context)
+        for run_id, known in contexts.items():
+            lowest = min([known.trust, *(each.trust for each in records if each.run == run_id)])
+            Run.objects.filter(id=run_id).update(trust=lowest, active_at=timezone.now())
+    return records
+
+
+@transaction.atomic
+def report_outcome(
+    actor: Actor, run_id: str, *, score: float, source: str, used: Sequence[str] = ()
+) -> Outcome:
+    run = selectors.run(actor, run_id, lock=True)
+    if not (actor.agent or actor.is_reviewer):
+        raise Forbidden("Only its agent or a reviewer may report a run's outcome.")
+    if used and (unserved := set(used) - served_ids(run)):
+        raise Invalid(f"used names {min(unserved)[:40]!r}, which this run was not served.")
+    outcome, _ = run.outcomes.update_or_create(
+        source=source,
+        reporter=actor.id,
+        defaults={"score": score, "used": sorted(set(used)), "reported_at": timezone.now()},
+    )
+    events.OUTCOME_REPORTED.record(actor, run.id, outcome=outcome.id, source=source)
+    return outcome
+
+
+def served_ids(run: Run) -> set[str]:
+    """Its records, and the entries of its versions. A skill's files were there to be opened."""
+    entries = {
+        entry.id
+        for served in run.versions.select_related("document")
+        for entry in snapshot(served.document, served.version).entries
+    }
+    return entries | set(run.records.values_list("record", flat=True))
+
+
+def _context_of(run: Run) -> RunContext:
+    rules = [
+        entry.body.lstrip("-*+ ")
+        for served in run.versions.exclude(document__kind=Kind.SKILL).select_related("document")
+        for entry in snapshot(served.document, served.version).entries
+    ]
+    return RunContext(
+        id=run.id,
+        subject=run.subject.external_id if run.subject else None,
+        trust=Trust(run.trust),
+        served=[*run.records.values_list("record__text", flat=True), *rules],
+    )

@@ -1,0 +1,125 @@
+"""Starting a run, and noting exactly what it is served."""
+
+from collections.abc import Sequence
+
+from django.db import transaction
+from django.db.models import Q
+
+from memory import limits
+from memory.cleaning import clean_text
+from memory.documents import selectors as documents
+from memory.documents.models import Document
+from memory.documents.snapshots import snapshot
+from memory.errors import Forbidden, Invalid, NotFound
+from memory.formats.entries import EntryData, Kind
+from memory.formats.skills import main_file
+from memory.records.models import Trust
+from memory.records.search import Hit, search
+from memory.runs import context, events, selectors
+from memory.runs.actions.working import open_run
+from memory.runs.models import Run, ServedRecord, ServedVersion
+from memory.text.budget import estimate_tokens
+from memory.workspaces.actions.subjects import ensure_subject
+from memory.workspaces.actors import Actor
+
+#: With no budget, the documents get what they need and records get this much.
+DEFAULT_RECORD_TOKENS = 2_000
+MOST_RECORDS = 50
+
+
+class OverBudget(Invalid):
+    status = 422
+    default_code = "over-budget"
+
+
+def start_run(
+    actor: Actor,
+    *,
+    query: str = "",
+    subject: str | None = None,
+    budget: int | None = None,
+    resume: str = "",
+) -> Run:
+    """``resume`` names a checkpoint, whose run gives this one its subject and working state."""
+    agent = actor.agent
+    if agent is None:
+        raise Forbidden("Only an agent starts a run.")
+    run = Run(workspace=actor.workspace, agent=agent, trust=Trust.TRUSTED, resumed=resume)
+    run.query = clean_text(query, "A query", limit=limits.QUERY_CHARACTERS)
+    if resume:
+        subject = _carry_over(selectors.checkpoint(actor, resume).run, run, subject)
+
+    served = _documents_for(actor, subject)
+    needed = estimate_tokens(context.system_text([(each, each.version) for each in served]))
+    run.budget = needed + DEFAULT_RECORD_TOKENS if budget is None else budget
+    if needed > run.budget:
+        raise OverBudget(
+            f"The approved documents alone need about {needed:,} tokens, and the budget is "
+            f"{run.budget:,}. They are never cut: raise the budget, or propose shorter ones.",
+            needed=needed,
+        )
+    found = search(actor, agent, query, subject=subject, limit=MOST_RECORDS)
+    hits = _fitting(found, run.budget - needed)
+    run.tokens = needed + estimate_tokens(context.data_text([hit.record for hit in hits]))
+    run.trust = min([run.trust, *(hit.record.trust for hit in hits)])
+
+    with transaction.atomic():
+        run.subject = None if subject is None else ensure_subject(actor, subject)
+        run.save(force_insert=True)
+        ServedVersion.objects.bulk_create(
+            ServedVersion(run=run, document=each, version=each.version) for each in served
+        )
+        ServedRecord.objects.bulk_create(
+            ServedRecord(run=run, record=hit.record, explanation=hit.parts) for hit in hits
+        )
+        events.STARTED.record(actor, run.id, documents=len(served), records=len(hits))
+    return run
+
+
+def open_skill(actor: Actor, run_id: str, reference: str, path: str = "") -> EntryData:
+    """A file of a skill, by default its SKILL.md, from the version that the run was told of."""
+    with open_run(actor, run_id) as run:
+        document = documents.document(actor, reference)
+        served = run.versions.filter(document=document, document__kind=Kind.SKILL).first()
+        if served is None:
+            raise NotFound(f"This run was not served a skill {reference[:120]!r}.")
+        files = snapshot(document, served.version).standing
+        file = (
+            next((each for each in files if each.path == path), None) if path else main_file(files)
+        )
+        if file is None:
+            raise NotFound(f"Its files are: {', '.join(each.path for each in files)}.")
+        if file.id not in served.opened:
+            served.opened.append(file.id)
+            served.save(update_fields=["opened"])
+            events.SKILL_OPENED.record(actor, run.id, document=document.id, entry=file.id)
+    return file
+
+
+def _carry_over(earlier: Run, run: Run, subject: str | None) -> str | None:
+    inherited = earlier.subject.external_id if earlier.subject else None
+    if subject not in (None, inherited):
+        raise Invalid("A checkpoint resumes only for the subject that it was saved for.")
+    run.trust, run.scratchpad = earlier.trust, earlier.scratchpad
+    run.window, run.summary = earlier.window, earlier.summary
+    return inherited
+
+
+def _documents_for(actor: Actor, subject: str | None) -> list[Document]:
+    about = Q(subject=None)
+    if subject is not None:
+        about |= Q(subject__external_id=subject)
+    return context.in_prompt_order(
+        documents.documents(actor).filter(about).exclude(kind=Kind.SETTING)
+    )
+
+
+def _fitting(hits: Sequence[Hit], room: int) -> list[Hit]:
+    """The best that fit. One that is too long is passed over, never cut."""
+    room -= estimate_tokens(context.DATA_OPENS + context.DATA_CLOSES)
+    chosen = []
+    for hit in hits:
+        if (size := estimate_tokens(context.framed(hit.record))) <= room:
+            chosen.append(hit)
+            room -= size
+    return chosen

@@ -1,0 +1,137 @@
+from typing import Any
+
+from django.http import HttpResponseBase
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from memory import limits
+from memory.documents import selectors as documents
+from memory.documents.api import file_content
+from memory.records import selectors as records
+from memory.runs import context, selectors
+from memory.runs.actions import reporting, serving
+from memory.runs.models import OutcomeSource
+from memory.web.serializers import Body, Fraction, Number, Reply, Text
+from memory.workspaces.actors import Actor
+from memory.workspaces.api.base import ActionView, ApiView, QueryView, describe_post
+from memory.workspaces.api.idempotency import Outcome
+
+
+class NewRun(Body):
+    query = Text(required=False, allow_blank=True, allow_null=True)
+    subject = Text(required=False, allow_null=True)
+    budget = Number(required=False, allow_null=True, help_text="Tokens, for `system` and `data`.")
+    resume = Text(required=False, allow_null=True, help_text="A checkpoint's id.")
+
+
+class ServedDocument(Reply):
+    id = Text()
+    version = Number()
+    name = Text()
+    kind = Text()
+
+
+class Run(Reply):
+    id = Text()
+    system = Text(help_text="Approved text, for the system prompt.")
+    data = Text(help_text="The records, in a block that their text cannot close.")
+    documents = ServedDocument(many=True)
+    records = serializers.ListField(child=Text())
+    tokens = Number(min_value=0, help_text="An estimate.")
+    budget = Number()
+    resumed = Text(allow_null=True)
+    ended = serializers.BooleanField()
+
+
+def present(actor: Actor, run_id: str) -> dict[str, Any]:
+    """The texts are made anew each time, without whatever has stopped being live since."""
+    run = selectors.run(actor, run_id)
+    versions = list(run.versions.select_related("document"))
+    record_ids = list(run.records.values_list("record", flat=True))
+    live = records.servable_among(record_ids).in_bulk()
+    still_served = set(
+        documents.documents(actor).filter(servings__run=run).values_list("id", flat=True)
+    )
+    return {
+        "id": run.id,
+        "system": context.system_text(
+            [(each.document, each.version) for each in versions if each.document_id in still_served]
+        ),
+        "data": context.data_text([live[each] for each in record_ids if each in live]),
+        "documents": [
+            {
+                "id": e.document_id,
+                "version": e.version,
+                "name": e.document.name,
+                "kind": e.document.kind,
+            }
+            for e in versions
+        ],
+        "records": record_ids,
+        "tokens": run.tokens,
+        "budget": run.budget,
+        "resumed": run.resumed or None,
+        "ended": run.ended_at is not None,
+    }
+
+
+@describe_post("Start a run, and get its context", {201: Run})
+class RunsView(ActionView):
+    body = NewRun
+
+    def perform(self, body: dict[str, Any]) -> Outcome:
+        given = {name: value for name, value in body.items() if value is not None}
+        return 201, serving.start_run(self.actor, **given).id
+
+    def reply(self, status: int, result: Any) -> HttpResponseBase:
+        return Response(present(self.actor, result), status)
+
+
+class RunView(ApiView):
+    @extend_schema(summary="Read what a run was served", responses=Run)
+    def get(self, request: Request, id: str) -> Response:
+        return Response(present(self.actor, id))
+
+
+class SkillRequest(Body):
+    skill = Text(help_text="A name or an id.")
+    path = Text(default="", help_text="By default, its SKILL.md.")
+
+
+class SkillFile(Reply):
+    entry = Text()
+    path = Text()
+    content = serializers.JSONField(help_text='Text, or `{"base64": ...}`.')
+
+
+@describe_post("Load a file of one of the run's skills", SkillFile)
+class SkillView(QueryView):
+    body = SkillRequest
+
+    def answer(self, body: dict[str, Any], id: str) -> object:
+        file = serving.open_skill(self.actor, id, body["skill"], body["path"])
+        return {"entry": file.id, "path": file.path, "content": file_content(file)}
+
+
+class NewOutcome(Body):
+    score = Fraction()
+    source = serializers.ChoiceField(OutcomeSource.values)
+    used = serializers.ListField(
+        child=Text(), default=list, max_length=limits.ORIGINS, help_text="Entries and records."
+    )
+
+
+class ReportedOutcome(Reply):
+    id = Text()
+    self_reported = serializers.BooleanField()
+
+
+@describe_post("Report how a run went; the latest from each source counts", {201: ReportedOutcome})
+class OutcomesView(ActionView):
+    body = NewOutcome
+
+    def perform(self, body: dict[str, Any], id: str) -> Outcome:
+        outcome = reporting.report_outcome(self.actor, id, **body)
+        return 201, {"id": outcome.id, "self_reported": outcome.is_self_reported}

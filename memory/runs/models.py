@@ -1,0 +1,114 @@
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+
+from audit.fields import ID_LENGTH, id_field
+from memory import limits
+from memory.documents.models import Document
+from memory.records.models import Record, Trust
+from memory.workspaces.models import Agent, Subject, Workspace
+
+
+class Run(models.Model):
+    id = id_field("run")
+    workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="runs", db_index=False)
+    agent = models.ForeignKey(Agent, models.CASCADE, related_name="runs")
+    subject = models.ForeignKey(Subject, models.CASCADE, null=True, related_name="runs")
+    query = models.TextField(blank=True)
+    budget = models.PositiveIntegerField()
+    tokens = models.PositiveIntegerField()
+    #: The lowest of what it was served and what was written in it.
+    trust = models.PositiveSmallIntegerField(choices=Trust)
+    scratchpad = models.JSONField(default=dict)
+    window = models.JSONField(default=list)
+    summary = models.TextField(blank=True)
+    #: The checkpoint that it started from.
+    resumed = models.CharField(max_length=ID_LENGTH, blank=True)
+    handed_to = models.ForeignKey(Agent, models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+    active_at = models.DateTimeField(default=timezone.now)
+    ended_at = models.DateTimeField(null=True)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["workspace", "id"]),
+            models.Index("active_at", name="runs_still_open", condition=Q(ended_at=None)),
+        ]
+
+    def __str__(self) -> str:
+        return self.id
+
+    def get_absolute_url(self) -> str:
+        return reverse("run", args=[self.workspace.slug, self.id])
+
+
+class ServedVersion(models.Model):
+    run = models.ForeignKey(Run, models.CASCADE, related_name="versions")
+    document = models.ForeignKey(Document, models.CASCADE, related_name="servings")
+    version = models.PositiveIntegerField()
+    #: A skill is served as its name and description. These are the files that the run then read.
+    opened = models.JSONField(default=list)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"{self.document_id} version {self.version}"
+
+
+class ServedRecord(models.Model):
+    run = models.ForeignKey(Run, models.CASCADE, related_name="records")
+    record = models.ForeignKey(Record, models.CASCADE, related_name="servings")
+    #: The parts of the score that it was chosen by.
+    explanation = models.JSONField()
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.record_id
+
+
+class Checkpoint(models.Model):
+    id = id_field("ckp")
+    run = models.ForeignKey(Run, models.CASCADE, related_name="checkpoints")
+    label = models.CharField(max_length=limits.IDENTIFIER_CHARACTERS, blank=True)
+    #: Never read, and so never deserialised, by the server.
+    data = models.BinaryField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.id
+
+
+class OutcomeSource(models.TextChoices):
+    TEST = "test"
+    HUMAN = "human"
+    JUDGE = "judge"
+    METRIC = "metric"
+
+
+class Outcome(models.Model):
+    """The latest report on a run from one source and reporter."""
+
+    id = id_field("out")
+    run = models.ForeignKey(Run, models.CASCADE, related_name="outcomes")
+    source = models.CharField(max_length=10, choices=OutcomeSource)
+    reporter = models.CharField(max_length=ID_LENGTH)
+    score = models.FloatField()
+    #: Ids of the entries and records that the run says it used.
+    used = models.JSONField(default=list)
+    reported_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint("run", "source", "reporter", name="one_outcome_per_reporter")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.source}: {self.score}"
+
+    @property
+    def is_self_reported(self) -> bool:
+        return self.reporter.startswith("agt_")

@@ -1,0 +1,25 @@
+from audit.registry import declare
+from memory.runs import models
+
+declare(
+    models.Run,
+    workspace="workspace",
+    nothing="id workspace agent subject budget tokens trust resumed handed_to created_at "
+    "active_at ended_at",
+    text="query summary",
+    json="scratchpad window",
+)
+declare(models.ServedVersion, workspace="run__workspace", nothing="id run document version opened")
+declare(models.ServedRecord, workspace="run__workspace", nothing="id run record explanation")
+declare(
+    models.Checkpoint,
+    workspace="run__workspace",
+    nothing="id run created_at",
+    text="label",
+    bytes="data",
+)
+declare(
+    models.Outcome,
+    workspace="run__workspace",
+    nothing="id run source reporter score used reported_at",
+)
