@@ -1,0 +1,35 @@
+"""The installation's signing key. It lies in the data folder, beyond the database's reach."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from django.conf import settings
+
+from audit import notes
+from audit.files import whole_file
+
+KEY_FILE = "signing-key"
+
+
+def origin(workspace_id: str) -> str:
+    """The name of a workspace's log, and of the key that signs for it."""
+    return f"mnemogate/{workspace_id}"
+
+
+def sign_note(workspace_id: str, text: str) -> str:
+    """Sign a text that ends with a newline and holds no other control character."""
+    return notes.sign(text, origin(workspace_id), _private_key())
+
+
+def verifier_key(workspace_id: str) -> str:
+    return notes.verifier_key(origin(workspace_id), _private_key().public_key())
+
+
+def _private_key() -> Ed25519PrivateKey:
+    path = Path(settings.DATA_FOLDER) / KEY_FILE
+    if not path.exists():
+        # Of two processes that start at once, the first one's key stands.
+        with suppress(FileExistsError), whole_file(path, replace=False) as file:
+            file.write(Ed25519PrivateKey.generate().private_bytes_raw().hex().encode())
+    return Ed25519PrivateKey.from_private_bytes(bytes.fromhex(path.read_text()))
