@@ -32,7 +32,7 @@ Look up the carrier, then tell the customer the last scan.
 
 
 class Caller:
-    """An agent or a person. ``get`` and ``post`` call the API; ``browser`` is a signed-in client."""
+    """An agent or a person. ``get`` and ``post`` call the API; ``browser`` is signed in."""
 
     def __init__(self, holder, key):
         self.holder = holder
@@ -147,3 +147,17 @@ def add(text, **place):
 
 def replace(document, words, text):
     return {"op": "replace", "entry": entry_with(document, words), "text": text}
+
+
+def edited(proposer, document, words, text):
+    """A checked proposal to replace the entry that holds these words."""
+    change = replace(document, words, text)
+    return proposer.propose(document["id"], base_version=document["version"], changes=[change])
+
+
+def refusal(response, status):
+    """The detail of a problem that has this status."""
+    assert response.status_code == status, (response.status_code, response.content)
+    assert response["Content-Type"] == "application/problem+json"
+    assert response.json()["status"] == status
+    return response.json()["detail"]

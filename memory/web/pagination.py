@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, Generic, TypeVar
 
 from django.db.models import Model, QuerySet
@@ -25,8 +26,9 @@ class PageQuery(serializers.Serializer[Any]):
     limit = serializers.IntegerField(default=100, min_value=1, max_value=500)
 
 
+@cache
 def list_of(item: type[serializers.Serializer[Any]]) -> serializers.Serializer[Any]:
-    """The schema of a list reply."""
+    """The schema of a list reply. Routes share it, as OpenAPI wants one for each name."""
     return inline_serializer(
         f"{item.__name__}List",
         {"results": item(many=True), "next": serializers.URLField(allow_null=True)},
