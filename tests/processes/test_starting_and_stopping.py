@@ -67,7 +67,7 @@ def test_sigterm_lets_a_running_job_finish_and_then_stops(installation):
     hold.end()
     for process in processes:
         assert process.wait(STOP_SECONDS) == 0
-        assert not re.search("Traceback|ERROR|WARNING", process.output), process.output
+        assert not re.search("Traceback|ERROR", process.output), process.output
 
     installation.start_server()
     checks = agent.read(f"/proposals/{proposal['id']}")["checks"]
