@@ -46,5 +46,5 @@ constraints: | .venv/pyvenv.cfg
 	@touch $@
 
 .venv/installed-dev: $(INPUTS) | .venv/pyvenv.cfg
-	$(INSTALL) --constraint constraints.txt --editable '.[test,lint]'
+	$(INSTALL) --constraint constraints.txt --editable '.[test,lint,s3]'
 	@touch $@ .venv/installed-run

@@ -68,7 +68,9 @@ def _refuse_text(value: object) -> None:
                 _refuse_text(item)
         case str() if _OPAQUE.fullmatch(value):
             pass
-        case int() | None:
+        case int() if abs(value) < 2**53:  # canonical JSON has no larger
+            pass
+        case None:
             pass
         case _:
             raise ValueError("Events hold ids, digests and whole numbers, never text.")

@@ -1,8 +1,11 @@
-from audit.models import Event
+from audit.models import Event, HashBlock, Log, Segment
 from audit.registry import declare
 
 declare(
     Event,
     workspace="workspace",
-    nothing="id workspace name at actor via target document correlation data",
+    nothing="id workspace name at actor via target document correlation data leaf",
 )
+declare(Log, workspace="workspace", nothing="workspace checkpoint sealed_at")
+declare(HashBlock, workspace="workspace", nothing="id workspace number hashes")
+declare(Segment, workspace="workspace", nothing="id workspace start end name")

@@ -39,6 +39,24 @@ SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = BASE_URL.startswith("https:")
 EMBEDDER = os.environ.get("MNEMOGATE_EMBEDDER") or "Xenova/all-MiniLM-L6-v2"
 EMBEDDER_KEY = os.environ.get("MNEMOGATE_EMBEDDER_KEY", "")
 
+
+def _whole_number(variable: str, default: int) -> int:
+    text = os.environ.get(variable) or str(default)
+    if not text.isdecimal() or int(text) > 100_000:
+        raise ImproperlyConfigured(f"{variable} must be a whole number from 0 to 100000.")
+    return int(text)
+
+
+AUDIT_VERIFY_MINUTES = _whole_number("MNEMOGATE_VERIFY_MINUTES", 60)
+AUDIT_ARCHIVE_DAYS = _whole_number("MNEMOGATE_ARCHIVE_DAYS", 30)
+AUDIT_ARCHIVE = os.environ.get("MNEMOGATE_ARCHIVE", "")
+AUDIT_ARCHIVE_S3 = {
+    "endpoint_url": os.environ.get("MNEMOGATE_ARCHIVE_ENDPOINT", ""),
+    "region_name": os.environ.get("MNEMOGATE_ARCHIVE_REGION") or "us-east-1",
+    "access_key": os.environ.get("MNEMOGATE_ARCHIVE_ACCESS_KEY", ""),
+    "secret_key": os.environ.get("MNEMOGATE_ARCHIVE_SECRET_KEY", ""),
+}
+
 INSTALLED_APPS = [
     # Ours come first, so that our commands and templates win.
     "mnemogate",
@@ -144,6 +162,8 @@ if not DATABASE_URL:
 elif urlsplit(DATABASE_URL).scheme in ("postgres", "postgresql"):
     _database = dict(dj_database_url.parse(DATABASE_URL, conn_health_checks=True))
     _database.setdefault("OPTIONS", {})["pool"] = {"min_size": 1, "max_size": 20, "timeout": 10}
+    # By this name a restore finds the processes, on any machine, that still use the database.
+    _database["OPTIONS"].setdefault("application_name", "mnemogate")
 else:
     raise ImproperlyConfigured("DATABASE_URL must start with postgres://, or be unset for SQLite.")
 DATABASES = {"default": _database}

@@ -4,6 +4,7 @@ import pytest
 
 from audit.models import Event
 from tests.activity.support import page, read
+from tests.audit_guards import unguarded
 
 OPENED = "support opened a proposal on rules"
 
@@ -41,7 +42,8 @@ def test_filters(world, rules):
 
 def test_days_are_inclusive(world, rules):
     late = datetime(2020, 3, 1, 23, 59, 59, tzinfo=UTC)
-    Event.objects.filter(name="proposal.opened").update(at=late)
+    with unguarded():
+        Event.objects.filter(name="proposal.opened").update(at=late)
     assert read(world, since="2020-03-01", until="2020-03-01") == [OPENED]
     assert OPENED not in read(world, since="2020-03-02", until="9999-12-31")
     assert OPENED in read(world, since="0001-01-01")

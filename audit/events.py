@@ -1,0 +1,5 @@
+from audit import bundles
+from audit.log import EventType
+
+EPOCH_OPENED = EventType(bundles.EPOCH_OPENED, "restored a backup, and opened a new log epoch for")
+EXPORTED = EventType("log.exported", "exported the audit log of")
