@@ -3,7 +3,7 @@
 import hashlib
 import time
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from memory import embedder
 from memory.jobs import queue
@@ -13,12 +13,17 @@ from memory.records.index import VECTOR_TYPE
 from memory.records.models import Record
 from memory.text.embeddings import Embedder
 from memory.workspaces.models import Workspace
+from memory.workspaces.prepared import execute_each
 
 JOB = "records.embed"
 BATCH = 64
 EMBEDDED_CHARACTERS = 8_000
 #: After this long a job makes way for other workspaces' jobs.
 TURN_SECONDS = 10
+
+# If it was erased or redacted meanwhile, this vector of its old words must not land.
+_STORE_VECTOR = """UPDATE records_record SET vector = %s, embedder = %s, changed = %s
+    WHERE id = %s AND terms = %s AND text = %s"""
 
 
 def mark_of(model: Embedder | None) -> str:
@@ -28,39 +33,51 @@ def mark_of(model: Embedder | None) -> str:
 
 def unindexed(workspace: Workspace) -> int:
     model = embedder.current()
-    return _lacking(model).filter(workspace=workspace).count() if model else 0
+    return sum(each.count() for each in _lacking(model, workspace.id)) if model else 0
 
 
 def start_jobs() -> None:
     if model := embedder.current(wait=False):
-        for workspace_id in _lacking(model).values_list("workspace", flat=True).distinct():
+        before, after = map(Exists, _lacking(model, OuterRef("id")))
+        for workspace_id in Workspace.objects.filter(before | after).values_list("id", flat=True):
             queue.enqueue_once(JOB, workspace_id, workspace=workspace_id)
 
 
 def embed_some(workspace_id: str) -> None:
     model = embedder.current()
     stop = time.monotonic() + TURN_SECONDS
-    while model and (batch := list(_lacking(model).filter(workspace=workspace_id)[:BATCH])):
+    while model and (batch := _next_batch(model, workspace_id)):
         _embed(model, batch)
         if time.monotonic() > stop:
             queue.enqueue(JOB, workspace_id, workspace=workspace_id)
             break
 
 
+def _next_batch(model: Embedder, workspace_id: str) -> list[Record]:
+    """New records come before those that an earlier embedder saw."""
+    before, after = (
+        each.only("scope", "text", "key", "head", "predicate", "tail", "terms").order_by("embedder")
+        for each in _lacking(model, workspace_id)
+    )
+    return list(before[:BATCH]) or list(after[:BATCH])
+
+
 def _embed(model: Embedder, batch: list[Record]) -> None:
     vectors = model.embed([searchable_text(record)[:EMBEDDED_CHARACTERS] for record in batch])
-    with scopes.changing({record.scope_id for record in batch}) as locked:
-        for record, vector in zip(batch, vectors, strict=True):
-            # If it was erased or redacted meanwhile, this vector of its old words must not land.
-            if scope := locked.get(record.scope_id):
-                Record.objects.filter(id=record.id, terms=record.terms, text=record.text).update(
-                    vector=vector.astype(VECTOR_TYPE).tobytes(),
-                    embedder=mark_of(model),
-                    changed=scope.tick(),
-                )
-
-
-def _lacking(model: Embedder) -> QuerySet[Record]:
-    # Unlike "not equal", two ranges use the index.
     mark = mark_of(model)
-    return Record.objects.filter(Q(embedder__lt=mark) | Q(embedder__gt=mark))
+    # Writers wait while this holds their scope, so it is one statement.
+    with scopes.changing({record.scope_id for record in batch}) as locked:
+        execute_each(
+            _STORE_VECTOR,
+            [
+                (vector.tobytes(), mark, scope.tick(), record.id, record.terms, record.text)
+                for record, vector in zip(batch, vectors.astype(VECTOR_TYPE), strict=True)
+                if (scope := locked.get(record.scope_id))
+            ],
+        )
+
+
+def _lacking(model: Embedder, workspace: str | OuterRef) -> list[QuerySet[Record]]:
+    """As two ranges of the index. With "not equal", or with OR, SQLite reads every record."""
+    records, mark = Record.objects.filter(workspace=workspace), mark_of(model)
+    return [records.filter(embedder__lt=mark), records.filter(embedder__gt=mark)]

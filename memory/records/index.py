@@ -6,29 +6,33 @@ one row, and erasing that row leaves no term behind. Only hashes and numbers are
 
 import threading
 from collections import OrderedDict
-from collections.abc import Sequence
-from itertools import islice
+from collections.abc import Iterator, Sequence
+from itertools import compress, islice
 from typing import Any, NamedTuple
 
 import numpy as np
+from django.db.models import QuerySet
 from numpy.typing import NDArray
 
 from memory import limits
-from memory.records.models import RecordKind, RecordStatus, Scope
+from memory.records.models import Record, RecordKind, RecordStatus, Scope
 from memory.text.embeddings import Vectors
 from memory.text.ranking import Scores
 from memory.text.terms import TERM_TYPE, terms_of
 
-CACHE_BYTES = 192 * limits.MIB
+CACHE_BYTES = 128 * limits.MIB
 #: Half precision halves what is stored, and changes no ranking that matters.
 VECTOR_TYPE = np.dtype("<f2")
 KIND_CODES = {kind: code for code, kind in enumerate(RecordKind.values)}
 
 _ROWS_AT_ONCE = 2_000
 _BYTES_PER_ROW = 300
+_FIXED_FIELDS = ("kind", "importance", "occurred_at", "thread", "head", "tail", "terms")
+_CHANGING_FIELDS = ("status", "expires_at", "vector", "embedder")
 _COLUMNS = {
     "live": np.bool_,
     "embedded": np.bool_,
+    "vector_scale": np.float32,
     "kind": np.uint8,
     "length": np.float32,
     "importance": np.float32,
@@ -75,8 +79,9 @@ class ScopeIndex:
         self._columns = {name: _Growing(dtype) for name, dtype in _COLUMNS.items()}
         self._positions: dict[str, int] = {}
         self._last_in_thread: dict[int, int] = {}
-        # In blocks, so that growing never needs room for two copies.
-        self._blocks: list[Vectors] = []
+        # Vectors take a byte a dimension, which moves a cosine by about 0.001. They are in blocks,
+        # so that neither growing nor searching needs room for a copy of them all.
+        self._blocks: list[NDArray[np.int8]] = []
 
     def __getitem__(self, column: str) -> NDArray[Any]:
         return self._columns[column].values
@@ -90,27 +95,21 @@ class ScopeIndex:
         cosines = np.zeros(len(self.ids), np.float32)
         for number, block in enumerate(self._blocks):
             part = cosines[number * _ROWS_AT_ONCE :][: len(block)]
-            part[:] = block[: len(part)] @ query
-        return cosines
+            # A matrix product would wake BLAS's threads, which then spin on the other cores.
+            np.vecdot(block[: len(part)], query, out=part)
+        return np.asarray(cosines * self["vector_scale"], np.float32)
 
     def catch_up(self, scope: Scope) -> None:
         if scope.clock <= self.clock:
             return
         # What was written after the scope was read waits for next time, to keep threads in order.
         changed = scope.records.filter(changed__gt=self.clock, number__lte=scope.clock)
-        rows = (
-            changed.order_by("number")
-            .values_list(
-                *("id", "status", "kind", "importance", "occurred_at", "expires_at", "thread"),
-                *("head", "tail", "terms", "vector", "embedder"),
-                named=True,
-            )
-            .iterator(_ROWS_AT_ONCE)
-        )
-        while batch := list(islice(rows, _ROWS_AT_ONCE)):
+        # Vectors come in a second pass: sorting rows that hold them takes much memory.
+        new = changed.filter(number__gt=self.clock).order_by("number")
+        for batch in _in_batches(new, _FIXED_FIELDS):
             self._append([row for row in batch if row.id not in self._positions])
-            for row in batch:
-                self._update(row)
+        for batch in _in_batches(changed, _CHANGING_FIELDS):
+            self._update([row for row in batch if row.id in self._positions])
         self.clock = scope.clock
 
     def _append(self, rows: Sequence[Any]) -> None:
@@ -151,23 +150,44 @@ class ScopeIndex:
             if end:
                 self.links.setdefault(min(end), []).append(link)
 
-    def _update(self, row: Any) -> None:
-        position = self._positions[row.id]
-        self["live"][position] = row.status == RecordStatus.LIVE
-        self["expires"][position] = row.expires_at.timestamp() if row.expires_at else np.inf
-        self["embedded"][position] = row.vector is not None and row.embedder == self.embedder
-        if self["embedded"][position]:
-            self._store_vector(position, np.frombuffer(row.vector, VECTOR_TYPE))
+    def _update(self, rows: Sequence[Any]) -> None:
+        positions = [self._positions[row.id] for row in rows]
+        embedded = [row.vector is not None and row.embedder == self.embedder for row in rows]
+        self["live"][positions] = [row.status == RecordStatus.LIVE for row in rows]
+        self["expires"][positions] = [
+            row.expires_at.timestamp() if row.expires_at else np.inf for row in rows
+        ]
+        self["embedded"][positions] = embedded
+        if any(embedded):
+            stored = b"".join(row.vector for row in compress(rows, embedded))
+            vectors = np.frombuffer(stored, VECTOR_TYPE).reshape(sum(embedded), -1)
+            self._store_vectors(np.array(positions)[embedded], vectors.astype(np.float32))
 
-    def _store_vector(self, position: int, vector: NDArray[Any]) -> None:
-        number, row = divmod(position, _ROWS_AT_ONCE)
+    def _store_vectors(self, positions: NDArray[np.intp], vectors: Vectors) -> None:
+        scales = np.maximum(np.abs(vectors).max(axis=1), 1e-12) / 127
+        self["vector_scale"][positions] = scales
+        small = np.rint(vectors / scales[:, None]).astype(np.int8)
+        numbers, rows = np.divmod(positions, _ROWS_AT_ONCE)
+        for number in set(numbers.tolist()):
+            here = numbers == number
+            self._block(number, vectors.shape[1])[rows[here]] = small[here]
+
+    def _block(self, number: int, width: int) -> NDArray[np.int8]:
+        """With a row for each of its records."""
         while len(self._blocks) <= number:
-            self._blocks.append(np.zeros((0, len(vector)), np.float32))
+            self._blocks.append(np.zeros((0, width), np.int8))
         block = self._blocks[number]
-        if row >= len(block):
-            wanted = min(_ROWS_AT_ONCE, max(len(self.ids) - number * _ROWS_AT_ONCE, 2 * len(block)))
-            block = self._blocks[number] = np.pad(block, ((0, wanted - len(block)), (0, 0)))
-        block[row] = vector
+        needed = min(_ROWS_AT_ONCE, len(self.ids) - number * _ROWS_AT_ONCE)
+        if needed > len(block):
+            wanted = min(_ROWS_AT_ONCE, max(needed, 2 * len(block)))
+            self._blocks[number] = np.pad(block, ((0, wanted - len(block)), (0, 0)))
+        return self._blocks[number]
+
+
+def _in_batches(records: QuerySet[Record], fields: Sequence[str]) -> Iterator[list[Any]]:
+    rows = records.values_list("id", *fields, named=True).iterator(_ROWS_AT_ONCE)
+    while batch := list(islice(rows, _ROWS_AT_ONCE)):
+        yield batch
 
 
 _indexes: OrderedDict[str, ScopeIndex] = OrderedDict()

@@ -1,3 +1,5 @@
+from datetime import datetime
+
 from django.db import models
 from django.db.models import Q, Value
 from django.db.models.functions import Coalesce
@@ -83,9 +85,9 @@ class Scope(models.Model):
 
 
 class RecordQuerySet(models.QuerySet["Record"]):
-    def servable(self) -> "RecordQuerySet":
+    def servable(self, now: datetime | None = None) -> "RecordQuerySet":
         """What an agent may be given. Every route that serves records ends in this filter."""
-        unexpired = Q(expires_at=None) | Q(expires_at__gt=timezone.now())
+        unexpired = Q(expires_at=None) | Q(expires_at__gt=now or timezone.now())
         return self.filter(unexpired, status=RecordStatus.LIVE)
 
 
@@ -113,7 +115,7 @@ class Record(models.Model):
     run = models.CharField(max_length=ID_LENGTH, blank=True)
     source = models.CharField(max_length=10, choices=Source, blank=True)
     trust = models.PositiveSmallIntegerField(choices=Trust)
-    #: It only says again what its run was served, or what it derives from.
+    #: It only says again what its run was served, or derives only from such records.
     is_echo = models.BooleanField(default=False)
     #: It is a copy that an undo made of the record that it derives from.
     is_restored = models.BooleanField(default=False)
@@ -141,7 +143,7 @@ class Record(models.Model):
         indexes = [
             models.Index(fields=["scope", "changed"]),
             models.Index(fields=["workspace", "id"]),
-            models.Index(fields=["embedder", "workspace"]),
+            models.Index(fields=["workspace", "embedder"], name="records_by_embedder"),
             models.Index("scope", "key", name="records_by_key", condition=~Q(key="")),
             models.Index(
                 "fingerprint", name="records_by_fingerprint", condition=~Q(fingerprint="")
@@ -176,9 +178,21 @@ class Record(models.Model):
         return "expired" if self.status == RecordStatus.LIVE and self.has_expired else self.status
 
     @property
+    def has_inherited_trust(self) -> bool:
+        """Its run, or what it derives from, is less trusted than its own source."""
+        return self.trust < Trust.of(self.source)
+
+    @property
     def was_struck_out(self) -> bool:
         """A person retracted it, as against the agent taking it back."""
         return self.status == RecordStatus.RETRACTED and self.decided_by.startswith("usr_")
+
+    @property
+    def taints(self) -> bool:
+        """What derives from it is held. Retracting a held record is no way to clear it."""
+        if self.status == RecordStatus.RETRACTED:
+            return self.was_struck_out or self.live_from is None
+        return self.status == RecordStatus.QUARANTINED
 
 
 class Derivation(models.Model):

@@ -9,7 +9,8 @@ from django.db.models import Q, QuerySet
 from memory.records.models import Scope
 from memory.workspaces.actions.subjects import ensure_subject
 from memory.workspaces.actors import Actor
-from memory.workspaces.models import Agent
+from memory.workspaces.models import Agent, Subject
+from memory.workspaces.prepared import Prepared, execute_each
 
 
 @contextmanager
@@ -26,13 +27,8 @@ def lock_for_subjects(
 ) -> dict[str | None, Scope]:
     """The agent's scope for each of the caller's subject ids, made if need be."""
     named = [subject for subject in subjects if subject is not None]
-    wanted = Q(subject__in=actor.workspace.subjects.filter(external_id__in=named))
-    if None in subjects:
-        wanted = wanted | Q(subject=None) if named else Q(subject=None)
-    scopes = {
-        scope.subject.external_id if scope.subject else None: scope
-        for scope in _locked().filter(wanted, agent=agent).select_related("subject")
-    }
+    existing = _lock_existing(actor.workspace_id, agent.id, *named, subjectless=None in subjects)
+    scopes = {scope.subject.external_id if scope.subject else None: scope for scope in existing}
     for name in sorted(set(subjects) - scopes.keys(), key=lambda name: name or ""):
         subject = None if name is None else ensure_subject(actor, name)
         scopes[name], _ = _locked().get_or_create(agent=agent, subject=subject)
@@ -40,8 +36,23 @@ def lock_for_subjects(
 
 
 def save_clocks(scopes: Iterable[Scope]) -> None:
-    for scope in scopes:
-        scope.save(update_fields=["clock", "stamp"])
+    execute_each(
+        "UPDATE records_scope SET clock = %s, stamp = %s WHERE id = %s",
+        [(scope.clock, scope.stamp, scope.id) for scope in scopes],
+    )
+
+
+def of_subjects(workspace: str, agent: str, *named: str, subjectless: bool) -> Q:
+    """The agent is in each branch, so that each is one look-up in the index."""
+    known = Subject.objects.filter(workspace=workspace, external_id__in=named)
+    wanted = Q(agent=agent, subject__in=known)
+    return wanted | Q(agent=agent, subject=None) if subjectless else wanted
+
+
+@Prepared
+def _lock_existing(workspace: str, agent: str, *named: str, subjectless: bool) -> QuerySet[Scope]:
+    wanted = of_subjects(workspace, agent, *named, subjectless=subjectless)
+    return _locked().filter(wanted).select_related("subject")
 
 
 def _locked() -> QuerySet[Scope]:

@@ -5,13 +5,17 @@ import time
 from collections.abc import Collection, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
+from datetime import datetime
 from itertools import accumulate
 from typing import Any
 
 import numpy as np
+from django.db.models import QuerySet
+from django.utils import timezone
 from numpy.typing import NDArray
 
 from memory import embedder, limits
+from memory.documents.models import Document
 from memory.documents.selectors import setting
 from memory.errors import TooLarge
 from memory.formats.settings import Ranker
@@ -25,6 +29,7 @@ from memory.text.ranking import Mask, Postings, Scores
 from memory.text.terms import TERM_TYPE, Terms, terms_of
 from memory.workspaces.actors import Actor
 from memory.workspaces.models import Agent
+from memory.workspaces.prepared import Prepared
 
 logger = logging.getLogger(__name__)
 
@@ -60,7 +65,7 @@ def search(
     scopes = sorted(selectors.scopes_seen(actor, agent, subject), key=lambda s: bool(s.subject_id))
     if not scopes:
         return []
-    ranker = setting(actor, agent, Ranker) or Ranker()
+    ranker = _ranker_of(actor, agent)
     model = embedder.current(wait=False)
     vector = _embedded(model, query) if model and query.strip() and ranker.meaning else None
     indexes = [index_of(scope, mark_of(model)) for scope in scopes]
@@ -69,8 +74,25 @@ def search(
             held.enter_context(index.lock)
         ranked = _Together(indexes).rank(query, vector, ranker, kinds, limit)
     # Whatever an index believes, only what the database still calls live is served.
-    live = {each.id: each for each in selectors.servable_among(ranked)}
+    live = {each.id: each for each in _servable(timezone.now(), *ranked)}
     return [Hit(live[record_id], parts) for record_id, parts in ranked.items() if record_id in live]
+
+
+@Prepared
+def _servable(now: datetime, *ids: str) -> QuerySet[Record]:
+    return selectors.servable_among(ids, now)
+
+
+def _ranker_of(actor: Actor, agent: Agent) -> Ranker:
+    # Most agents have none, and finding that out this way is much quicker.
+    may_have_one = _named_ranker(actor.workspace_id, agent.id)
+    return (setting(actor, agent, Ranker) if may_have_one else None) or Ranker()
+
+
+@Prepared
+def _named_ranker(workspace: str, agent: str) -> QuerySet[Document]:
+    live = Document.objects.filter(workspace=workspace, retired_at=None)
+    return live.filter(name=Ranker.document, agents=agent)
 
 
 def _embedded(model: Embedder, query: str) -> Vectors | None:
@@ -119,7 +141,7 @@ class _Together:
         words = ranker.words * self._matching(terms)
         meaning = np.zeros_like(words)
         if vector is not None:
-            cosines = np.concatenate([index.cosines(vector) for index in self.indexes])
+            cosines = _joined([index.cosines(vector) for index in self.indexes])
             embedded = self._column("embedded")
             meaning = ranker.meaning * ranking.above_the_crowd(cosines, self.live & embedded)
             # Until it is embedded, a new record is judged by its words, rather than marked down.
@@ -151,12 +173,12 @@ class _Together:
         return _first_terms(linked)
 
     def _column(self, name: str) -> NDArray[Any]:
-        return np.concatenate([index[name] for index in self.indexes])
+        return _joined([index[name] for index in self.indexes])
 
     def _neighbours(self, name: str) -> ranking.Positions:
-        return np.concatenate(
+        return _joined(
             [
-                np.where(index[name] < 0, -1, index[name] + offset)
+                np.where(index[name] < 0, -1, index[name] + offset) if offset else index[name]
                 for index, offset in zip(self.indexes, self.offsets, strict=True)
             ]
         )
@@ -167,6 +189,11 @@ class _Together:
                 break
             position -= len(index.ids)
         return index.ids[position]
+
+
+def _joined(arrays: Sequence[NDArray[Any]]) -> NDArray[Any]:
+    """A lone array is not copied, so the result must not be written to."""
+    return arrays[0] if len(arrays) == 1 else np.concatenate(arrays)
 
 
 def _first_terms(terms: list[int]) -> Terms:

@@ -7,9 +7,11 @@ from django.db.models import Q, QuerySet
 
 from memory.errors import Forbidden, Invalid, NotFound
 from memory.records.models import Record, RecordQuerySet, RecordStatus, Scope
+from memory.records.scopes import of_subjects
 from memory.workspaces import selectors as people
 from memory.workspaces.actors import Actor
 from memory.workspaces.models import Agent
+from memory.workspaces.prepared import Prepared
 
 
 def agent_meant(actor: Actor, name: str | None) -> Agent:
@@ -49,19 +51,20 @@ def quarantined(actor: Actor) -> RecordQuerySet:
     return records(actor).filter(status=RecordStatus.QUARANTINED)
 
 
-def scopes_seen(actor: Actor, agent: Agent, subject: str | None) -> QuerySet[Scope]:
+def scopes_seen(actor: Actor, agent: Agent, subject: str | None) -> list[Scope]:
     """A subject's scope and the agent's subject-less one; with no subject, only the latter."""
     if agent != actor.agent and not actor.sees_everything:
         raise Forbidden("You review certain documents only, and may not read agents' records.")
-    seen = Q(agent=agent, subject=None)
-    if subject is not None:
-        known = actor.workspace.subjects.filter(external_id=subject)
-        seen |= Q(agent=agent, subject__in=known)
-    return Scope.objects.filter(seen)
+    return _scopes_seen(actor.workspace_id, agent.id, *([] if subject is None else [subject]))
 
 
-def servable_among(ids: Collection[str]) -> RecordQuerySet:
-    return Record.objects.defer("terms", "vector").filter(id__in=list(ids)).servable()
+@Prepared
+def _scopes_seen(workspace: str, agent: str, *subject: str) -> QuerySet[Scope]:
+    return Scope.objects.filter(of_subjects(workspace, agent, *subject, subjectless=True))
+
+
+def servable_among(ids: Collection[str], now: datetime | None = None) -> RecordQuerySet:
+    return Record.objects.defer("terms", "vector").filter(id__in=list(ids)).servable(now)
 
 
 def facts(

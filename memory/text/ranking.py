@@ -20,7 +20,7 @@ _SECONDS_PER_DAY = 86_400
 
 @dataclass(frozen=True)
 class Postings:
-    """Every term of some texts, beside the position of the text that it is in."""
+    """Every term of some texts, beside the position of the text that it is in, in that order."""
 
     terms: Terms
     holders: Positions
@@ -32,18 +32,26 @@ def bm25(query: Terms, postings: Sequence[Postings], lengths: Scores, wanted: Ma
     """Only wanted texts count, so that what is not served cannot even sway the weights."""
     scores = np.zeros(len(wanted), np.float32)
     total = int(wanted.sum())
-    if not total:
+    if not total or not len(query):
         return scores
     usual_length = max(float(lengths[wanted].mean()), 1.0)
     for term in np.unique(query):
         found = np.concatenate(
-            [each.holders[each.terms == term] + each.offset for each in postings]
+            [each.holders[np.flatnonzero(each.terms == term)] + each.offset for each in postings]
         )
-        holders, counts = np.unique(found[wanted[found]], return_counts=True)
+        holders, counts = _runs(found[wanted[found]])
         rarity = np.log1p((total - len(holders) + 0.5) / (len(holders) + 0.5))
         damping = _K1 * (1 - _B + _B * lengths[holders] / usual_length)
         scores[holders] += rarity * counts * (_K1 + 1) / (counts + damping)
     return scores
+
+
+def _runs(positions: Positions) -> tuple[Positions, NDArray[np.intp]]:
+    """Each position once, and how often it came. They are in order, so nothing needs sorting."""
+    is_edge = np.ones(len(positions) + 1, np.bool_)
+    is_edge[1:-1] = positions[1:] != positions[:-1]
+    edges = np.flatnonzero(is_edge)
+    return positions[edges[:-1]], edges[1:] - edges[:-1]
 
 
 def over_maximum(scores: Scores) -> Scores:
@@ -66,10 +74,12 @@ def from_neighbours(scores: Scores, previous: Positions, following: Positions) -
     A position of -1 means that there is no such neighbour.
     """
     padded = np.append(scores, np.float32(0))
-    two_before = np.append(previous, -1)[previous]
-    two_after = np.append(following, -1)[following]
-    shares = _FROM_PREVIOUS * padded[previous] + _FROM_NEXT * padded[following]
-    return np.asarray(shares + _FROM_SECOND * (padded[two_before] + padded[two_after]), np.float32)
+    # Each text's score of the one before it, or after it: taken twice, that reaches two away.
+    before = np.append(padded.take(previous), np.float32(0))
+    after = np.append(padded.take(following), np.float32(0))
+    shares = _FROM_PREVIOUS * before[:-1] + _FROM_NEXT * after[:-1]
+    two_away = before.take(previous) + after.take(following)
+    return np.asarray(shares + _FROM_SECOND * two_away, np.float32)
 
 
 def freshness(times: NDArray[np.float64], now: float, half_life_days: float) -> Scores:

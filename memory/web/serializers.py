@@ -2,6 +2,7 @@
 
 from base64 import b64decode
 from collections.abc import Mapping
+from copy import copy, deepcopy
 from datetime import datetime
 from typing import Any
 
@@ -11,8 +12,19 @@ from rest_framework import serializers
 LARGEST_INTEGER = 2**31 - 1
 
 
+def _has_parts(field: object) -> bool:
+    return isinstance(field, serializers.BaseSerializer) or hasattr(field, "child")
+
+
 class Body(serializers.Serializer[Any]):
     """A request body. A field that we do not know is an error, as it may be a typing mistake."""
+
+    def get_fields(self) -> dict[str, Any]:
+        # DRF constructs every field anew for each request. One with no parts need only be copied.
+        return {
+            name: deepcopy(field) if _has_parts(field) else copy(field)
+            for name, field in self._declared_fields.items()
+        }
 
     def to_internal_value(self, data: Any) -> Any:
         if isinstance(data, Mapping) and (unknown := data.keys() - self.fields.keys()):

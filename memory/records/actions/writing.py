@@ -17,6 +17,7 @@ from memory.records.models import Derivation, Hold, Record, RecordKind, RecordSt
 from memory.text.tokens import fold
 from memory.workspaces.actors import Actor
 from memory.workspaces.models import Agent
+from memory.workspaces.prepared import insert
 
 #: How alike, out of 100, a text must be to what was recalled to count as its echo.
 ECHO_SIMILARITY = 90
@@ -109,9 +110,9 @@ class _Batch:
         # The old value of a key must stop being live before the new one is inserted.
         fields = ["status", "live_until", "changed", "repeats", "expires_at"]
         Record.objects.bulk_update(self.changed.values(), fields, batch_size=100)
-        Record.objects.bulk_create(self.new.values())
-        Derivation.objects.bulk_create(self.derivations)
-        Event.objects.bulk_create(self.events)
+        insert(self.new.values())
+        insert(self.derivations)
+        insert(self.events)
 
     def _repeat(self, earlier: Record, repeat: Record) -> Record:
         earlier.repeats += 1
@@ -173,7 +174,7 @@ def _inherit(record: Record, draft: RecordDraft, known: dict[str, Record]) -> st
             code="mixed-subjects",
         )
     record.trust = min([record.trust, *(origin.trust for origin in origins)])
-    if any(each.status == RecordStatus.QUARANTINED or each.was_struck_out for each in origins):
+    if any(origin.taints for origin in origins):
         record.hold = record.hold or Hold.DERIVED
     served = draft.run.served if draft.run else ()
     record.is_echo = _says_again(record.text, served) or (

@@ -227,9 +227,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="record",
-            index=models.Index(
-                fields=["embedder", "workspace"], name="records_rec_embedde_860e75_idx"
-            ),
+            index=models.Index(fields=["workspace", "embedder"], name="records_by_embedder"),
         ),
         migrations.AddIndex(
             model_name="record",

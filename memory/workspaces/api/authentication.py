@@ -1,6 +1,7 @@
 from datetime import timedelta
 from typing import Any
 
+from django.db.models import QuerySet
 from django.utils import timezone
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import BaseAuthentication
@@ -11,9 +12,17 @@ from memory.errors import Forbidden
 from memory.workspaces.actors import Actor, Via
 from memory.workspaces.hashing import hash_secret
 from memory.workspaces.models import Key
+from memory.workspaces.prepared import Prepared
 
 #: Noting every use would turn each read into a write.
 LAST_USE_PRECISION = timedelta(minutes=10)
+
+
+@Prepared
+def _keys_with(secret_hash: str) -> QuerySet[Key]:
+    return Key.objects.select_related("workspace", "agent", "member").filter(
+        secret_hash=secret_hash
+    )
 
 
 class KeyAuthentication(BaseAuthentication):
@@ -23,11 +32,9 @@ class KeyAuthentication(BaseAuthentication):
         scheme, _, secret = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
         if scheme.lower() != "bearer":
             raise NotAuthenticated("Send a key or token as `Authorization: Bearer KEY`.")
-        keys = Key.objects.select_related("workspace", "agent", "member")
-        try:
-            key = keys.get(secret_hash=hash_secret(secret.strip()))
-        except Key.DoesNotExist:
-            raise AuthenticationFailed("This key is not known.") from None
+        key = next(iter(_keys_with(hash_secret(secret.strip()))), None)
+        if key is None:
+            raise AuthenticationFailed("This key is not known.")
         if key.state != "active":
             raise AuthenticationFailed(f"This key is {key.state}.")
         if key.agent and key.agent.suspended_at:
@@ -35,7 +42,7 @@ class KeyAuthentication(BaseAuthentication):
 
         now = timezone.now()
         if key.last_used_at is None or now - key.last_used_at > LAST_USE_PRECISION:
-            keys.filter(id=key.id).update(last_used_at=now)
+            Key.objects.filter(id=key.id).update(last_used_at=now)
         via = Via.KEY if key.agent else Via.TOKEN
         return None, Actor(key.workspace, via, member=key.member, agent=key.agent)
 

@@ -1,0 +1,58 @@
+"""Prepared SQL gives what the ORM would, and keeps nothing from one call to the next."""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.forms import model_to_dict
+from django.utils import timezone
+
+from audit.models import Event
+from memory.workspaces.models import Key
+from memory.workspaces.prepared import Prepared, insert
+
+
+@Prepared
+def unexpired(moment, *ids):
+    keys = Key.objects.select_related("workspace", "agent", "member")
+    return keys.filter(expires_at__gt=moment, id__in=ids).order_by("id")
+
+
+def key_of(caller):
+    return caller.holder.keys.get()
+
+
+def test_rows_and_their_relations_are_as_the_orm_gives_them(world, django_assert_num_queries):
+    expected = key_of(world.agent)
+    with django_assert_num_queries(1):
+        (found,) = unexpired(timezone.now(), expected.id)
+        related = found.workspace, found.agent, found.member
+    assert model_to_dict(found) == model_to_dict(expected)
+    assert model_to_dict(related[0]) == model_to_dict(expected.workspace)
+    assert related[1:] == (expected.agent, None)
+
+
+def test_each_call_uses_its_own_arguments(world):
+    first, second = key_of(world.agent), key_of(world.reviewer)
+    now = timezone.now()
+    assert unexpired(now, first.id) == [first]
+    assert unexpired(now, second.id) == [second]
+    assert unexpired(now, first.id, second.id) == [first, second]
+    assert unexpired(first.expires_at, first.id) == []
+    assert unexpired(first.expires_at - timedelta(microseconds=1), first.id) == [first]
+    assert unexpired(now, "' OR ''='") == []
+    assert unexpired(now) == []
+
+
+def test_insert_stores_what_bulk_create_would(db):
+    now = timezone.now()
+
+    def events(name):
+        return [Event(name=name, at=now, target=f"%s'{n}", data={"n": [n]}) for n in range(3)]
+
+    with transaction.atomic():
+        insert(events("inserted")[:1])
+        insert(events("inserted")[1:])
+        insert([])
+        Event.objects.bulk_create(events("created"))
+    stored = Event.objects.order_by("id").values("at", "target", "data", "document")
+    assert list(stored.filter(name="inserted")) == list(stored.filter(name="created"))
