@@ -16,31 +16,33 @@ class Holds(Enum):
 
     NOTHING = ("not exported", "kept: ids, times, numbers and fixed words")
     TEXT = ("exported where it mentions the subject", "each mention is redacted")
+    NAME = ("exported where it mentions the subject", "each mention becomes a valid, unique mark")
     JSON = ("exported where a string mentions the subject", "each mention is redacted")
     BYTES = ("exported as a file", "removed whole")
     DERIVED = ("not exported: computed from other fields", "replaced along with its source")
-    IDENTITY = ("exported to the subject", "its row is deleted")
+    IDENTITY = ("exported to the subject", "deleted, or replaced by an opaque id")
     ACCOUNT = ("shown to the user on their account page", "anonymised with the account")
-    COPY = ("not exported: a short-lived copy", "its row is deleted")
+    COPY = ("not exported: JSON of our own making", "each mention in a value is redacted")
 
 
 @dataclass(frozen=True)
 class Declaration:
     model: type[Model]
     workspace: str
+    subject: str
     fields: Mapping[str, Holds]
 
 
 DECLARATIONS: dict[type[Model], Declaration] = {}
 
 
-def declare(model: type[Model], *, workspace: str = "", **holds: str) -> None:
+def declare(model: type[Model], *, workspace: str = "", subject: str = "", **holds: str) -> None:
     """Declare a model's fields: ``declare(Comment, nothing="id author", text="text")``.
 
-    ``workspace`` is the lookup that leads from a row to its workspace, if it has one.
+    ``workspace`` and ``subject`` are the lookups that lead from a row to those, if it has them.
     """
     fields = {name: Holds[kind.upper()] for kind, names in holds.items() for name in names.split()}
-    DECLARATIONS[model] = Declaration(model, workspace, fields)
+    DECLARATIONS[model] = Declaration(model, workspace, subject, fields)
 
 
 def undeclared() -> list[str]:

@@ -56,11 +56,13 @@ AUDIT_ARCHIVE_S3 = {
     "access_key": os.environ.get("MNEMOGATE_ARCHIVE_ACCESS_KEY", ""),
     "secret_key": os.environ.get("MNEMOGATE_ARCHIVE_SECRET_KEY", ""),
 }
+PURGE_HOURS = float(os.environ.get("MNEMOGATE_PURGE_HOURS") or 24)
 
 INSTALLED_APPS = [
     # Ours come first, so that our commands and templates win.
     "mnemogate",
     "governance.compliance",
+    "governance.compliance.integrity",
     "governance.proposals",
     "memory.runs",
     "memory.records",
@@ -111,6 +113,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "memory.workspaces.pages.base.context",
+                "governance.compliance.integrity.pages.banner",
             ],
         },
     }

@@ -1,1 +1,1 @@
-"""Answering for what is remembered: the activity page."""
+"""Answering for what is remembered: subject requests, erasure, retention and the audit pages."""

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from django.db.models import QuerySet
 from django.urls import reverse
 
+from governance.compliance.models import SubjectRequest
 from governance.proposals.selectors import proposals
 from memory.documents import selectors as documents
 from memory.documents.models import Entry
@@ -58,6 +59,11 @@ def _workspace(actor: Actor) -> QuerySet[Workspace]:
     return Workspace.objects.filter(id=actor.workspace_id)
 
 
+def _requests(actor: Actor) -> QuerySet[SubjectRequest]:
+    found = actor.workspace.subject_requests.all()
+    return found if actor.sees_everything else found.none()
+
+
 def _entries(actor: Actor) -> QuerySet[Entry]:
     return Entry.objects.filter(document__in=_documents(actor))
 
@@ -68,8 +74,9 @@ KINDS = {
     "doc": IdKind("document", _documents, search="name", page="document"),
     "prp": IdKind("proposal", proposals, "a proposal on {name}", "name", "proposal"),
     "ent": IdKind("entry", _entries, "{id}", page="entry", route=("document", "id")),
-    "rec": IdKind("record", own_records, "a {kind} record", page="record"),
+    "rec": IdKind("record", own_records, "a record ({kind})", page="record"),
     "run": IdKind("run", runs, "a run", page="run"),
+    "srq": IdKind("request", _requests, "a subject's {type} request", page="request"),
     "key": IdKind("key", lambda actor: actor.workspace.keys.all(), "…{last_four}"),
     "wsp": IdKind("workspace", _workspace, page="workspace-settings", route=()),
     # A subject's own id is personal data, so it is neither shown here nor searched for by URL.

@@ -47,6 +47,10 @@ def matching_events(
     if len(words) > MOST_CHARACTERS or len(words.split()) > MOST_WORDS:
         raise Invalid(f"Search for at most {MOST_WORDS} words and {MOST_CHARACTERS} characters.")
     found = events(actor).filter(*(_mentions(actor, word) for word in words.split()))
+    if not (words.strip() or by or kind):
+        # Agents write records and start runs all day, which would bury everything else.
+        routine = Q(name__startswith="record.") | Q(name__startswith="run.")
+        found = found.exclude(routine, actor__startswith="agt_")
     if by:
         found = found.filter(actor=by)
     if kind:

@@ -1,6 +1,34 @@
-from django.urls import URLPattern, path
+from django.urls import path
 
+from governance.compliance import api as views
+from governance.compliance import officer_pages
 from governance.compliance.pages import activity
 
-api: list[URLPattern] = []
-pages = [path("activity", activity, name="activity")]
+_REQUEST = "subject-requests/<str:id>"
+
+api = [
+    path("subject-requests", views.RequestsView.as_view()),
+    path(_REQUEST, views.RequestView.as_view()),
+    path(f"{_REQUEST}/preview", views.PreviewView.as_view()),
+    path(f"{_REQUEST}/execute", views.ExecuteView.as_view()),
+    path(f"{_REQUEST}/download", views.DownloadView.as_view()),
+    path(f"{_REQUEST}/identity", views.IdentityView.as_view()),
+    path(f"{_REQUEST}/extend", views.ExtendView.as_view()),
+    path(f"{_REQUEST}/refuse", views.RefuseView.as_view()),
+    path(f"{_REQUEST}/lift", views.LiftRestrictionView.as_view()),
+    path("legal-holds", views.HoldsView.as_view()),
+    path("redactions", views.RedactionsView.as_view()),
+]
+
+pages = [
+    path("requests", officer_pages.register, name="requests"),
+    path("requests/add", officer_pages.add, name="request-add"),
+    path("requests/<str:request_id>", officer_pages.detail, name="request"),
+    path("requests/<str:request_id>/preview", officer_pages.preview, name="request-preview"),
+    path("requests/<str:request_id>/act", officer_pages.act, name="request-act"),
+    path("requests/<str:request_id>/download", officer_pages.download, name="request-download"),
+    path("holds", officer_pages.holds, name="holds"),
+    path("redactions", officer_pages.redactions, name="redactions"),
+    path("redact/<str:target_id>", officer_pages.redact, name="redact"),
+    path("activity", activity, name="activity"),
+]

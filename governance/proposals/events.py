@@ -7,6 +7,9 @@ REVISED = EventType("proposal.revised", "revised")
 REPEATED = EventType("proposal.repeated", "repeated")
 COMMENTED = EventType("proposal.commented", "commented on")
 WAIVED = EventType("finding.waived", "waived a warning on")
+REDACTED = EventType("proposal.redacted", "redacted the text of")
+LOOK_ASKED = EventType("entry.look_asked", "asked for a second look at an entry of")
+LOOKED = EventType("entry.looked_at", "took a second look at an entry of")
 OBJECTION_LIFTED = EventType("decision.lifted", "lifted an objection to")
 
 DECIDED = {

@@ -6,7 +6,7 @@ from django.utils import timezone
 from audit.fields import ID_LENGTH, id_field
 from governance.verifiers.base import Risk, Severity
 from memory import limits
-from memory.documents.models import KIND_CHOICES, Document, EntryContent
+from memory.documents.models import KIND_CHOICES, Document, Entry, EntryContent
 from memory.formats.entries import Op
 from memory.workspaces.models import Agent, Subject, Workspace
 
@@ -256,6 +256,26 @@ class Comment(models.Model):
 
     class Meta:
         ordering = ["created_at"]
+
+    def __str__(self) -> str:
+        return self.id
+
+
+class SecondLook(models.Model):
+    """A request that reviewers read a live entry again, after compliance work touched it."""
+
+    id = id_field("lok")
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="second_looks")
+    why = models.CharField(
+        max_length=10,
+        choices={
+            "redacted": "words were redacted, which can weaken a rule.",
+            "derived": "it was drawn from records of someone who has been erased.",
+            "restricted": "it is kept from agents while someone's data is restricted.",
+        },
+    )
+    created_at = models.DateTimeField(default=timezone.now)
+    closed_at = models.DateTimeField(null=True)
 
     def __str__(self) -> str:
         return self.id

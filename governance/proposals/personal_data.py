@@ -4,24 +4,30 @@ from governance.proposals import models
 declare(
     models.Proposal,
     workspace="workspace",
+    subject="subject",
     nothing="id workspace purpose document kind subject recipient proposer agent current status "
     "risk repeats applied_version created_at status_since",
-    text="name detail",
+    text="detail",
+    name="name",
     derived="fingerprint",
 )
 declare(
     models.Revision,
     workspace="proposal__workspace",
+    subject="proposal__subject",
     nothing="id proposal number author base_version evidence counts encoding created_at",
-    text="rationale path",
+    text="rationale",
+    name="path",
     derived="digest_key digest",
 )
 declare(
     models.StoredChange,
     workspace="revision__proposal__workspace",
+    subject="revision__proposal__subject",
     nothing="id revision position op entry base anchor entry_revision before after encoding "
     "executable",
-    text="body path",
+    text="body",
+    name="path",
     bytes="blob",
 )
 declare(
@@ -29,7 +35,7 @@ declare(
     workspace="revision__proposal__workspace",
     nothing="id revision verifier status context",
     text="detail",
-    json="figures",
+    copy="figures",
 )
 declare(
     models.Finding,
@@ -40,18 +46,26 @@ declare(
 declare(
     models.Waiver,
     workspace="proposal__workspace",
+    subject="proposal__subject",
     nothing="id proposal finding reviewer created_at",
     text="reason",
 )
 declare(
     models.Decision,
     workspace="proposal__workspace",
+    subject="proposal__subject",
     nothing="id proposal revision reviewer verdict created_at ended_at",
     text="reason",
 )
 declare(
     models.Comment,
     workspace="proposal__workspace",
+    subject="proposal__subject",
     nothing="id proposal author entry created_at",
     text="text",
+)
+declare(
+    models.SecondLook,
+    workspace="entry__document__workspace",
+    nothing="id entry why created_at closed_at",
 )

@@ -4,8 +4,9 @@ from functools import cache
 
 from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
 
-from governance.proposals.models import Decision, Proposal
+from governance.proposals.models import Decision, Proposal, SecondLook
 from memory.documents.models import DocumentGrant
+from memory.documents.selectors import documents
 from memory.errors import NotFound
 from memory.workspaces.actors import Actor
 from memory.workspaces.models import Member, Role, RoleGrant
@@ -32,6 +33,11 @@ def proposal(actor: Actor, proposal_id: str) -> Proposal:
 
 def reviewed_proposal(actor: Actor, proposal_id: str) -> Proposal:
     return _one(reviewed(actor), proposal_id)
+
+
+def second_looks(actor: Actor) -> QuerySet[SecondLook]:
+    waiting = SecondLook.objects.filter(closed_at=None, entry__document__in=documents(actor))
+    return waiting.select_related("entry__document").order_by("id")
 
 
 def _one(found: QuerySet[Proposal], proposal_id: str) -> Proposal:

@@ -39,6 +39,7 @@ _ENTRY = f"{_DOCUMENT}/entries/<str:entry_id>"
 
 pages = [
     path("", queue.queue, name="queue"),
+    path("second-looks/<str:look_id>", queue.second_look, name="second-look"),
     path("waiting", queue.badge, name="queue-badge"),
     path(_PROPOSAL, review.review, name="proposal"),
     path(f"{_PROPOSAL}/poll", review.poll, name="proposal-poll"),

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from django.utils import timezone
 from guardian.shortcuts import assign_perm
 
+from audit import ledger
 from memory.cleaning import clean_note
 from memory.documents import events, publishing, selectors
 from memory.documents.models import REVIEW_PERMISSION, Document, DocumentGrant
@@ -56,6 +57,7 @@ def revoke(actor: Actor, reference: str, entry_id: str, reason: str) -> Document
 
         entry.revoked_at, entry.revocation_reason = timezone.now(), clean_note(reason, "A reason")
         entry.save(update_fields=["revoked_at", "revocation_reason"])
+        ledger.append("revocation", actor.workspace_id, entry=entry.id)
         events.ENTRY_REVOKED.record(actor, document.id, document=document.id, entry=entry.id)
         removal = [
             Change(Op.REMOVE, each.id, each.revision) for each in live if each.id == entry.id

@@ -22,3 +22,8 @@ def entry_digest(key: str, entry: EntryData) -> str:
 def version_digest(slots: Iterable[tuple[str, str, str]]) -> str:
     """One digest for a version's list of (entry digest, spacing before, spacing after)."""
     return hashlib.sha256(json.dumps(list(slots)).encode()).hexdigest()
+
+
+def scope_digest(kind: str, subject_id: str | None) -> str:
+    """What decides how a document is served, and in whose runs. Neither part is personal."""
+    return hashlib.sha256(json.dumps([kind, subject_id]).encode()).hexdigest()

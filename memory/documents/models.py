@@ -99,6 +99,8 @@ class Entry(models.Model):
     id = id_field("ent")
     document = models.ForeignKey(Document, models.CASCADE, related_name="entries")
     locked = models.BooleanField(default=False)
+    #: Kept from agents while a subject's data is restricted.
+    restricted = models.BooleanField(default=False)
     revoked_at = models.DateTimeField(null=True)
     revocation_reason = models.TextField(blank=True)
 

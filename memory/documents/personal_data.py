@@ -6,7 +6,8 @@ declare(
     workspace="workspace",
     nothing="id workspace kind owner subject version baseline stamp encoding created_at "
     "updated_at retired_at",
-    text="name path",
+    subject="subject",
+    name="name path",
 )
 declare(
     models.Document.agents.through, workspace="document__workspace", nothing="id document agent"
@@ -24,14 +25,17 @@ declare(
 declare(
     models.Entry,
     workspace="document__workspace",
-    nothing="id document locked revoked_at",
+    subject="document__subject",
+    nothing="id document locked restricted revoked_at",
     text="revocation_reason",
 )
 declare(
     models.EntryRevision,
     workspace="entry__document__workspace",
     nothing="id entry version encoding executable",
-    text="body path",
+    subject="entry__document__subject",
+    text="body",
+    name="path",
     bytes="blob",
     derived="digest_key digest",
 )

@@ -22,7 +22,7 @@ SettingType = TypeVar("SettingType", bound=Setting)
 def documents(actor: Actor, *, with_retired: bool = False) -> QuerySet[Document]:
     found = actor.workspace.documents.all()
     if actor.agent:
-        return found.filter(agents=actor.agent, retired_at=None)
+        return found.filter(agents=actor.agent, retired_at=None, subject__restricted_at=None)
     if not actor.sees_everything:
         found = found.filter(grants__user=actor.id)
     return found if with_retired else found.filter(retired_at=None)
@@ -77,9 +77,9 @@ def name_is_taken(actor: Actor, name: str, *, owner: Agent | None, subject: Subj
 
 
 def contents(actor: Actor, document: Document, number: int | None = None) -> Snapshot:
-    """A version's entries. An agent never gets a revoked one, however old the version."""
+    """A version's entries. However old it is, an agent gets no revoked or restricted one."""
     found = snapshot(document, number)
-    return replace(found, entries=found.standing) if actor.agent and found.revoked else found
+    return replace(found, entries=found.servable) if actor.agent else found
 
 
 def setting(actor: Actor, agent: Agent, shape: type[SettingType]) -> SettingType | None:

@@ -25,9 +25,15 @@ _IDS_PER_QUERY = 5_000
 class Snapshot:
     number: int
     entries: tuple[EntryData, ...]
-    #: These two are the document's present state, whichever version this is.
+    #: These are the document's present state, whichever version this is.
     locked: frozenset[str] = frozenset()
     revoked: frozenset[str] = frozenset()
+    restricted: frozenset[str] = frozenset()
+
+    @property
+    def servable(self) -> tuple[EntryData, ...]:
+        """The entries that an agent may be given."""
+        return tuple(entry for entry in self.standing if entry.id not in self.restricted)
 
     @property
     def standing(self) -> tuple[EntryData, ...]:
@@ -77,10 +83,13 @@ def _load(document: Document, number: int) -> Snapshot:
         entries.append(
             EntryData(entry, revision, body, before, after, path, data, encoding, executable)
         )
-    marked = list(document.entries.filter(Q(locked=True) | Q(revoked_at__isnull=False)))
+    marked = list(
+        document.entries.filter(Q(locked=True) | Q(restricted=True) | ~Q(revoked_at=None))
+    )
     return Snapshot(
         number,
         tuple(entries),
         locked=frozenset(entry.id for entry in marked if entry.locked),
+        restricted=frozenset(entry.id for entry in marked if entry.restricted),
         revoked=frozenset(entry.id for entry in marked if entry.revoked_at),
     )

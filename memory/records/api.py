@@ -36,7 +36,7 @@ class Written(Reply):
 class Record(Reply):
     id = Text()
     kind = serializers.ChoiceField(RecordKind.values)
-    status = serializers.ChoiceField([*RecordStatus.values, "expired"])
+    status = serializers.ChoiceField([*RecordStatus.values, "restricted", "expired"])
     text = Text()
     key = Text(allow_null=True)
     relation = Relation(allow_null=True)

@@ -81,7 +81,9 @@ def screened(actor: Actor, draft: RecordDraft) -> Record:
         occurred_at=draft.occurred_at or timezone.now(),
         expires_at=draft.expires_at,
     )
-    record.hold = _hold_for("\n".join(_served_strings(record)))
+    # A byte order mark is harmless at the start of a string, where joining would not leave it.
+    strings = (each.removeprefix("\ufeff") for each in _served_strings(record))
+    record.hold = _hold_for("\n".join(strings))
     derive_from_text(record)
     return record
 
@@ -104,6 +106,8 @@ def searchable_text(record: Record) -> str:
 
 
 def _label(text: str, what: str) -> str:
+    if text.isspace():
+        raise Invalid(f"{what} cannot be blank.")
     masked = clean_text(text, what, limit=limits.IDENTIFIER_CHARACTERS) if text else ""
     return masked[: limits.IDENTIFIER_CHARACTERS].strip()
 

@@ -28,7 +28,7 @@ KIND_CODES = {kind: code for code, kind in enumerate(RecordKind.values)}
 _ROWS_AT_ONCE = 2_000
 _BYTES_PER_ROW = 300
 _FIXED_FIELDS = ("kind", "importance", "occurred_at", "thread", "head", "tail", "terms")
-_CHANGING_FIELDS = ("status", "expires_at", "vector", "embedder")
+_CHANGING_FIELDS = ("status", "restricted", "expires_at", "vector", "embedder")
 _COLUMNS = {
     "live": np.bool_,
     "embedded": np.bool_,
@@ -153,7 +153,9 @@ class ScopeIndex:
     def _update(self, rows: Sequence[Any]) -> None:
         positions = [self._positions[row.id] for row in rows]
         embedded = [row.vector is not None and row.embedder == self.embedder for row in rows]
-        self["live"][positions] = [row.status == RecordStatus.LIVE for row in rows]
+        self["live"][positions] = [
+            row.status == RecordStatus.LIVE and not row.restricted for row in rows
+        ]
         self["expires"][positions] = [
             row.expires_at.timestamp() if row.expires_at else np.inf for row in rows
         ]

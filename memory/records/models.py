@@ -88,7 +88,7 @@ class RecordQuerySet(models.QuerySet["Record"]):
     def servable(self, now: datetime | None = None) -> "RecordQuerySet":
         """What an agent may be given. Every route that serves records ends in this filter."""
         unexpired = Q(expires_at=None) | Q(expires_at__gt=now or timezone.now())
-        return self.filter(unexpired, status=RecordStatus.LIVE)
+        return self.filter(unexpired, status=RecordStatus.LIVE, restricted=False)
 
 
 class Record(models.Model):
@@ -101,6 +101,8 @@ class Record(models.Model):
     kind = models.CharField(max_length=10, choices=RecordKind)
     status = models.CharField(max_length=12, choices=RecordStatus, default=RecordStatus.LIVE)
     hold = models.CharField(max_length=20, choices=Hold, blank=True)
+    #: Kept, but not served, while a subject's data is restricted.
+    restricted = models.BooleanField(default=False)
 
     text = models.TextField()
     key = models.CharField(max_length=limits.IDENTIFIER_CHARACTERS, blank=True)
@@ -174,7 +176,9 @@ class Record(models.Model):
 
     @property
     def state(self) -> str:
-        """Its status, or ``expired`` if that is why it is not served."""
+        """Its status, or ``restricted`` or ``expired`` if that is why it is not served."""
+        if self.status == RecordStatus.LIVE and self.restricted:
+            return "restricted"
         return "expired" if self.status == RecordStatus.LIVE and self.has_expired else self.status
 
     @property

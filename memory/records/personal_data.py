@@ -5,10 +5,12 @@ declare(models.Scope, workspace="agent__workspace", nothing="id agent subject cl
 declare(
     models.Record,
     workspace="workspace",
-    nothing="id workspace scope number changed kind status hold author run source trust is_echo "
-    "is_restored importance repeats created_at occurred_at expires_at live_from live_until "
-    "decided_by embedder",
-    text="text key thread head predicate tail reason",
+    nothing="id workspace scope number changed kind status hold restricted author run source "
+    "trust is_echo is_restored importance repeats created_at occurred_at expires_at live_from "
+    "live_until decided_by embedder",
+    subject="scope__subject",
+    text="text head predicate tail reason",
+    name="key thread",
     json="metadata",
     derived="fingerprint terms vector",
 )

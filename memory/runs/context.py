@@ -31,7 +31,7 @@ def system_text(served: Sequence[tuple[Document, int]]) -> str:
     sections: list[str] = []
     has_skills = False
     for document, number in served:
-        text = render(Kind(document.kind), snapshot(document, number).standing)
+        text = render(Kind(document.kind), snapshot(document, number).servable)
         if document.kind != Kind.SKILL:
             sections.append(text if text.endswith("\n") else f"{text}\n")
             continue

@@ -25,6 +25,7 @@ class Run(models.Model):
     summary = models.TextField(blank=True)
     #: The checkpoint that it started from.
     resumed = models.CharField(max_length=ID_LENGTH, blank=True)
+    restricted = models.BooleanField(default=False)
     handed_to = models.ForeignKey(Agent, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
     active_at = models.DateTimeField(default=timezone.now)
@@ -76,6 +77,7 @@ class Checkpoint(models.Model):
     label = models.CharField(max_length=limits.IDENTIFIER_CHARACTERS, blank=True)
     #: Never read, and so never deserialised, by the server.
     data = models.BinaryField()
+    restricted = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:

@@ -4,8 +4,9 @@ from memory.runs import models
 declare(
     models.Run,
     workspace="workspace",
-    nothing="id workspace agent subject budget tokens trust resumed handed_to created_at "
-    "active_at ended_at",
+    nothing="id workspace agent subject budget tokens trust resumed restricted handed_to "
+    "created_at active_at ended_at",
+    subject="subject",
     text="query summary",
     json="scratchpad window",
 )
@@ -14,12 +15,14 @@ declare(models.ServedRecord, workspace="run__workspace", nothing="id run record 
 declare(
     models.Checkpoint,
     workspace="run__workspace",
-    nothing="id run created_at",
+    subject="run__subject",
+    nothing="id run restricted created_at",
     text="label",
     bytes="data",
 )
 declare(
     models.Outcome,
     workspace="run__workspace",
+    subject="run__subject",
     nothing="id run source reporter score used reported_at",
 )

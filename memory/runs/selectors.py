@@ -10,7 +10,7 @@ from memory.workspaces.actors import Actor
 def runs(actor: Actor) -> QuerySet[Run]:
     found = actor.workspace.runs.select_related("agent", "subject")
     if actor.agent:
-        return found.filter(agent=actor.agent)
+        return found.filter(agent=actor.agent, restricted=False)
     return found if actor.sees_everything else found.none()
 
 
@@ -26,7 +26,8 @@ def checkpoints(actor: Actor) -> QuerySet[Checkpoint]:
     """An agent's own, and those of the runs that were handed to it. People see no blobs."""
     if actor.agent is None:
         return Checkpoint.objects.none()
-    return Checkpoint.objects.filter(Q(run__agent=actor.agent) | Q(run__handed_to=actor.agent))
+    theirs = Q(run__agent=actor.agent) | Q(run__handed_to=actor.agent)
+    return Checkpoint.objects.filter(theirs, restricted=False, run__restricted=False)
 
 
 def checkpoint(actor: Actor, checkpoint_id: str) -> Checkpoint:

@@ -54,8 +54,10 @@ def _buffer_chunked_body(request: HttpRequest, most: int) -> None:
     while body.tell() < most and (chunk := request.META["wsgi.input"].read(limits.MIB)):
         body.write(chunk)
     request.META["CONTENT_LENGTH"] = str(body.tell())
+    is_whole = body.tell() < most
     body.seek(0)
-    request._stream = body
+    # Of a body that is too long, what is left on the connection has to be read and dropped.
+    request._stream = body if is_whole else request.META["wsgi.input"]
 
 
 def _discard_body(request: HttpRequest, most: int) -> None:

@@ -36,16 +36,26 @@ def list_of(item: type[serializers.Serializer[Any]]) -> serializers.Serializer[A
 
 
 def list_reply(request: Request, rows: QuerySet[Row], present: Callable[[Row], object]) -> Response:
+    page, following = one_page(request, rows)
+    return Response({"results": [present(row) for row in page], "next": following})
+
+
+def one_page(
+    request: Request, rows: QuerySet[Row], *, key: str = "pk", usual_size: int = 0
+) -> tuple[list[Row], str | None]:
+    """The rows that were asked for, and the address of the next. ``key`` is a unique text field."""
     query = PageQuery(data=request.query_params)
     query.is_valid(raise_exception=True)
     limit = query.validated_data["limit"]
+    if usual_size and "limit" not in request.query_params:
+        limit = usual_size
     if cursor := query.validated_data.get("cursor"):
-        rows = rows.filter(pk__gt=cursor)
-    page = list(rows.order_by("pk")[: limit + 1])
-    following = None
-    if len(page) > limit:
-        following = replace_query_param(request.build_absolute_uri(), "cursor", page[limit - 1].pk)
-    return Response({"results": [present(row) for row in page[:limit]], "next": following})
+        rows = rows.filter(**{f"{key}__gt": cursor})
+    page = list(rows.order_by(key)[: limit + 1])
+    if len(page) <= limit:
+        return page, None
+    last = getattr(page[limit - 1], key)
+    return page[:limit], replace_query_param(request.build_absolute_uri(), "cursor", last)
 
 
 def whole_number(text: str | None, what: str) -> int | None:

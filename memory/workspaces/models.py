@@ -175,6 +175,12 @@ class Subject(models.Model):
     workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="subjects")
     external_id = models.CharField(max_length=limits.IDENTIFIER_CHARACTERS)
     created_at = models.DateTimeField(default=timezone.now)
+    #: Their data is kept, but not served.
+    restricted_at = models.DateTimeField(null=True)
+    #: A legal hold: their data may not be erased, redacted or aged out.
+    held_at = models.DateTimeField(null=True)
+    hold_reason = models.TextField(blank=True)
+    erased_at = models.DateTimeField(null=True)
 
     class Meta:
         constraints = [

@@ -15,15 +15,14 @@ declare(
     models.Workspace,
     workspace="id",
     nothing="id solo is_sample policy_version digest_key created_at",
-    text="name",
-    json="rules",
-    derived="slug",
+    account="name slug",
+    name="rules",
 )
 declare(
     models.PolicyVersion,
     workspace="workspace",
     nothing="id workspace number solo author created_at",
-    json="rules",
+    name="rules",
 )
 declare(models.Member, workspace="workspace", nothing="id workspace user limited created_at")
 declare(models.RoleGrant, workspace="content_object", nothing="id permission user content_object")
@@ -31,7 +30,8 @@ declare(
     models.Agent,
     workspace="workspace",
     nothing="id workspace single_user suspended_at created_at",
-    text="name suspension_reason",
+    name="name",
+    text="suspension_reason",
 )
 declare(
     models.Key,
@@ -44,7 +44,11 @@ declare(
     models.SignInLink, workspace="member__workspace", nothing="id member secret_hash expires_at"
 )
 declare(
-    models.Subject, workspace="workspace", nothing="id workspace created_at", identity="external_id"
+    models.Subject,
+    workspace="workspace",
+    nothing="id workspace created_at restricted_at held_at erased_at",
+    text="hold_reason",
+    identity="external_id",
 )
 declare(
     models.Identifier,

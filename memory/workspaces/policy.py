@@ -1,5 +1,6 @@
 """A workspace's rules for the gate, as a plain value. No Django, so verifiers can read it."""
 
+from datetime import date
 from typing import Annotated, Any
 
 import re2
@@ -36,6 +37,8 @@ def _usable_pattern(pattern: str) -> str:
 Pattern = Annotated[str, Field(max_length=500), AfterValidator(_usable_pattern)]
 Approvals = Annotated[int, Field(ge=1, le=10)]
 Characters = Annotated[int, Field(ge=100, le=1_000_000)]
+Days = Annotated[int, Field(ge=0, le=36_500)]
+Notice = Annotated[str, Field(max_length=2000)]
 Share = Annotated[float, Field(gt=0, le=1)]
 
 
@@ -65,6 +68,10 @@ class Policy(BaseModel):
             "hidden-characters",
             "forbidden-patterns",
             "oversight",
+            "weakening",
+            "contradiction",
+            "poisoning",
+            "skill-behaviour",
         ),
         title="Required verifiers",
         description="Every installed verifier runs. If a required one errors or is not "
@@ -112,6 +119,42 @@ class Policy(BaseModel):
         title="Days until a proposal expires",
         description="A proposal that waits this long with no change of status is closed.",
     )
+
+    keep_episode_days: Days = Field(
+        default=0,
+        title="Days to keep episodes",
+        description="Older ones are deleted, unless under a legal hold. 0 means until erased.",
+    )
+    keep_fact_days: Days = Field(default=0, title="Days to keep facts")
+    keep_summary_days: Days = Field(default=0, title="Days to keep summaries")
+    keep_relation_days: Days = Field(default=0, title="Days to keep relations")
+    keep_run_days: Days = Field(default=0, title="Days to keep runs and their checkpoints")
+    keep_proposal_days: Days = Field(default=0, title="Days to keep proposals that never applied")
+    export_days: int = Field(default=14, ge=1, le=365, title="Days to keep a subject's export")
+    holidays: tuple[date, ...] = Field(
+        default=(),
+        max_length=1000,
+        title="Public holidays",
+        description="As 2027-12-25. A request that falls due on one is due the next working day.",
+    )
+    controller: Notice = Field(
+        default="",
+        title="Controller",
+        description="Your organisation's name and contact, for the report that a subject gets.",
+    )
+    processing_purposes: Notice = Field(
+        default="To let AI agents remember earlier conversations and work, and to oversee them.",
+        title="Purposes of processing",
+    )
+    other_recipients: Notice = Field(
+        default="",
+        title="Other recipients",
+        description="Such as model providers, with the safeguards for any transfer abroad.",
+    )
+
+    def retention_days(self) -> dict[str, int]:
+        kinds = ("episode", "fact", "summary", "relation", "run", "proposal")
+        return {kind: getattr(self, f"keep_{kind}_days") for kind in kinds}
 
     @classmethod
     def parse(cls, rules: object) -> "Policy":

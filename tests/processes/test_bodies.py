@@ -2,7 +2,6 @@
 
 import json
 
-import httpx
 import pytest
 
 from memory import limits
@@ -37,15 +36,7 @@ def test_a_chunked_body_arrives_whole(server):
         (None, 1),
         (None, limits.REQUEST_BYTES),
         (limits.MIB, 1),
-        pytest.param(
-            limits.MIB,
-            limits.REQUEST_BYTES,
-            marks=pytest.mark.xfail(
-                raises=httpx.TransportError,
-                strict=False,
-                reason="the rest of a chunked body is left unread, so the connection may drop",
-            ),
-        ),
+        (limits.MIB, limits.REQUEST_BYTES),
     ],
 )
 def test_a_body_past_the_limit_is_refused_by_name_and_stores_nothing(server, chunk, excess):

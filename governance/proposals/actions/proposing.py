@@ -22,7 +22,7 @@ from governance.proposals.drafts import Draft, NoChange
 from governance.proposals.models import OPEN, Proposal, Purpose, Revision, Status
 from memory.cleaning import clean_note, clean_text
 from memory.documents import selectors as documents
-from memory.documents.models import Document
+from memory.documents.models import Document, EntryRevision
 from memory.documents.snapshots import snapshot
 from memory.errors import Conflict, Forbidden, Invalid, NotFound, TooMany
 from memory.formats.changes import towards
@@ -108,6 +108,21 @@ def propose_reach(
         return _submit(
             actor, proposal, Draft(rationale=rationale, base_version=document.version), []
         )
+
+
+def propose_correction(actor: Actor, revision: EntryRevision, text: str) -> Proposal:
+    """A subject's rectification of an entry. Reviewers decide on it like on any other change."""
+    if not actor.is_compliance:
+        raise Forbidden("Only a compliance member may propose a rectification.")
+    with locked(actor.workspace):
+        document = documents.document(actor, revision.entry.document_id)
+        draft = Draft(
+            rationale="The subject has asked for this to be rectified.",
+            base_version=document.version,
+            operations=[{"op": "replace", "entry": revision.entry_id, "text": text}],
+        )
+        changes = _mergeable_changes(draft, Kind(document.kind), document)
+        return _submit(actor, _about(actor, document, Purpose.EDIT), draft, changes).proposal
 
 
 def revise(actor: Actor, proposal_id: str, draft: Draft, *, seen: int | None = None) -> Proposal:

@@ -13,6 +13,7 @@ from memory.documents.models import KIND_CHOICES, Document
 from memory.errors import Invalid
 from memory.web.pagination import Page, whole_number
 from memory.workspaces import selectors as people
+from memory.workspaces.actions.subjects import note_viewing
 from memory.workspaces.pages.base import PageRequest, done, page
 
 
@@ -105,6 +106,7 @@ def sharing(request: PageRequest, document_id: str) -> HttpResponse:
 def document_context(request: PageRequest, document_id: str) -> tuple[Document, dict[str, object]]:
     """The document, and what the head of each of its pages shows."""
     found = documents.document(request.actor, document_id, with_retired=True)
+    note_viewing(request.actor, [found.subject_id])
     return found, {
         "document": found,
         "served_to": list(found.agents.order_by("name")),

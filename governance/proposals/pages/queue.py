@@ -3,11 +3,13 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from governance.proposals import attention, selectors
-from governance.proposals.models import CLOSED, OPEN, RISK_CHOICES, Proposal, Status
+from governance.proposals.actions.aftermath import close_second_look
+from governance.proposals.models import CLOSED, OPEN, RISK_CHOICES, Proposal, SecondLook, Status
 from memory.documents.models import KIND_CHOICES
+from memory.documents.snapshots import snapshot
 from memory.web.pagination import Page
 from memory.workspaces import selectors as people
-from memory.workspaces.pages.base import PageRequest, page
+from memory.workspaces.pages.base import PageRequest, done, page
 
 OTHERS_SHOWN = 10
 _EXACT_FILTERS = ("kind", "risk", "status", "document")
@@ -35,6 +37,7 @@ def queue(request: PageRequest) -> HttpResponse:
             "tab": tab,
             "page": listed,
             "others": others,
+            "second_looks": _second_looks(request) if tab == "mine" else (),
             "names": people.actor_names(actor, (each.proposer for each in listed.rows + others)),
             "waiting_count": attention.waiting_for(actor).count(),
             "open_count": still_open.count(),
@@ -52,6 +55,25 @@ def queue(request: PageRequest) -> HttpResponse:
 @page()
 def badge(request: PageRequest) -> HttpResponse:
     return render(request, "proposals/badge.html")
+
+
+@page("POST")
+def second_look(request: PageRequest, look_id: str) -> HttpResponse:
+    close_second_look(request.actor, look_id)
+    return done(request, request.actor.workspace.get_absolute_url())
+
+
+def _second_looks(request: PageRequest) -> list[tuple[SecondLook, str]]:
+    """Each with its entry's live text."""
+    return [
+        (
+            look,
+            next(
+                (e.body for e in snapshot(look.entry.document).entries if e.id == look.entry_id), ""
+            ),
+        )
+        for look in selectors.second_looks(request.actor)[:OTHERS_SHOWN]
+    ]
 
 
 def _filtered(request: PageRequest, found: QuerySet[Proposal]) -> QuerySet[Proposal]:

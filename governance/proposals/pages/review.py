@@ -9,6 +9,7 @@ from governance.proposals.models import Status, Verdict
 from governance.proposals.pages.screen import Screen
 from memory.errors import Conflict, Invalid, NotFound
 from memory.web.pagination import whole_number
+from memory.workspaces.actions.subjects import note_viewing
 from memory.workspaces.pages.base import PageRequest, done, is_htmx, page
 
 _WAIVER_FIELD = "waive-"
@@ -23,7 +24,10 @@ _OUTCOMES: dict[str, str] = {
 @page()
 def review(request: PageRequest, proposal_id: str) -> HttpResponse:
     number = whole_number(request.GET.get("revision"), "The revision")
-    return _render(request, _screen(request, proposal_id, number))
+    screen = _screen(request, proposal_id, number)
+    cited = (record.scope.subject_id for record in screen.evidence)
+    note_viewing(request.actor, [screen.proposal.subject_id, *cited])
+    return _render(request, screen)
 
 
 @page()

@@ -12,6 +12,7 @@ from memory.errors import Conflict, Forbidden
 from memory.records import events, scopes, selectors
 from memory.records.models import Derivation, Record, RecordStatus
 from memory.workspaces.actors import Actor
+from memory.workspaces.models import Agent
 
 
 def release(actor: Actor, record_id: str, reason: str = "") -> Record:
@@ -46,14 +47,11 @@ def undo(actor: Actor, record_id: str, reason: str = "") -> Record:
     with _changing(actor, record_id) as record:
         if record.status != RecordStatus.LIVE or not record.key:
             raise Conflict("Only the live value of a keyed fact can be undone.")
-        earlier = _other_values(record).filter(
-            status=RecordStatus.SUPERSEDED, live_from__isnull=False
-        )
-        # A value that was restored once, and then undone, is not the one before it again.
-        undone = earlier.filter(uses__record__key=record.key, uses__record__is_restored=True)
-        previous = earlier.exclude(id__in=undone).order_by("live_until", "number").last()
-        if previous is None:
-            raise Conflict("This key had no earlier value. Retract the fact instead.")
+        previous = _value_before(record)
+        if previous is None or previous.has_expired:
+            raise Conflict("This key has no earlier value to go back to. Retract the fact instead.")
+        if actor.agent:
+            _refuse_side_door(actor.agent, previous)
         _retract(actor, record, reason)
         return _restored(actor, previous, record)
 
@@ -75,6 +73,28 @@ def _retract(actor: Actor, record: Record, reason: str) -> None:
     record.decided_by, record.reason = actor.id, clean_note(reason, "A reason", required=False)
     _set_status(record, RecordStatus.RETRACTED)
     events.RETRACTED.record(actor, record.id)
+
+
+def _value_before(record: Record) -> Record | None:
+    """The value that this one superseded, if its key had one then."""
+    # A restored copy stands in the place of its original, so undoing it goes further back.
+    original: Record | None = record
+    while original and original.is_restored:
+        original = _other_values(original).filter(uses__record=original).first()
+    if original is None:
+        return None
+    ended = _other_values(original).filter(live_until__lte=original.live_from)
+    before = ended.order_by("live_until", "number").last()
+    return before if before and before.status == RecordStatus.SUPERSEDED else None
+
+
+def _refuse_side_door(agent: Agent, previous: Record) -> None:
+    """An agent may not bring back what would be quarantined if it wrote it."""
+    if previous.scope.subject_id is None and not agent.single_user:
+        raise Forbidden("Every user's runs see this fact, so only a person may undo it.")
+    alike = _other_values(previous).filter(fingerprint=previous.fingerprint)
+    if any(each.was_struck_out for each in alike.only("status", "decided_by", "scope")):
+        raise Forbidden("A person retracted the earlier value, so only a person may restore it.")
 
 
 def _restored(actor: Actor, previous: Record, undone: Record) -> Record:

@@ -43,6 +43,7 @@ def write(actor: Actor, agent: Agent, drafts: Sequence[RecordDraft]) -> list[Rec
         by_subject = scopes.lock_for_subjects(actor, agent, set(subjects))
         for record, subject in zip(records, subjects, strict=True):
             record.scope = by_subject[subject]
+            record.restricted |= bool(record.scope.subject and record.scope.subject.restricted_at)
             if subject is None and actor.agent and not agent.single_user:
                 record.hold = record.hold or Hold.NO_SUBJECT
 
@@ -173,6 +174,7 @@ def _inherit(record: Record, draft: RecordDraft, known: dict[str, Record]) -> st
             "A record, its run and what it derives from must all be about the same subject.",
             code="mixed-subjects",
         )
+    record.restricted = any(origin.restricted for origin in origins)
     record.trust = min([record.trust, *(origin.trust for origin in origins)])
     if any(origin.taints for origin in origins):
         record.hold = record.hold or Hold.DERIVED

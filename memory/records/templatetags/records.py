@@ -14,5 +14,13 @@ def quarantined_count(actor: Actor) -> int:
 
 
 @register.filter
+def as_sum(parts: dict[str, float]) -> str:
+    """A score with the parts that count, the largest first."""
+    largest_first = sorted(parts.items(), key=lambda part: -part[1])
+    shown = " + ".join(f"{name} {part:.2f}" for name, part in largest_first if part >= 0.005)
+    return f"{sum(parts.values()):.2f}" + (f": {shown}" if shown else "")
+
+
+@register.filter
 def as_json(value: object) -> str:
     return json.dumps(value, indent=2, ensure_ascii=False)

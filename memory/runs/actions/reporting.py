@@ -6,7 +6,7 @@ from dataclasses import replace
 from django.db import transaction
 from django.utils import timezone
 
-from memory.documents.snapshots import snapshot
+from memory.documents.snapshots import in_batches, snapshot
 from memory.errors import Forbidden, Invalid
 from memory.formats.entries import Kind
 from memory.records.actions.writing import naming_place, write
@@ -32,6 +32,8 @@ def remember(
         own = selectors.runs(actor).filter(agent=agent, id__in=run_ids)
         runs = own.select_for_update(of=["self"], no_key=True).order_by("id")
         contexts = {run.id: _context_of(run) for run in runs}
+        cited = {origin for draft, run_id in drafts if run_id for origin in draft.derived_from}
+        trust_of = _trust_of(agent, list(cited))
         in_context = []
         for place, (draft, run_id) in enumerate(drafts):
             if run_id:
@@ -40,12 +42,14 @@ def remember(
                         raise Invalid(f"run names {run_id[:40]!r}, which is no run of this agent.")
                 known = contexts[run_id]
                 draft = replace(draft, run=known)
-                contexts[run_id] = known._replace(trust=min(known.trust, Trust.of(draft.source)))
+                # A batch must come out as the same writes would, sent one by one.
+                taken_in = [trust_of[each] for each in draft.derived_from if each in trust_of]
+                lowest = min(known.trust, Trust.of(draft.source), *taken_in)
+                contexts[run_id] = known._replace(trust=lowest)
             in_context.append(draft)
         records = write(actor, agent, in_context)
         for run_id, known in contexts.items():
-            lowest = min([known.trust, *(each.trust for each in records if each.run == run_id)])
-            Run.objects.filter(id=run_id).update(trust=lowest, active_at=timezone.now())
+            Run.objects.filter(id=run_id).update(trust=known.trust, active_at=timezone.now())
     return records
 
 
@@ -75,6 +79,15 @@ def served_ids(run: Run) -> set[str]:
         for entry in snapshot(served.document, served.version).entries
     }
     return entries | set(run.records.values_list("record", flat=True))
+
+
+def _trust_of(agent: Agent, record_ids: list[str]) -> dict[str, Trust]:
+    own = Record.objects.filter(scope__agent=agent).values_list("id", "trust")
+    return {
+        record_id: Trust(trust)
+        for ids in in_batches(record_ids)
+        for record_id, trust in own.filter(id__in=ids)
+    }
 
 
 def _context_of(run: Run) -> RunContext:

@@ -15,6 +15,7 @@ from memory.formats.entries import EntryData, Kind
 from memory.formats.skills import main_file
 from memory.records.models import Trust
 from memory.records.search import Hit, search
+from memory.records.selectors import servable_among
 from memory.runs import context, events, selectors
 from memory.runs.actions.working import open_run
 from memory.runs.models import Run, ServedRecord, ServedVersion
@@ -64,6 +65,11 @@ def start_run(
     run.trust = min([run.trust, *(hit.record.trust for hit in hits)])
 
     with transaction.atomic():
+        # Whatever was erased since the search is not there to be pointed at.
+        still_live = set(
+            servable_among([hit.record.id for hit in hits]).values_list("id", flat=True)
+        )
+        hits = [hit for hit in hits if hit.record.id in still_live]
         run.subject = None if subject is None else ensure_subject(actor, subject)
         run.save(force_insert=True)
         ServedVersion.objects.bulk_create(
@@ -83,7 +89,7 @@ def open_skill(actor: Actor, run_id: str, reference: str, path: str = "") -> Ent
         served = run.versions.filter(document=document, document__kind=Kind.SKILL).first()
         if served is None:
             raise NotFound(f"This run was not served a skill {reference[:120]!r}.")
-        files = snapshot(document, served.version).standing
+        files = snapshot(document, served.version).servable
         file = (
             next((each for each in files if each.path == path), None) if path else main_file(files)
         )

@@ -3,6 +3,7 @@ from datetime import timedelta
 from django.db import transaction
 from django.utils import timezone
 
+from audit import ledger
 from memory.cleaning import clean_name
 from memory.errors import Forbidden, Invalid
 from memory.workspaces import events, selectors
@@ -32,6 +33,7 @@ def issue_token(actor: Actor, username: str, *, label: str = "", days: int = DEF
 def revoke_key(actor: Actor, key_id: str) -> Key:
     key = selectors.key(actor, key_id)
     if key.revoked_at is None:
+        ledger.append("key", actor.workspace_id, key=key.id)
         key.revoked_at = timezone.now()
         key.save(update_fields=["revoked_at"])
         events.KEY_REVOKED.record(actor, _holder_id(key), key=key.id)

@@ -1,14 +1,20 @@
 from collections.abc import Iterable
 
 from django.contrib.auth.hashers import make_password
+from django.db.models import Q
 from guardian.shortcuts import assign_perm, remove_perm
 
+from audit import ledger
 from memory.cleaning import clean_name
-from memory.errors import Conflict, Invalid
+from memory.errors import Conflict, Invalid, NotFound
+from memory.jobs.queue import enqueue
 from memory.workspaces import events, selectors
-from memory.workspaces.actors import Actor
+from memory.workspaces.actors import OPERATOR, Actor
 from memory.workspaces.locking import locked
-from memory.workspaces.models import Member, Role, User
+from memory.workspaces.models import Member, Role, RoleGrant, User
+
+#: The job that purges the database's files of what has been deleted.
+CLEAN_UP = "compliance.clean_up"
 
 
 def add_member(actor: Actor, username: str, roles: Iterable[str]) -> Member:
@@ -51,6 +57,35 @@ def remove_member(actor: Actor, username: str) -> None:
         _grant(member, _roles_of(actor, member), set())
         events.MEMBER_REMOVED.record(actor, member.user_id)
         member.delete()
+
+
+def anonymise(actor: Actor, username: str) -> None:
+    """Strip an account of its name and close it. Its decisions stay, under an opaque id."""
+    if not actor.is_compliance:
+        actor.require_admin("anonymise an account")
+    with locked(actor.workspace):
+        user = User.objects.filter(Q(username=username) | Q(id=username)).first()
+        here = Q(workspace=actor.workspace)
+        # The operator may name a former member too.
+        if user is None or not (actor.id == OPERATOR or user.memberships.filter(here).exists()):
+            raise NotFound(f"{actor.workspace} has no member named {username!r}.")
+        if user.memberships.exclude(here).exists():
+            raise Conflict(f"{user} belongs to other workspaces too, which must remove them first.")
+        for member in user.memberships.all():
+            _keep_an_admin(actor, member)
+        ledger.append("anonymisation", actor.workspace_id, user=user.id)
+        forget_user(actor, user)
+        enqueue(CLEAN_UP, actor.workspace_id, workspace=actor.workspace_id)
+
+
+def forget_user(actor: Actor, user: User) -> None:
+    events.USER_ANONYMISED.record(actor, user.id)
+    RoleGrant.objects.filter(user=user).delete()
+    user.memberships.all().delete()
+    user.username, user.email, user.last_login = f"former-{user.id[-8:]}", "", None
+    user.is_active = user.may_create_workspaces = False
+    user.set_unusable_password()
+    user.save()
 
 
 def _known_roles(names: Iterable[str]) -> set[Role]:

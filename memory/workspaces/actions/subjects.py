@@ -2,6 +2,7 @@ from collections.abc import Iterable
 
 from django.db import transaction
 
+from audit.models import Event
 from memory import limits
 from memory.cleaning import clean_text
 from memory.errors import Forbidden, Invalid, TooLarge
@@ -19,6 +20,8 @@ def ensure_subject(actor: Actor, external_id: str, identifiers: Iterable[str] = 
     subject, is_new = actor.workspace.subjects.get_or_create(
         external_id=_clean(external_id, "A subject's id")
     )
+    if subject.erased_at:
+        raise Invalid("That id belongs to a subject who has been erased.")
     if is_new:
         events.SUBJECT_ADDED.record(actor, subject.id)
     added = []
@@ -33,6 +36,13 @@ def ensure_subject(actor: Actor, external_id: str, identifiers: Iterable[str] = 
             raise TooLarge(f"A subject has at most {limits.IDENTIFIERS_PER_SUBJECT} identifiers.")
         events.IDENTIFIERS_ADDED.record(actor, subject.id, identifiers=added)
     return subject
+
+
+def note_viewing(actor: Actor, subject_ids: Iterable[str | None]) -> None:
+    """A person has been shown these subjects' data. What agents are served is in their runs."""
+    if actor.member and (shown := sorted(set(filter(None, subject_ids)))):
+        with transaction.atomic():
+            Event.objects.bulk_create(events.SUBJECT_VIEWED.build(actor, each) for each in shown)
 
 
 def _clean(text: str, what: str) -> str:

@@ -4,11 +4,14 @@ from django.db import IntegrityError, transaction
 from django.utils.text import slugify
 from guardian.shortcuts import assign_perm
 
+from audit import ledger
 from memory import limits
 from memory.cleaning import clean_name
 from memory.errors import Conflict, Forbidden
 from memory.jobs.models import Job
+from memory.jobs.queue import enqueue
 from memory.workspaces import events
+from memory.workspaces.actions.members import CLEAN_UP
 from memory.workspaces.actors import Actor, Via
 from memory.workspaces.locking import locked
 from memory.workspaces.models import Member, Role, User, Workspace
@@ -43,9 +46,13 @@ def delete_workspace(actor: Actor) -> None:
     """Delete all that the workspace holds. Its audit events, which hold no text, stay."""
     actor.require_admin("delete the workspace")
     with locked(actor.workspace):
+        if actor.workspace.subjects.exclude(held_at=None).exists():
+            raise Conflict("Some of its subjects are under a legal hold. Lift those first.")
+        ledger.append("workspace", actor.workspace_id)
         events.WORKSPACE_DELETED.record(actor, actor.workspace_id)
         Job.objects.filter(workspace=actor.workspace_id).delete()
         Workspace.objects.filter(id=actor.workspace_id).delete()
+        enqueue(CLEAN_UP, actor.workspace_id, workspace=actor.workspace_id)
 
 
 def amend_policy(actor: Actor, changes: Mapping[str, object], *, solo: bool | None = None) -> None:

@@ -6,7 +6,7 @@ from typing import Any, cast
 
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 from django.views.decorators.http import require_http_methods
 from django_htmx.http import HttpResponseClientRedirect
@@ -17,7 +17,7 @@ from memory.workspaces import selectors
 from memory.workspaces.actors import Actor, Via
 from memory.workspaces.models import User
 
-View = Callable[..., HttpResponse]
+View = Callable[..., HttpResponseBase]
 
 
 class PageRequest(HttpRequest):
@@ -33,7 +33,7 @@ def account_page(*methods: str) -> Callable[[View], View]:
     def decorate(view: View) -> View:
         @require_http_methods(methods or ("GET", "HEAD"))
         @wraps(view)
-        def wrapper(request: HttpRequest, **route: Any) -> HttpResponse:
+        def wrapper(request: HttpRequest, **route: Any) -> HttpResponseBase:
             if not request.user.is_authenticated:
                 if is_htmx(request):
                     raise Forbidden("You are signed out. Sign in in another tab, then try again.")
@@ -57,7 +57,7 @@ def page(*methods: str) -> Callable[[View], View]:
     def decorate(view: View) -> View:
         @account_page(*methods)
         @wraps(view)
-        def wrapper(request: PageRequest, workspace: str, **route: Any) -> HttpResponse:
+        def wrapper(request: PageRequest, workspace: str, **route: Any) -> HttpResponseBase:
             member = selectors.memberships(request.user).filter(workspace__slug=workspace).first()
             if member is None:
                 raise NotFound("There is no such workspace, or you are not a member of it.")

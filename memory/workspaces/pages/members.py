@@ -69,7 +69,8 @@ def issue_link(request: PageRequest, user_id: str) -> HttpResponse:
 
 @page("POST")
 def remove(request: PageRequest, user_id: str) -> HttpResponse:
-    members.remove_member(request.actor, user_id)
+    leave = members.anonymise if "anonymise" in request.POST else members.remove_member
+    leave(request.actor, user_id)
     if user_id == request.actor.id:
         return done(request, reverse("workspaces"), "You have left the workspace.")
     back = reverse("members", args=[request.actor.workspace.slug])

@@ -30,6 +30,7 @@ class Command(VerbCommand):
         verb = self.verb("roles", _roles, "name")
         verb.add_argument("--role", action="append", help=_ROLE_HELP)
         self.verb("remove", _remove, "name")
+        self.verb("anonymise", _anonymise, "name")
         self.verb("link", _link, "name")
         add_key_arguments(self.verb("token", _token, "name"))
         verb = self.verb("documents", _documents, "name")
@@ -69,6 +70,12 @@ def _remove(given: Namespace) -> Answer:
     member = people.member(given.actor, given.name)
     members.remove_member(given.actor, member.user_id)
     return Answer({"removed": member.user_id}, f"Removed {member} from {given.actor.workspace}.")
+
+
+def _anonymise(given: Namespace) -> Answer:
+    """Close a member's or former member's account, and strip it of its name."""
+    members.anonymise(given.actor, given.name)
+    return Answer({"anonymised": True}, "The account is closed and has no name.")
 
 
 def _link(given: Namespace) -> Answer:

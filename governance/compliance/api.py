@@ -1,0 +1,259 @@
+from dataclasses import asdict
+from typing import Any
+
+from django.http import FileResponse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from governance.compliance import models, redaction
+from governance.compliance.models import RequestStatus, RequestType, Why
+from governance.compliance.rights import actions, selectors
+from governance.compliance.rights.downloads import download
+from governance.compliance.rights.previewing import previewed
+from memory.web.pagination import PageQuery, list_of, list_reply, one_page
+from memory.web.serializers import Body, Flag, Number, Reply, Text
+from memory.workspaces.api.base import ActionView, ApiView, describe_post
+from memory.workspaces.api.idempotency import Outcome
+
+
+class SubjectRequest(Reply):
+    id = Text()
+    type = serializers.ChoiceField(RequestType.values)
+    status = serializers.ChoiceField(RequestStatus.values)
+    detail = Text(help_text="Why it was refused, is held, or failed.")
+    subject = Text(allow_null=True, help_text="Null once the subject has been erased.")
+    received_on = serializers.DateField()
+    due_on = serializers.DateField()
+    overdue = serializers.BooleanField()
+    identity_checked = serializers.BooleanField()
+    progress = serializers.DictField(help_text="`phase`, `done` and `total`.")
+    result = serializers.DictField(help_text="What was done. For an erasure, its receipt.")
+    ends_at = serializers.DateTimeField(allow_null=True, help_text="When its export expires.")
+
+
+class PreviewIdentifier(Reply):
+    id = Text()
+    text = Text()
+    supplied_by = Text()
+    is_self_reported = serializers.BooleanField()
+    matches = Number(min_value=0)
+    included = serializers.BooleanField()
+
+
+class PreviewItem(Reply):
+    id = Text()
+    type = Text()
+    why = serializers.ChoiceField(Why.values)
+    excerpt = Text()
+    identifiers = serializers.ListField(child=Text())
+    may_be_namesake = serializers.BooleanField()
+    included = serializers.BooleanField()
+
+
+class Preview(Reply):
+    identifiers = PreviewIdentifier(many=True)
+    total = Number(min_value=0)
+    items = PreviewItem(many=True)
+    next = serializers.URLField(allow_null=True, help_text="More items.")
+
+
+def present(request: models.SubjectRequest) -> dict[str, Any]:
+    return {
+        "id": request.id,
+        "type": request.type,
+        "status": request.status,
+        "detail": request.detail,
+        "subject": None if request.subject.erased_at else request.subject.external_id,
+        "received_on": request.received_on,
+        "due_on": request.due_on,
+        "overdue": request.is_overdue,
+        "identity_checked": bool(request.identity_note),
+        "progress": {"phase": request.phase, "done": request.done, "total": request.total},
+        "result": request.result,
+        "ends_at": request.ends_at,
+    }
+
+
+class RequestActionView(ActionView):
+    """Its stored result is an id, so that no reply keeps the subject's own."""
+
+    def reply(self, status: int, result: Any) -> Response:
+        return Response(present(selectors.request(self.actor, result)), status)
+
+
+class NewRequest(Body):
+    type = serializers.ChoiceField(RequestType.values)
+    subject = Text()
+    received_on = serializers.DateField(default=None, allow_null=True)
+
+
+@describe_post("Register a subject's request", {201: SubjectRequest})
+class RequestsView(RequestActionView):
+    body = NewRequest
+
+    @extend_schema(
+        operation_id="subject_requests_list",
+        summary="List the register",
+        parameters=[PageQuery],
+        responses=list_of(SubjectRequest),
+    )
+    def get(self, request: Request) -> Response:
+        return list_reply(request, selectors.requests(self.actor), present)
+
+    def perform(self, body: dict[str, Any]) -> Outcome:
+        kind = RequestType(body["type"])
+        return 201, actions.register(self.actor, kind, body["subject"], body["received_on"]).id
+
+
+class RequestView(ApiView):
+    @extend_schema(summary="Read a request", responses=SubjectRequest)
+    def get(self, request: Request, id: str) -> Response:
+        return Response(present(selectors.request(self.actor, id)))
+
+
+class PreviewView(ApiView):
+    @extend_schema(
+        summary="Find what a request would touch", parameters=[PageQuery], responses=Preview
+    )
+    def get(self, request: Request, id: str) -> Response:
+        found = actions.preview(self.actor, id, search_again="cursor" not in request.query_params)
+        items = selectors.items(self.actor, found)
+        page, following = one_page(request, items, key="key", usual_size=500)
+        return Response(
+            {
+                "identifiers": [
+                    asdict(each) for each in selectors.identifier_uses(self.actor, found)
+                ],
+                "total": items.count(),
+                "items": [
+                    {
+                        "id": each.item.key,
+                        "type": each.noun,
+                        "why": each.item.why,
+                        "excerpt": each.excerpt,
+                        "identifiers": each.item.identifiers,
+                        "may_be_namesake": each.item.may_be_namesake,
+                        "included": each.item.included,
+                    }
+                    for each in previewed(found, page)
+                ],
+                "next": following,
+            }
+        )
+
+
+class Execution(Body):
+    choices = serializers.DictField(
+        child=serializers.ChoiceField(["include", "exclude"]),
+        default=dict,
+        help_text="By the id of an item or an identifier. All are included by default.",
+    )
+    corrections = serializers.DictField(child=Text(), default=dict, help_text="New text, by item.")
+
+
+@describe_post("Carry out a request, in the background", {202: SubjectRequest})
+class ExecuteView(RequestActionView):
+    body = Execution
+
+    def perform(self, body: dict[str, Any], id: str) -> Outcome:
+        choices = {key: choice == "include" for key, choice in body["choices"].items()}
+        return 202, actions.execute(
+            self.actor, id, choices=choices, corrections=body["corrections"]
+        ).id
+
+
+class DownloadView(ApiView):
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        return super().perform_content_negotiation(request, force=True)
+
+    @extend_schema(
+        summary="Download the export, or the erasure's receipt",
+        responses={(200, "application/zip"): OpenApiTypes.BINARY},
+    )
+    def get(self, request: Request, id: str) -> FileResponse:
+        return download(self.actor, id)
+
+
+class Grounds(Body):
+    reason = Text()
+
+
+@describe_post("Extend a request's deadline by two months", SubjectRequest)
+class ExtendView(RequestActionView):
+    body = Grounds
+
+    def perform(self, body: dict[str, Any], id: str) -> Outcome:
+        return 200, actions.extend(self.actor, id, body["reason"]).id
+
+
+@describe_post("Refuse a request", SubjectRequest)
+class RefuseView(RequestActionView):
+    body = Grounds
+
+    def perform(self, body: dict[str, Any], id: str) -> Outcome:
+        return 200, actions.refuse(self.actor, id, body["reason"]).id
+
+
+class IdentityCheck(Body):
+    note = Text()
+
+
+@describe_post("Note how the requester's identity was checked", SubjectRequest)
+class IdentityView(RequestActionView):
+    body = IdentityCheck
+
+    def perform(self, body: dict[str, Any], id: str) -> Outcome:
+        return 200, actions.note_identity(self.actor, id, body["note"]).id
+
+
+@describe_post("Lift a restriction", SubjectRequest)
+class LiftRestrictionView(RequestActionView):
+    def perform(self, body: dict[str, Any], id: str) -> Outcome:
+        return 200, actions.lift_restriction(self.actor, id).id
+
+
+class HoldChange(Body):
+    subject = Text()
+    held = Flag(default=True, help_text="False lifts the hold.")
+    reason = Text(default="")
+
+
+class LegalHold(Reply):
+    held = serializers.BooleanField()
+
+
+@describe_post("Place or lift a legal hold", LegalHold)
+class HoldsView(ActionView):
+    body = HoldChange
+
+    def perform(self, body: dict[str, Any]) -> Outcome:
+        actions.set_hold(self.actor, body["subject"], body["reason"] if body["held"] else None)
+        return 200, {"held": body["held"]}
+
+
+class NewRedaction(Body):
+    target = Text(
+        help_text="A record, an entry (live or proposed), a comment, or a proposal's rationale."
+    )
+    start = Number(min_value=0, help_text="In code points of its text.")
+    end = Number()
+    reason = Text()
+
+
+class Redaction(Reply):
+    id = Text()
+    target = Text()
+
+
+@describe_post("Replace a span with a visible mark, at once and for good", {201: Redaction})
+class RedactionsView(ActionView):
+    body = NewRedaction
+
+    def perform(self, body: dict[str, Any]) -> Outcome:
+        made = redaction.redact(
+            self.actor, body["target"], body["start"], body["end"], body["reason"]
+        )
+        return 201, {"id": made.id, "target": made.target}

@@ -1,0 +1,1 @@
+"""Verifying the audit log, and live documents against it."""

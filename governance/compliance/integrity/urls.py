@@ -1,0 +1,10 @@
+from django.urls import URLPattern, path
+
+from governance.compliance.integrity.pages import download, integrity, verify_now
+
+api: list[URLPattern] = []
+pages = [
+    path("integrity", integrity, name="integrity"),
+    path("integrity/verify", verify_now, name="integrity-verify"),
+    path("integrity/bundle", download, name="integrity-bundle"),
+]

@@ -1,0 +1,156 @@
+from pathlib import Path
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from audit.digests import new_key
+from audit.fields import ID_LENGTH, id_field
+from memory.workspaces.models import Subject, Workspace
+
+
+class RequestType(models.TextChoices):
+    ACCESS = "access"
+    PORTABILITY = "portability"
+    RECTIFICATION = "rectification"
+    ERASURE = "erasure"
+    RESTRICTION = "restriction"
+
+
+EXPORTS = (RequestType.ACCESS, RequestType.PORTABILITY)
+
+
+class RequestStatus(models.TextChoices):
+    OPEN = "open"
+    RUNNING = "running"
+    PURGING = "purging"
+    COMPLETED = "completed"
+    REFUSED = "refused"
+    HELD = "held"
+    FAILED = "failed"
+
+
+#: An officer has yet to act on these, or may act again.
+ACTIONABLE = (RequestStatus.OPEN, RequestStatus.HELD, RequestStatus.FAILED)
+ANSWERED = (RequestStatus.COMPLETED, RequestStatus.REFUSED)
+
+
+class SubjectRequest(models.Model):
+    id = id_field("srq")
+    workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="subject_requests")
+    subject = models.ForeignKey(Subject, models.CASCADE, related_name="requests")
+    type = models.CharField(max_length=15, choices=RequestType)
+    status = models.CharField(max_length=10, choices=RequestStatus, default=RequestStatus.OPEN)
+    #: Why it was refused, is held, or failed.
+    detail = models.TextField(blank=True)
+    received_on = models.DateField()
+    due_on = models.DateField()
+    extension_reason = models.TextField(blank=True)
+    identity_note = models.TextField(blank=True)
+
+    #: The ids of the items and identifiers that the officer left out.
+    excluded = models.JSONField(default=list)
+    corrections = models.JSONField(default=dict)
+    officer = models.CharField(max_length=ID_LENGTH, blank=True)
+    phase = models.CharField(max_length=40, blank=True)
+    done = models.PositiveIntegerField(default=0)
+    total = models.PositiveIntegerField(default=0)
+    #: What was done, in numbers, and for an erasure its receipt.
+    result = models.JSONField(default=dict)
+    #: Until an erasure completes: digests to scan for residue by, and a key for its marks.
+    traces = models.JSONField(default=list)
+    salt = models.CharField(max_length=64, default=new_key)
+
+    created_at = models.DateTimeField(default=timezone.now)
+    searched_at = models.DateTimeField(null=True)
+    completed_at = models.DateTimeField(null=True)
+    #: When an export is deleted, or when a restriction was lifted.
+    ends_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return self.id
+
+    def get_absolute_url(self) -> str:
+        return reverse("request", args=[self.workspace.slug, self.id])
+
+    @property
+    def export_path(self) -> Path:
+        return Path(settings.DATA_FOLDER) / "exports" / f"{self.id}.zip"
+
+    @property
+    def days_left(self) -> int:
+        return (self.due_on - timezone.localdate()).days
+
+    @property
+    def is_overdue(self) -> bool:
+        return self.status not in ANSWERED and self.days_left < 0
+
+    @property
+    def has_download(self) -> bool:
+        if self.status != RequestStatus.COMPLETED:
+            return False
+        if self.type in EXPORTS:
+            return bool(
+                self.ends_at and self.ends_at > timezone.now() and self.export_path.exists()
+            )
+        return self.type == RequestType.ERASURE
+
+    @property
+    def is_restricting(self) -> bool:
+        in_force = self.status == RequestStatus.COMPLETED and not self.ends_at
+        return self.type == RequestType.RESTRICTION and in_force
+
+
+class Why(models.TextChoices):
+    TAGGED = "tagged", "Tagged with the subject"
+    MENTION = "mention", "Mentions the subject"
+    DERIVED = "derived", "Derives from their data"
+
+
+class Item(models.Model):
+    """A row that the search found. It points at the data, and holds none."""
+
+    request = models.ForeignKey(SubjectRequest, models.CASCADE, related_name="items")
+    #: What the officer knows it by: the row's own id, where it has one.
+    key = models.CharField(max_length=60)
+    model = models.CharField(max_length=60)
+    row = models.CharField(max_length=ID_LENGTH)
+    why = models.CharField(max_length=10, choices=Why)
+    #: The ids of the identifiers that it matches.
+    identifiers = models.JSONField(default=list)
+    #: The other subject that it is tagged with, if any.
+    owner = models.CharField(max_length=ID_LENGTH, blank=True)
+    may_be_namesake = models.BooleanField(default=False)
+    included = models.BooleanField(default=True)
+    #: What executing the request did to it.
+    outcome = models.CharField(max_length=10, blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("request", "key", name="one_item_per_key")]
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class Redaction(models.Model):
+    id = id_field("red")
+    workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="redactions")
+    target = models.CharField(max_length=ID_LENGTH)
+    officer = models.CharField(max_length=ID_LENGTH)
+    reason = models.TextField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.id
+
+
+class Purge(models.Model):
+    """A need to rewrite the database's files, in which deleted rows linger."""
+
+    workspace = models.CharField(max_length=ID_LENGTH)
+    requested_at = models.DateTimeField(default=timezone.now)
+    done_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return f"purge {self.pk}"

@@ -1,0 +1,24 @@
+from audit.registry import declare
+from governance.compliance import models
+
+declare(
+    models.SubjectRequest,
+    workspace="workspace",
+    nothing="id workspace subject type status received_on due_on excluded officer phase done total "
+    "result salt created_at searched_at completed_at ends_at",
+    text="detail extension_reason identity_note",
+    copy="corrections",
+    derived="traces",
+)
+declare(
+    models.Item,
+    workspace="request__workspace",
+    nothing="id request key model row why identifiers owner may_be_namesake included outcome",
+)
+declare(
+    models.Redaction,
+    workspace="workspace",
+    nothing="id workspace target officer created_at",
+    text="reason",
+)
+declare(models.Purge, nothing="id workspace requested_at done_at")

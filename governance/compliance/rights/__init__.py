@@ -1,0 +1,1 @@
+"""A subject's rights: finding their data, and exporting, correcting, restricting or erasing it."""

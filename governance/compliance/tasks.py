@@ -1,0 +1,40 @@
+from django.db import transaction
+
+from governance.compliance import purging, retention
+from governance.compliance.models import Purge
+from governance.compliance.rights import execution, exporting
+from memory.jobs.queue import enqueue_once
+from memory.jobs.registry import job, routine
+from memory.workspaces.actors import Actor
+from memory.workspaces.models import Workspace
+
+
+@job("compliance.execute", give_up=execution.give_up)
+def execute(request_id: str) -> None:
+    execution.carry_out(request_id)
+
+
+@job(purging.JOB)
+def purge() -> None:
+    execution.purge_and_complete()
+
+
+@job("compliance.clean_up")
+def clean_up(workspace_id: str) -> None:
+    """After a workspace has been deleted, or a user anonymised."""
+    exporting.delete_expired()
+    with transaction.atomic():
+        purging.request_purge(workspace_id)
+
+
+@routine("compliance.purge_on_schedule", seconds=60)
+def purge_on_schedule() -> None:
+    if purging.is_due() and Purge.objects.filter(done_at=None).exists():
+        enqueue_once(purging.JOB, workspace="")
+
+
+@routine("compliance.retain", seconds=600)
+def retain() -> None:
+    exporting.delete_expired()
+    for workspace in Workspace.objects.all():
+        retention.apply_retention(Actor.system(workspace))

@@ -1,0 +1,61 @@
+"""The only writes that alter or delete a version. Callers hold the lock, and have authorized."""
+
+from audit.digests import new_key
+from memory.documents import events
+from memory.documents.digests import entry_digest
+from memory.documents.models import Document, Entry, EntryRevision
+from memory.documents.snapshots import snapshot
+from memory.formats.entries import EntryData
+from memory.workspaces.actors import Actor
+
+
+def save_redacted(actor: Actor, revision: EntryRevision) -> bool:
+    """Save its changed text under a new key, so that the old digest says nothing. Is it live?"""
+    document, before = revision.entry.document, revision.digest
+    revision.digest_key = new_key()
+    revision.digest = entry_digest(
+        revision.digest_key,
+        EntryData(
+            revision.entry_id,
+            revision.id,
+            revision.body,
+            path=revision.path,
+            blob=None if revision.blob is None else bytes(revision.blob),
+            encoding=revision.encoding,
+            executable=revision.executable,
+        ),
+    )
+    revision.save()
+    document.save_changed()
+    events.ENTRY_REDACTED.record(
+        actor,
+        document.id,
+        document=document.id,
+        revision=revision.id,
+        before=before,
+        after=revision.digest,
+    )
+    return is_live(revision)
+
+
+def erase(actor: Actor, document: Document) -> None:
+    events.ERASED.record(actor, document.id, document=document.id)
+    document.delete()
+
+
+def set_restricted(entry: Entry, restricted: bool) -> bool:
+    """Keep an entry from agents, or stop doing so. Was that a change to the live version?"""
+    if (
+        not Entry.objects.filter(id=entry.id)
+        .exclude(restricted=restricted)
+        .update(restricted=restricted)
+    ):
+        return False
+    entry.document.save_changed()
+    return any(each.id == entry.id for each in snapshot(entry.document).entries)
+
+
+def is_live(revision: EntryRevision) -> bool:
+    document = revision.entry.document
+    live = document.versions.filter(number=document.version, layout__icontains=revision.id)
+    return not document.retired_at and live.exists()
