@@ -1,0 +1,106 @@
+import json
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+
+from memory import embedder
+from memory.jobs.registry import ROUTINES
+from memory.jobs.runner import drain
+from tests.records.support import ask, draft, found, write, write_all
+from tests.text.samples import TOKEN
+
+#: A model has one dimension for each group of words that mean the same to it.
+MODELS = {"small": ["dog puppy", "car van"], "large": ["car van", "dog puppy hound", "tea"]}
+
+
+class Synonyms(BaseHTTPRequestHandler):
+    def do_POST(self):
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.server.seen += body["input"]
+        groups = [set(group.split()) for group in MODELS[body["model"]]]
+        vectors = [
+            [0.1, *(len(group & set(text.split())) for group in groups)] for text in body["input"]
+        ]
+        self.send_response(self.server.status)
+        self.end_headers()
+        self.wfile.write(json.dumps({"data": [{"embedding": each} for each in vectors]}).encode())
+
+    def log_message(self, *args):
+        pass
+
+
+@pytest.fixture
+def endpoint(settings):
+    with HTTPServer(("127.0.0.1", 0), Synonyms) as server:
+
+        def use(model):
+            settings.EMBEDDER = f"http://127.0.0.1:{server.server_port}/v1#{model}"
+            assert embedder.current()
+
+        server.status, server.seen, server.use = 200, [], use
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        use("small")
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture
+def records(world, elsewhere, endpoint):
+    write(elsewhere.agent, "their dog")
+    write_all(world.agent, draft("my dog"), draft("my car"), draft("his dog", subject="bob"))
+
+
+def run_jobs():
+    ROUTINES["records.index"].run()
+    drain()
+
+
+def progress(world):
+    status = world.agent.read("/status")
+    return status["embedder"], status["unindexed"]
+
+
+def test_words_work_at_once_and_meaning_after_the_job(world, endpoint, records):
+    assert "my dog" not in endpoint.seen
+    assert progress(world) == ("small", 3)
+    assert (found(world.agent, "dog"), found(world.agent, "puppy")) == (["my dog"], [])
+    run_jobs()
+    assert progress(world) == ("small", 0)
+    (hit,) = ask(world.agent, "search", query="puppy")
+    assert hit["text"] == "my dog"
+    assert hit["explanation"]["meaning"] > 0 == hit["explanation"]["words"]
+
+
+def test_a_new_embedder_indexes_again_and_shows_progress(world, endpoint, records):
+    run_jobs()
+    assert found(world.agent, "puppy") == ["my dog"]
+    endpoint.use("large")
+    assert progress(world) == ("large", 3)
+    assert '<progress value="0" max="3">' in world.viewer.browser.get(world.url("memory")).text
+    assert found(world.agent, "dog") == ["my dog"]
+    run_jobs()
+    assert progress(world) == ("large", 0)
+    assert "<progress" not in world.viewer.browser.get(world.url("memory")).text
+    assert found(world.agent, "hound") == ["my dog"]
+
+
+def test_a_failing_endpoint_leaves_words_working_and_the_job_waiting(world, endpoint, records):
+    endpoint.status = 500
+    run_jobs()
+    run_jobs()
+    assert world.agent.read("/status").items() >= {"unindexed": 3, "jobs_waiting": 1}.items()
+    assert found(world.agent, "dog") == ["my dog"]
+
+
+def test_no_credential_reaches_the_endpoint(world, endpoint):
+    write(world.agent, f"my dog {TOKEN}")
+    run_jobs()
+    found(world.agent, TOKEN)
+    assert TOKEN not in "".join(endpoint.seen)
+
+
+def test_with_no_embedder_nothing_waits_and_the_page_says_so(world):
+    write(world.agent, "my dog")
+    assert progress(world) == (None, 0)
+    assert "words alone" in world.viewer.browser.get(world.url("memory")).text
