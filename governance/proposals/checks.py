@@ -6,6 +6,7 @@ from contextlib import suppress
 from governance.proposals.models import Check, CheckStatus, Proposal
 from governance.verifiers.registry import all_verifiers
 from memory.jobs.queue import enqueue
+from memory.records.selectors import servable_among
 from memory.workspaces.policy import BrokenPolicy
 
 #: The job that runs every verifier that is not slow.
@@ -28,6 +29,8 @@ def job_of(name: str) -> str:
 def context_of(proposal: Proposal, name: str) -> str:
     """What, besides the revision, this verifier's answer depends on."""
     verifier = all_verifiers().get(name)
+    if verifier and verifier.reads_evidence and (cited := proposal.current.evidence):
+        return f"{proposal.workspace.policy_version}:{servable_among(cited).count()} live"
     document = proposal.document if verifier and verifier.whole_document else None
     return f"{proposal.workspace.policy_version}:{document.stamp if document else ''}"
 

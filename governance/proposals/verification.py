@@ -93,6 +93,8 @@ def _run_verifier(check: Check, candidate: Candidate) -> Result:
 
 
 def _result(check: Check, candidate: Candidate, report: Report) -> Result:
+    if report.error:
+        return Result(CheckStatus.ERRORED, report.error)
     if report.skipped:
         return Result(CheckStatus.SKIPPED, report.skipped)
     entry_revisions = {edit.entry.id: edit.entry.revision for edit in candidate.edits}

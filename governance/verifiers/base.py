@@ -100,11 +100,15 @@ class Finding:
 
 @dataclass(frozen=True)
 class Report:
-    """A verifier's answer. ``skipped`` says why it does not apply; ``figures`` is JSON."""
+    """A verifier's answer. ``figures`` is JSON.
+
+    ``skipped`` says why it does not apply, and ``error`` why it applies but could not tell.
+    """
 
     findings: Sequence[Finding] = ()
     figures: Mapping[str, Any] = field(default_factory=dict)
     skipped: str = ""
+    error: str = ""
 
 
 class Verifier(ABC):
@@ -113,6 +117,8 @@ class Verifier(ABC):
     rung: ClassVar[Rung] = Rung.STATIC
     #: Looks beyond the changed entries, so it runs again when the document has moved on.
     whole_document: ClassVar[bool] = False
+    #: Looks at the cited records, so it runs again when one has stopped being live.
+    reads_evidence: ClassVar[bool] = False
     #: Gets a job of its own, so that the other checks do not wait for it.
     slow: ClassVar[bool] = False
 

@@ -8,8 +8,7 @@ from governance.verifiers.base import Candidate, Finding, Report, Severity, Veri
 class Provenance(Verifier):
     name = "provenance"
     title = "Provenance"
-    # A record can be retracted while the proposal waits.
-    whole_document = True
+    reads_evidence = True
 
     def verify(self, candidate: Candidate) -> Report:
         if not candidate.evidence:

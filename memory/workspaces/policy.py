@@ -7,6 +7,8 @@ import re2
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
 from memory.errors import Conflict, Invalid
+from memory.formats import constraints
+from memory.formats.constraint_types import Types
 
 
 class BrokenPolicy(Conflict):
@@ -32,6 +34,16 @@ def _usable_pattern(pattern: str) -> str:
     if compiled.search(""):
         raise ValueError(f"{pattern} matches empty text, so it would block everything")
     return pattern
+
+
+def _readable_invariants(sources: tuple[str, ...]) -> tuple[str, ...]:
+    types = Types()
+    for source in sources:
+        try:
+            types.add(constraints.parse(source))
+        except Invalid as fault:
+            raise ValueError(f"{source[:80]}: {fault.detail.removesuffix('.')}") from None
+    return sources
 
 
 Pattern = Annotated[str, Field(max_length=500), AfterValidator(_usable_pattern)]
@@ -61,6 +73,7 @@ class Policy(BaseModel):
     )
     required_verifiers: tuple[str, ...] = Field(
         default=(
+            "proof",
             "structure",
             "locked-entries",
             "secrets",
@@ -83,6 +96,13 @@ class Policy(BaseModel):
         title="Forbidden patterns",
         description="RE2 patterns, matched without regard to case. New text that matches one is "
         "blocked.",
+    )
+    invariants: Annotated[tuple[str, ...], AfterValidator(_readable_invariants)] = Field(
+        default=(),
+        max_length=100,
+        title="Invariants",
+        description='Such as tier == "basic" -> refund <= 50. A change is blocked if the '
+        "constraints that an agent's entries carry would no longer imply one.",
     )
     core_characters: Characters = Field(
         default=20_000,

@@ -66,7 +66,6 @@ def test_evidence_that_is_not_live_warns(world, bob):
     assert doubts(citing(world.agent, write(world.agent, OVERRIDE), bob)) == ["retracted"]
 
 
-@pytest.mark.xfail(strict=True, reason="A check is not outdated by a change to its evidence.")
 def test_evidence_retracted_while_the_proposal_waits_is_noticed(world, rules, bob):
     evidence = [write(world.agent, "Ann asked for tea.")["id"], bob["id"]]
     proposal = world.agent.propose("rules", changes=[add("- Offer tea.")], evidence=evidence)

@@ -11,7 +11,6 @@ from governance.proposals import attention, revisions, risk
 from governance.proposals.actions import deciding, tending
 from governance.proposals.models import (
     Check,
-    CheckStatus,
     Comment,
     Decision,
     Finding,
@@ -21,6 +20,7 @@ from governance.proposals.models import (
     Status,
     Waiver,
 )
+from governance.proposals.pages.ladder import RungResult, ladder_of, rung_of
 from governance.proposals.requirements import Standing
 from memory.documents import selectors as documents
 from memory.documents.diffs import Row, rows_between, rows_of
@@ -156,12 +156,8 @@ class Screen:
         return list(self.revision.checks.prefetch_related("findings"))
 
     @property
-    def notable_checks(self) -> list[Check]:
-        return [check for check in self.checks if check.status != CheckStatus.PASSED]
-
-    @property
-    def passed_checks(self) -> list[Check]:
-        return [check for check in self.checks if check.status == CheckStatus.PASSED]
+    def ladder(self) -> list[RungResult]:
+        return ladder_of(self.checks)
 
     @property
     def drift(self) -> dict[str, Any]:
@@ -178,7 +174,7 @@ class Screen:
     @cached_property
     def findings(self) -> list[Finding]:
         found = (finding for check in self.checks for finding in check.findings.all())
-        return sorted(found, key=lambda each: each.rank)
+        return sorted(found, key=lambda each: (each.rank, rung_of(each.found_by)))
 
     @property
     def document_findings(self) -> list[Finding]:

@@ -10,6 +10,7 @@ from django.utils import timezone
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
+from memory.formats.constraints import carried_by
 from memory.web.marking import MarkedText
 
 register = template.Library()
@@ -118,6 +119,11 @@ def duration_since(moment: datetime) -> str:
 def inert(text: str) -> SafeString:
     """Text that anyone may have written: escaped, with its invisible characters shown."""
     return MarkedText(str(text)).html()
+
+
+@register.filter
+def constraints(text: str) -> list[str]:
+    return [each.source for each in carried_by(text)]
 
 
 @register.filter
