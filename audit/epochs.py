@@ -14,8 +14,8 @@ from audit.models import Log
 
 
 @dataclass(frozen=True)
-class _Operator:
-    """The workspace may be gone, and with it any way to make an ordinary actor."""
+class Operator:
+    """Whoever runs a command on a log, whose workspace may be gone."""
 
     workspace_id: str
     id: str = "operator"
@@ -40,7 +40,7 @@ def open_epoch(workspace_id: str, *, former_keys: Sequence[str] = ()) -> None:
         epoch = max(restored.epoch, outside.last_epoch(workspace_id)) + 1
         sealer.sign(log, epoch, tree)
         events.EPOCH_OPENED.record(
-            _Operator(workspace_id),
+            Operator(workspace_id),
             workspace_id,
             epoch=epoch,
             kept=tree.size + log.events.filter(leaf=None).count(),

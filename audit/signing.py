@@ -3,8 +3,9 @@
 from contextlib import suppress
 from pathlib import Path
 
-from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
 
 from audit import notes
 from audit.files import whole_file
@@ -22,8 +23,15 @@ def sign_note(workspace_id: str, text: str) -> str:
     return notes.sign(text, origin(workspace_id), _private_key())
 
 
-def verifier_key(workspace_id: str) -> str:
-    return notes.verifier_key(origin(workspace_id), _private_key().public_key())
+def verifier_key(workspace_id: str, public: str = "") -> str:
+    """``public`` is another key than ours, as ``public_half`` gives it."""
+    key = Ed25519PublicKey.from_public_bytes(bytes.fromhex(public)) if public else None
+    return notes.verifier_key(origin(workspace_id), key or _private_key().public_key())
+
+
+def public_half(key_file: str) -> str:
+    """The public key, in hex, that goes with the text of a key file."""
+    return _parse(key_file).public_key().public_bytes_raw().hex()
 
 
 def _private_key() -> Ed25519PrivateKey:
@@ -32,4 +40,13 @@ def _private_key() -> Ed25519PrivateKey:
         # Of two processes that start at once, the first one's key stands.
         with suppress(FileExistsError), whole_file(path, replace=False) as file:
             file.write(Ed25519PrivateKey.generate().private_bytes_raw().hex().encode())
-    return Ed25519PrivateKey.from_private_bytes(bytes.fromhex(path.read_text()))
+    return _parse(path.read_text(errors="replace"))
+
+
+def _parse(key_file: str) -> Ed25519PrivateKey:
+    try:
+        return Ed25519PrivateKey.from_private_bytes(bytes.fromhex(key_file))
+    except ValueError:
+        raise ImproperlyConfigured(
+            f"The file {KEY_FILE} is damaged. Put a copy back in the data folder."
+        ) from None

@@ -13,12 +13,19 @@ from memory.errors import Refusal
 
 #: These do not use the database, or manage its schema themselves.
 _WITHOUT_MIGRATING = {"check", "makemigrations", "migrate", "showmigrations", "spectacular"}
+_WITHOUT_MIGRATING |= {"backup", "restore"}
 _OUR_PACKAGES = ("mnemogate", "governance", "memory", "audit")
 
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "mnemogate.settings"
     arguments = sys.argv[1:]
+    if arguments[:2] == ["audit", "verify-bundle"]:
+        # An outsider runs this, so it must not load the settings, which make a data folder.
+        from audit import offline
+
+        offline.main(arguments[2:], "mnemogate audit verify-bundle")
+        return
     try:
         django.setup()
         if arguments in ([], ["help"], ["-h"], ["--help"]):

@@ -10,14 +10,18 @@ from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
 from memory.errors import Conflict
+from mnemogate import occupancy, recovery
 
 _MIGRATION_LOCK = 0x6D6E656D6F
 
 
-def ensure_current() -> None:
+def ensure_current(*, upgrade: bool = True) -> None:
     """SQLite and an empty PostgreSQL are migrated. Upgrading PostgreSQL is the operator's call."""
-    with _alone():
+    ensure_restored()
+    with alone():
         executor = MigrationExecutor(connection)
+        if executor.loader.applied_migrations and not upgrade:
+            return
         if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
             return
         if settings.DATABASE_URL and executor.loader.applied_migrations:
@@ -25,8 +29,18 @@ def ensure_current() -> None:
         call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
 
 
+def ensure_restored() -> None:
+    """Keep restores out while this process lives, and finish one that was cut short."""
+    occupancy.share()
+    recovery.discard_leftovers()
+    if recovery.is_pending():
+        with alone():
+            if recovery.is_pending():
+                recovery.finish()
+
+
 @contextmanager
-def _alone() -> Iterator[None]:
+def alone() -> Iterator[None]:
     if connection.vendor == "sqlite":
         with FileLock(settings.DATA_FOLDER / "migrate.lock"):
             yield

@@ -8,6 +8,11 @@ from django.core.exceptions import ImproperlyConfigured
 from filelock import FileLock
 from platformdirs import user_data_path
 
+#: Says that there has been a sample workspace, once its events have left for the archive.
+SAMPLE_MARKER = "sample-made"
+#: A backup's database, while a restore checks it.
+STAGED_DATABASE = "restoring.sqlite3"
+
 
 def prepare() -> Path:
     chosen = os.environ.get("MNEMOGATE_DATA")

@@ -2,6 +2,7 @@ from django.urls import include, path
 from drf_spectacular.views import SpectacularJSONAPIView
 
 from governance.compliance import urls as compliance
+from governance.compliance.integrity import urls as integrity
 from governance.proposals import urls as proposals
 from memory.documents import urls as documents
 from memory.records import urls as records
@@ -10,7 +11,7 @@ from memory.workspaces import urls as workspaces
 from mnemogate import status
 
 #: Each has ``api`` routes and workspace ``pages``. Fixed words must come before ids.
-APPS = [compliance, proposals, runs, records, documents, workspaces]
+APPS = [compliance, integrity, proposals, runs, records, documents, workspaces]
 
 urlpatterns = [
     path("api/v1/", include([route for app in APPS for route in app.api])),

@@ -9,6 +9,10 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "mnemogate.settings")
 
 application = get_wsgi_application()
 
+from mnemogate.database import ensure_restored  # noqa: E402  (it needs the apps loaded)
+
+ensure_restored()
+
 if not settings.REDIS_URL:
     from mnemogate.workers import start_embedded_worker
 

@@ -162,6 +162,13 @@ class Installation:
     def start_worker(self, *options: str) -> None:
         self.worker = self._spawn(["worker", *options], {})
 
+    def stop(self) -> None:
+        """End every process that uses the database, and keep the data."""
+        for process in self.processes:
+            process.stop()
+        if console := self.__dict__.pop("_console", None):
+            console.communicate()
+
     def answers(self) -> bool:
         with suppress(httpx.TransportError):
             return self.http.get(f"{self.url}/healthz").is_success

@@ -1,0 +1,22 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from memory.workspaces.management.base import MnemogateCommand, add_common_arguments
+from mnemogate.backups.operations import back_up
+
+
+class Command(MnemogateCommand):
+    help = "Write a consistent backup. It works while the server runs."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", metavar="FILE")
+        add_common_arguments(parser, workspace=False)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        path = Path(options["file"])
+        manifest = back_up(path)
+        self.answer(
+            {"file": path, "made_at": manifest.made_at.isoformat(), "bytes": path.stat().st_size},
+            f"Wrote {path}. It holds all of memory and the signing key: keep it private.",
+        )

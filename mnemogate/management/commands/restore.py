@@ -1,0 +1,32 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from memory.workspaces.management.base import MnemogateCommand, add_common_arguments
+from mnemogate.backups.operations import adopt, restore
+
+
+class Command(MnemogateCommand):
+    help = "Replace the database with a backup, and apply later erasures again."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        source = parser.add_mutually_exclusive_group(required=True)
+        source.add_argument("file", metavar="FILE", nargs="?")
+        source.add_argument(
+            "--adopt",
+            action="store_true",
+            help="the database was put back by other means: do only what must follow",
+        )
+        add_common_arguments(parser, workspace=False)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        if options["adopt"]:
+            what, outcome = "Adopted the database", adopt()
+        else:
+            manifest, outcome = restore(Path(options["file"]))
+            what = f"Restored the backup of {manifest.made_at:%Y-%m-%d %H:%M} UTC"
+        self.answer(
+            outcome._asdict(),
+            f"{what}. Ledger entries applied again: {outcome.reapplied:,}.",
+            *(f"The log of {key} is broken. {why}" for key, why in outcome.broken_logs.items()),
+        )
