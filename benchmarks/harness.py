@@ -18,7 +18,7 @@ from urllib.parse import urlsplit
 
 import psycopg
 
-from tests.installation import ON_SERVICES, Installation
+from tests.installation import Installation
 from tests.team import LiveCaller
 
 Name = TypeVar("Name")
@@ -77,14 +77,21 @@ def take_turns(
     return {name: taken[warm_up:] for name, taken in samples.items()}
 
 
-def open_database(server: Installation) -> Callable[[str], list[Any]]:
-    """A way to watch the server's progress. Polling its API would slow what is being timed."""
+def connect(server: Installation) -> Any:
+    """A connection to the server's database, which is closed with the server."""
+    url = server.environment.get("DATABASE_URL")
     database: Any = (
-        psycopg.connect(server.environment["DATABASE_URL"], autocommit=True)
-        if ON_SERVICES
+        psycopg.connect(url, autocommit=True)
+        if url
         else sqlite3.connect(server.data / "mnemogate.sqlite3")
     )
     server.cleanup.callback(database.close)
+    return database
+
+
+def open_database(server: Installation) -> Callable[[str], list[Any]]:
+    """A way to watch the server's progress. Polling its API would slow what is being timed."""
+    database = connect(server)
     return lambda query: list(database.execute(query))
 
 

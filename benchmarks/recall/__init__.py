@@ -1,0 +1,1 @@
+"""Records and search, on the LoCoMo conversations in MNEMOGATE_CORPUS."""
