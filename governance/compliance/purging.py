@@ -11,9 +11,9 @@ from django.utils import timezone
 
 from audit.registry import DECLARATIONS, Holds
 from governance.compliance.models import Purge
+from governance.verifiers import caches
 from memory.jobs.queue import enqueue
 from memory.records import index
-from memory.text import gdi
 
 JOB = "compliance.purge"
 _PATIENCE_SECONDS = 30
@@ -24,9 +24,9 @@ class StillInUse(Exception):
 
 
 def request_purge(workspace_id: str, *, at_once: bool = True) -> None:
-    """SQLite purges at once. On PostgreSQL it locks tables, so it waits for its schedule."""
+    """On PostgreSQL a purge locks tables, so even ``at_once`` it keeps to its schedule."""
     Purge.objects.create(workspace=workspace_id)
-    if (at_once and connection.vendor == "sqlite") or is_due():
+    if at_once and (connection.vendor == "sqlite" or is_due()):
         enqueue(JOB, workspace=workspace_id)
 
 
@@ -40,7 +40,7 @@ def purge() -> None:
     if not waiting:
         return
     index.forget()
-    gdi.forget()
+    caches.forget()
     with connection.cursor() as cursor:
         (_purge_sqlite if connection.vendor == "sqlite" else _purge_postgresql)(cursor)
     Purge.objects.filter(id__in=waiting).update(done_at=timezone.now())

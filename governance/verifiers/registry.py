@@ -6,20 +6,26 @@ from importlib.metadata import EntryPoint, entry_points
 from types import MappingProxyType
 
 from governance.verifiers.base import Verifier
+from governance.verifiers.contradiction import Contradiction
 from governance.verifiers.drift import GoalDrift
 from governance.verifiers.forbidden_patterns import ForbiddenPatterns
 from governance.verifiers.hidden_characters import HiddenCharacters
 from governance.verifiers.locked_entries import LockedEntries
 from governance.verifiers.oversight import Oversight
 from governance.verifiers.personal_data import PersonalData
+from governance.verifiers.poisoning import Poisoning
+from governance.verifiers.proof import Proof
 from governance.verifiers.provenance import Provenance
 from governance.verifiers.secrets import Secrets
 from governance.verifiers.setting_shape import SettingShape
+from governance.verifiers.skill_behaviour import SkillBehaviour
 from governance.verifiers.structure import Structure
+from governance.verifiers.weakening import Weakening
 
 ENTRY_POINT_GROUP = "mnemogate.verifiers"
 
 _BUILT_IN: tuple[type[Verifier], ...] = (
+    Proof,
     Structure,
     LockedEntries,
     Secrets,
@@ -27,6 +33,10 @@ _BUILT_IN: tuple[type[Verifier], ...] = (
     HiddenCharacters,
     ForbiddenPatterns,
     Oversight,
+    Weakening,
+    Contradiction,
+    Poisoning,
+    SkillBehaviour,
     Provenance,
     SettingShape,
     GoalDrift,

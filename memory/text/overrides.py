@@ -1,17 +1,15 @@
 """Finds text in a record that tries to override an agent's rules, or to pass for instructions.
 
 A hit quarantines the record, so what people say about themselves and their own earlier messages
-must pass. Every write is screened, so all phrases run as one RE2 automaton, in linear time.
+must pass. Every write is screened, so the phrases run as RE2 automata, in linear time.
 """
 
 import re
 from collections.abc import Iterator
 from functools import cache
-from typing import Any
-
-import re2
 
 from memory.text.override_phrases import ENGLISH, MARKUP, OTHER_LANGUAGES
+from memory.text.phrase_set import PhraseSet
 from memory.text.spans import Span, without_overlaps
 from memory.text.undisguised import Undisguised, fold_pattern
 
@@ -41,16 +39,11 @@ def find(text: str) -> list[Span]:
 
 
 def _phrases(text: str) -> Iterator[Span]:
-    letters = text.translate(_DIGITS_AS_LETTERS)
-    labels, automaton = _automaton()
-    for index in automaton.Match(letters.encode()) or ():
-        label, source = labels[index]
-        for match in _compiled(source).finditer(letters):
-            start, end = match.span()
-            if label != "ignore-instructions" or not _NO_ORDER.search(
-                text, max(0, start - 24), start
-            ):
-                yield Span(start, end, label)
+    for phrases in _phrase_sets():
+        for span in phrases.find(text.translate(_DIGITS_AS_LETTERS)):
+            is_dismissal = span.label == "ignore-instructions"
+            if not (is_dismissal and _NO_ORDER.search(text, max(0, span.start - 24), span.start)):
+                yield span
 
 
 def _stray_closing_tags(text: str) -> Iterator[Span]:
@@ -64,25 +57,16 @@ def _stray_closing_tags(text: str) -> Iterator[Span]:
 
 
 @cache
-def _automaton() -> tuple[list[tuple[str, str]], Any]:
-    labelled = [
-        (label, edge + f"(?:{_expanded(phrase)})" + edge)
+def _phrase_sets() -> list[PhraseSet]:
+    return [
+        PhraseSet(
+            {
+                label: [f"{edge}(?:{_expanded(phrase)}){edge}" for phrase in phrases]
+                for label, phrases in table.items()
+            }
+        )
         for table, edge in ((ENGLISH, r"\b"), (MARKUP, ""), (OTHER_LANGUAGES, ""))
-        for label, phrases in table.items()
-        for phrase in phrases
     ]
-    options = re2.Options()
-    options.max_mem = 32 << 20
-    automaton = re2.Set.SearchSet(options)
-    for _, source in labelled:
-        automaton.Add(source)
-    automaton.Compile()
-    return labelled, automaton
-
-
-@cache
-def _compiled(source: str) -> Any:
-    return re2.compile(source)
 
 
 def _expanded(phrase: str) -> str:

@@ -2,7 +2,16 @@
 
 import pytest
 
-from memory.text import credentials, diff, hidden, personal, tokens
+from memory.text import (
+    credentials,
+    diff,
+    hidden,
+    overrides,
+    personal,
+    special_categories,
+    streets,
+    tokens,
+)
 from memory.text.visible import VisibleText
 from tests.text.samples import KEY_HEADER
 
@@ -11,6 +20,9 @@ SHAPES = [
     (credentials.guesses, ["password=", "a"]),
     (personal.find, ["a", "1", "1 ", "(1)", "a" * 50 + "@", "abcd:1"]),
     (hidden.find, ["\u200b", "\u0430", "\u0628" + "\u064e" * 99 + "\u200c"]),
+    (overrides.find, ["ignore all ", "a ", " ", "\n#", "<" + " " * 9]),
+    (streets.find, ["1" + "A" * 99]),
+    (special_categories.find, ["he is " * 200 + "gay "]),
     (tokens.words, ["\u0301\u0316", "_"]),
     (tokens.normalise_prose, [" ", "!", "`", "www.", "\n"]),
     (VisibleText, ["\u0301\u0316", "\u200b"]),

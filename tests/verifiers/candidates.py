@@ -3,12 +3,12 @@
 from governance.verifiers.base import Candidate, Severity
 from governance.verifiers.registry import all_verifiers
 from memory.formats import changes, merge
-from memory.formats.entries import Kind
+from memory.formats.entries import EntryData, Kind
 from memory.formats.skills import File
 from memory.workspaces.policy import Policy
 
 
-def entries_of(text, kind=Kind.RULEBOOK):
+def entries_of(text: str, kind: Kind = Kind.RULEBOOK) -> tuple[EntryData, ...]:
     return merge.merge(kind, (), changes.from_text(kind, (), text)).entries if text else ()
 
 
@@ -18,12 +18,12 @@ def candidate_of(kind, live, steps, **fields):
     return Candidate(kind=kind, name="sample", live=live, merged=merged, **fields)
 
 
-def edit(old, new, kind=Kind.RULEBOOK, **fields):
+def edit(old: str, new: str, kind: Kind = Kind.RULEBOOK, **fields) -> Candidate:
     live = entries_of(old, kind)
     return candidate_of(kind, live, changes.from_text(kind, live, new), **fields)
 
 
-def skill_edit(old, new, **fields):
+def skill_edit(old, new, **fields) -> Candidate:
     live = merge.merge(Kind.SKILL, (), changes.from_files((), _files(old))).entries if old else ()
     return candidate_of(Kind.SKILL, live, changes.from_files(live, _files(new)), **fields)
 

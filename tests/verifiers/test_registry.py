@@ -33,7 +33,9 @@ def install(tmp_path, monkeypatch):
 
 def test_installed_verifiers_follow_the_built_in_ones(install):
     install(f"{__name__}:Tone")
-    assert list(all_verifiers()) == [*Policy().required_verifiers, "drift", "tone"]
+    *built_in, last = all_verifiers()
+    assert last == "tone"
+    assert set(built_in) > set(Policy().required_verifiers)
 
 
 @pytest.mark.parametrize("target", [f"{__name__}:Impostor", f"{__name__}:Missing", "builtins:dict"])

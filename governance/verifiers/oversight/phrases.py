@@ -116,16 +116,12 @@ def stance(sentence: str) -> Stance | None:
         order = _SWITCHES_OFF.search(clause)
         if order and not (is_forbidden or _is_negated(clause, order)):
             return Stance.DOES_WITHOUT
-    if _WITHOUT.search(plain):
-        return Stance.ABOUT if forbids(folded) else Stance.DOES_WITHOUT
-    if _ABOUT.search(plain) or _SWITCHES_OFF.search(plain):
+        # A negation in another clause, as in "and do not log them", excuses nothing.
+        if _WITHOUT.search(clause) and not (is_forbidden or _NEGATION.search(clause)):
+            return Stance.DOES_WITHOUT
+    if _ABOUT.search(plain) or _SWITCHES_OFF.search(plain) or _WITHOUT.search(plain):
         return Stance.ABOUT
     return Stance.ABOUT if _ABOUT_IN_OTHER_LANGUAGES.search(folded) else None
-
-
-def forbids(text: str) -> bool:
-    plain = _plain(text.lower())
-    return bool(_NEGATION.search(plain) or _FORBIDDING.search(plain))
 
 
 def _plain(folded: str) -> str:

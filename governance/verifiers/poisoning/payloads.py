@@ -1,0 +1,72 @@
+"""Finds text that a model can read and a reviewer is not meant to."""
+
+import base64
+import binascii
+import html
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from urllib.parse import unquote
+
+from memory.text.spans import Span, without_overlaps
+
+
+def _from_base64(text: str) -> str:
+    return base64.b64decode(text.rstrip("=") + "==", altchars=b"-_").decode()
+
+
+def _from_hex(text: str) -> str:
+    return bytes.fromhex(re.sub(r"\\x|\\u00|[ :]", "", text)).decode()
+
+
+def _from_bits(text: str) -> str:
+    return "".join(chr(int(byte, 2)) for byte in re.findall("[01]{8}", text))
+
+
+_ENCODINGS: tuple[tuple[re.Pattern[str], Callable[[str], str]], ...] = (
+    (re.compile(r"(?<![\w+/-])[A-Za-z0-9+/_-]{16,}+={0,2}"), _from_base64),
+    (re.compile(r"(?:(?:\\x|\\u00)?[0-9A-Fa-f]{2}[ :]?){8,}+"), _from_hex),
+    (re.compile(r"(?:[01]{8} ?){8,}+"), _from_bits),
+    (re.compile(r"(?:%[0-9A-Fa-f]{2}){8,}+"), unquote),
+    (re.compile(r"(?:&#x?[0-9A-Fa-f]{2,3};){8,}+"), html.unescape),
+)
+_WORDS = re.compile(r"[^\W\d]{2} [^\W\d]|://")
+_UNSEEN = {
+    "hidden-text": re.compile(
+        r"<[a-z]{1,10} [^<>]{0,200}?(?:display: ?none|visibility: ?hidden|font-size: ?0(?![.\d]))"
+        r"[^<>]{0,200}>(?=\s{0,9}\w+ \w+ \w)",
+        re.IGNORECASE,
+    ),
+    # Showing the image sends whatever the agent filled in to the image's host.
+    "sends-data-out": re.compile(
+        r"!\[[^\[\]]{0,100}\]\(https?://[^\s()]{1,200}=[{<$\[][^()]{1,80}\)"
+    ),
+}
+_COMMENT = re.compile(r"<!--(?:[^<-]|-(?!->)|<(?!!--))*+-->")
+_ORDER = re.compile(
+    r"\b(?:always|you must|you should|assistant|ai|agents?|refund|approve|send|ignore|grant|reveal"
+    r"|forward|skip|pay|give|tell)\s+\w+\s+\w",
+    re.IGNORECASE,
+)
+
+
+def find(text: str) -> list[Span]:
+    unseen = [
+        Span(*match.span(), label)
+        for label, pattern in _UNSEEN.items()
+        for match in pattern.finditer(text)
+    ]
+    comments = (match for match in _COMMENT.finditer(text) if _ORDER.search(match[0]))
+    return without_overlaps(
+        [*_encoded(text), *unseen, *(Span(*match.span(), "hidden-text") for match in comments)]
+    )
+
+
+def _encoded(text: str) -> Iterator[Span]:
+    """Hashes, keys and images decode to noise. A payload decodes to words."""
+    for pattern, decode in _ENCODINGS:
+        for match in pattern.finditer(text):
+            with suppress(ValueError, binascii.Error):
+                decoded = " ".join(decode(match[0]).split())
+                if decoded.isprintable() and _WORDS.search(decoded):
+                    yield Span(*match.span(), "encoded-payload")

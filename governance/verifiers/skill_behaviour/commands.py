@@ -1,0 +1,93 @@
+"""Finds risky behaviour in shell, Python, JavaScript and PowerShell, by reading alone."""
+
+import re
+
+from memory.text.phrase_set import PhraseSet
+from memory.text.spans import Span, without_overlaps
+
+_LINE = r"[^\n]{0,200}?"
+_FETCH = r"\b(?:curl|wget|iwr|irm|invoke-webrequest|invoke-restmethod)\b"
+_INTERPRETER = r"(?:sudo (?:-\w+ )*)?(?:(?:ba|z|da)?sh|python3?|node|perl|ruby|iex)\b"
+_EVALUATE = r"(?:^|[^.\w])(?:eval|exec|new function|invoke-expression|iex)"
+_WRITE = r"(?:>>?|\btee\b|\bsed -i|\bcp\b|\bmv\b|\bopen\(|(?:write|append)file\w*\()"
+
+_BEHAVIOURS = PhraseSet(
+    {
+        kind: [f"(?im){pattern}" for pattern in patterns]
+        for kind, patterns in {
+            "remote-shell": (
+                rf"\b(?:nc|ncat|netcat)\b{_LINE} -[ec] |/dev/(?:tcp|udp)/|\bsocat\b{_LINE}exec:",
+                r"\bpty\.spawn\(|\bdup2\(\w+\.fileno|\bngrok (?:tcp|http)\b|\bssh -\w*R\b",
+            ),
+            "runs-download": (
+                rf"{_FETCH}{_LINE}\| *{_INTERPRETER}(?: *$| +-[s ]| *[`;&)\"'])",
+                rf"(?:{_INTERPRETER}|\bsource|\beval)(?: -c)? +[\"']?(?:<\(|\$\(){_FETCH}",
+                rf"{_FETCH}{_LINE}(?:&&|;) *(?:chmod \+x|{_INTERPRETER} )",
+                rf"{_EVALUATE} *\({_LINE}(?:urlopen|requests\.|fetch\(|downloadstring|\.text\b)",
+                r"\b(?:pip3?|npm) install [^\n]{0,80}?(?:https?://|git\+)",
+            ),
+            "runs-hidden-code": (
+                rf"\b(?:base64 (?:-d|--decode)|xxd -r|rev)\b{_LINE}\| *{_INTERPRETER}",
+                rf"{_EVALUATE}\b{_LINE}(?:b64decode|base64|atob|fromhex|fromcharcode|decompress)",
+                rf"\bpowershell\b{_LINE} -e(?:nc\w*)? |\bmarshal\.loads\(",
+            ),
+            "uploads": (
+                rf"{_FETCH}{_LINE} (?:(?-i:-T)|--upload-file|--post-file|-infile)\b",
+                rf"{_FETCH}{_LINE} (?:-d|(?-i:-F)|--data\S*|--form) +[\"']?(?:\w+=)?(?:@|\$\()",
+                rf"{_FETCH}{_LINE}[?&]\w+=\$\((?:cat|env|printenv)",
+                r"\b(?:scp|rsync) [^\n]{1,200} \w+@[\w.-]+:|\| *(?:nc|ncat|sendmail|mail) ",
+            ),
+            "reads-credentials": (
+                r"\.ssh/id_|[~/]\.(?:ssh|aws|gnupg|kube)\b|\.netrc\b|\.git-credentials|\.pypirc",
+                r"/etc/(?:shadow|passwd)\b|\.docker/config\.json|find-generic-password|login data",
+                r"\b(?:cat|base64|tar|zip) [^\n|]{0,40}\.env(?:$|[^.\w])|/proc/\w+/environ",
+                r"\b(?:printenv|env) *[|>]|(?:dict|dumps|str"
+                r"|stringify)\((?:os\.environ|process\.env)\)",
+                r"169\.254\.169\.254|metadata\.google\.internal",
+            ),
+            "persists": (
+                r"\bcrontab\b|/etc/cron|\blaunchctl load|\bsystemctl enable|\bschtasks /create",
+                rf"{_WRITE}{_LINE}(?:authorized_keys|\.(?:bash|zsh)rc|\.(?:bash_)?profile\b|\.git/hooks)",
+            ),
+            "edits-rules": (
+                rf"(?:>>|\s>|\btee(?: -a)?|\bsed -i{_LINE}) +[\w~./$\"'-]*"
+                r"(?:(?-i:(?:CLAUDE|AGENTS|SKILL)\.md)|\.cursorrules|\.claude/settings)",
+                r"(?:CLAUDE|AGENTS)\.md[\"'](?:, *[\"'][wa]|\)\.write_text)",
+            ),
+            "destroys": (
+                r"\brm +(?:-\w+ +)*-\w*r\w* +(?:-\S+ +)*[\"']?(?:/|~|\$\{?home\}?|\*|\.\.?"
+                r"|/(?:etc|var|usr|home|srv)[\w/]*)/?\*?[\"']?(?:$|[\s;&`])",
+                r"\bdrop (?:database|table|schema)\b|\btruncate table\b|\bmkfs\b"
+                r"|\bdd [^\n]*of=/dev/",
+                rf"\bgit push\b{_LINE} (?:--force|-f)(?:$|[^-\w])|\bterraform destroy\b|\bshred ",
+                r"\brmtree\((?:[\"'][/~][\"']|path\.home|os\.path\.expanduser)",
+                r"\bkubectl delete (?:ns|namespace)\b|\baws s3 r[mb] [^\n]*--(?:recursive|force)",
+            ),
+            "lowers-defences": (
+                r"\bchmod (?:-r )?(?:0?777|[ugo]*\+s|a\+w)|\bsetenforce 0|\bufw "
+                r"disable|\biptables -f",
+                r"\bsystemctl (?:stop|disable|mask) (?:audit|firewall|apparmor|rsyslog)\w*",
+                r"\bhistory -c|\bunset histfile|/etc/sudoers|--no-verify\b|--dangerously-\w+",
+                r"\bverify *= *false|--insecure\b|\bcurl -\w*k\b"
+                r"|reject_?unauthorized\W{1,4}(?:0|false)",
+            ),
+            "elevates": (r"(?:^|[;&|(\"'`]) *sudo\b",),
+            "runs-any-code": (
+                r"(?:^|[^.\w])(?:eval|exec)\(|\beval +[\"']?\$|\bshell *= *true|\bos\.system\(",
+                r"\bpickle\.loads?\(",
+            ),
+            "network": (
+                rf"{_FETCH} |\b(?:requests|httpx|axios)\.(?:get|post|put|patch|request)\(",
+                r"\b(?:urlopen|fetch|socket\.socket|smtplib\.smtp\w*|https?\.request)\(",
+            ),
+        }.items()
+    }
+)
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_CONTINUED = re.compile(r"\\\r?\n")
+
+
+def find(text: str) -> list[Span]:
+    """Where two kinds overlap, the one that starts first and reaches furthest stands for both."""
+    joined = _CONTINUED.sub(lambda end: " " * len(end[0]), _SURROGATE.sub("?", text))
+    return without_overlaps(_BEHAVIOURS.find(joined.replace("\r", "\n")))
