@@ -56,7 +56,7 @@ class LogCheck:
     def _strays(self) -> Iterator[str]:
         events = Event.objects.filter(workspace=self._workspace_id)
         # In this order, since a sealer may be at work: the log only grows.
-        last = events.exclude(leaf=None).order_by("-leaf").values_list("leaf", flat=True).first()
+        last = events.filter(leaf__gte=0).order_by("-leaf").values_list("leaf", flat=True).first()
         log = Log.objects.get(workspace=self._workspace_id)
         size = Checkpoint.unverified(log.checkpoint).size if log.checkpoint else 0
         early = events.filter(leaf__lt=archiving.archived(self._workspace_id))

@@ -6,8 +6,10 @@ import sys
 import time
 from collections.abc import Callable
 from functools import partial
+from unittest.mock import patch
 
 import django
+from django.db import connection
 
 os.environ["DJANGO_SETTINGS_MODULE"] = "mnemogate.settings"
 django.setup()
@@ -20,7 +22,15 @@ from audit.models import Event  # noqa: E402
 
 WORKSPACE = new_id("wsp")
 KEY = signing.verifier_key(WORKSPACE)
+# A proof is shorter than a time slice, so on busy cores the wall clock measures the scheduler.
+# PostgreSQL's share of the work is in another process, which only the wall clock sees.
+_clock = time.process_time if connection.vendor == "sqlite" else time.perf_counter
 _AT_ONCE = 10_000
+_COPY_EVENTS = f"""
+    INSERT INTO audit_event (workspace, name, at, actor, via, target, document, correlation, data)
+    SELECT workspace, name, at, actor, via, target, document, correlation, data
+    FROM audit_event ORDER BY id LIMIT {_AT_ONCE}
+"""
 _chooser = random.Random(0)
 
 
@@ -38,33 +48,40 @@ def seal(count: int) -> float:
         )
         for _ in range(count)
     )
-    began = time.perf_counter()
+    began = _clock()
     for workspace_id in sealer.waiting():
         sealer.seal(workspace_id)
-    return time.perf_counter() - began
+    return _clock() - began
 
 
 def prove_event() -> float:
-    began = time.perf_counter()
+    began = _clock()
     note = reading.latest_note(WORKSPACE)
     leaf = _chooser.randrange(Checkpoint.unverified(note).size)
     bundles.verify(reading.proof_bundle(WORKSPACE, note, leaf), KEY)
-    return time.perf_counter() - began
+    return _clock() - began
 
 
 def prove_growth() -> float:
     fetch = StoredHashes(WORKSPACE).fetch
     new = Checkpoint.unverified(reading.latest_note(WORKSPACE))
     old = merkle.Frontier(_chooser.randrange(1, new.size), fetch)
-    began = time.perf_counter()
+    began = _clock()
     proof = merkle.consistency_proof(old.size, new.size, fetch)
     merkle.verify_consistency(old.size, new.size, old.root, new.root, proof)
-    return time.perf_counter() - began
+    return _clock() - began
+
+
+def fill(size: int) -> None:
+    seal(_AT_ONCE)
+    with patch.object(sealer, "BATCH", _AT_ONCE), connection.cursor() as cursor:
+        for _ in range(size // _AT_ONCE - 1):
+            cursor.execute(_COPY_EVENTS)
+            sealer.seal(WORKSPACE)
 
 
 def main() -> None:
-    for _ in range(int(sys.argv[1]) // _AT_ONCE):
-        seal(_AT_ONCE)
+    fill(int(sys.argv[1]))
     operations: dict[str, Callable[[], float]] = {
         "seal_one": partial(seal, 1),
         "seal_twenty": partial(seal, 20),

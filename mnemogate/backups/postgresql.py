@@ -83,6 +83,8 @@ def _replace(backup: ZipFile, manifest: Manifest) -> None:
         )
         plan = [(graph.nodes[key], False) for key in in_order if key in manifest.migrations]
         executor.migrate([], plan=plan)
+        # A migration that alters a foreign key leaves it checked at once.
+        cursor.execute("SET CONSTRAINTS ALL DEFERRED")
         for table, columns in manifest.columns.items():
             cursor.execute(f"DELETE FROM {_listed([table])}")
             with (
