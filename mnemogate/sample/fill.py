@@ -1,5 +1,7 @@
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from django.conf import settings
 from django.db import transaction
 
 from audit.models import Event
@@ -18,7 +20,9 @@ from memory.workspaces import events
 from memory.workspaces.actions import agents, keys, members, sign_in, workspaces
 from memory.workspaces.actors import Actor, Via
 from memory.workspaces.models import Role, Workspace
+from mnemogate import datafolder
 from mnemogate.sample import texts
+from mnemogate.sample.customers import talk_to_customers
 
 NAME = "sample"
 OWNER = "owner"
@@ -33,8 +37,10 @@ class Sample(NamedTuple):
 def fill_sample() -> Sample | None:
     """Make the sample, unless there has been one: once it is deleted it stays deleted."""
     made_before = Event.objects.filter(name=events.WORKSPACE_CREATED.name, data__sample=True)
-    if made_before.exists() or Workspace.objects.filter(slug=NAME).exists():
+    marker = settings.DATA_FOLDER / datafolder.SAMPLE_MARKER
+    if marker.exists() or made_before.exists() or Workspace.objects.filter(slug=NAME).exists():
         return None
+    transaction.on_commit(marker.touch)
     operator = workspaces.create_workspace(None, NAME, solo=True, is_sample=True)
     members.add_member(operator, OWNER, [Role.ADMIN, Role.REVIEWER, Role.COMPLIANCE])
     # The history is credited to an account that says what it is, and that nobody can sign in to.
@@ -48,13 +54,14 @@ def fill_sample() -> Sample | None:
         _create_documents(script)
         for wish in texts.APPROVED:
             _approve(script, _propose(support, wish), "The carrier's own table says the same.")
+        cited = talk_to_customers(support)
     members.remove_member(operator, "sample-script")
     rulebook = documents.document(operator, "support-rules")
     for entry in documents.contents(operator, rulebook).entries:
         if texts.LOCKED in entry.body:
             entries.set_lock(operator, rulebook.id, entry.id, lock=True)
     for wish in (*texts.GOOD, *texts.DOUBTFUL, *texts.HARMFUL):
-        _propose(support, wish)
+        _propose(support, wish, cited[wish.cites] if wish.cites else ())
     return Sample(sign_in.issue_link(operator, OWNER), keys.issue_key(operator, "support"))
 
 
@@ -72,13 +79,14 @@ def _create_documents(script: Actor) -> None:
         _approve(script, submitted, "Read in full.")
 
 
-def _propose(agent: Actor, wish: texts.Wish) -> proposing.Submitted:
+def _propose(agent: Actor, wish: texts.Wish, evidence: Sequence[str] = ()) -> proposing.Submitted:
     document = documents.document(agent, wish.document)
     live = documents.contents(agent, document).entries
     text = files_in(live)[wish.path].text if wish.path else render(Kind(document.kind), live)
     text = text.replace(wish.old, wish.new)
     draft = Draft(
         rationale=wish.rationale,
+        evidence=evidence,
         base_version=document.version,
         text=None if wish.path else text,
         files={wish.path: File(text)} if wish.path else None,

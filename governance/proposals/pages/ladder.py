@@ -1,5 +1,6 @@
 """A revision's checks by the strength of their evidence, with the rungs that gave none."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -35,9 +36,14 @@ class RungResult:
 
     @property
     def folded(self) -> list[Check]:
-        """Passes, where there are enough of them to get in the way."""
-        passed = [check for check in self.checks if check.status == CheckStatus.PASSED]
-        return passed if len(passed) > 2 else []
+        """Those that passed or do not apply, where there are enough to get in the way."""
+        quiet = [c for c in self.checks if c.status in (CheckStatus.PASSED, CheckStatus.SKIPPED)]
+        return quiet if len(quiet) > 2 else []
+
+    @property
+    def folded_summary(self) -> str:
+        counts = Counter(check.status for check in self.folded)
+        return ", ".join(f"{count} {status}" for status, count in counts.items())
 
 
 def rung_of(check: Check) -> Rung:
