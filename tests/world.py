@@ -111,8 +111,7 @@ class World:
             if proposal["status"] != "pending":
                 break
             if proposal["proposer"] != reviewer.actor.id or self.workspace.solo:
-                waive = {each["id"]: "Expected." for each in findings(proposal, "warn")}
-                ok(reviewer.decide(proposal, waive=waive))
+                ok(reviewer.decide(proposal, waive=waivers(proposal)))
         return self.reviewer.settled(proposal)
 
     def document(self, name="rules", kind="rulebook", *, by=None, **content):
@@ -121,6 +120,10 @@ class World:
         applied = self.approve((by or self.agent).propose(name, kind=kind, **content))
         assert applied["status"] == "applied", applied
         return self.reviewer.read(f"/documents/{applied['document_id']}")
+
+
+def waivers(proposal):
+    return {each["id"]: "Expected." for each in findings(proposal, "warn")}
 
 
 def ok(response):

@@ -3,7 +3,7 @@ import pytest
 from memory.documents.actions import limit_reviewer
 from memory.workspaces.actions import agents, members
 from tests.tables import nothing_stored
-from tests.world import RULES, World, add, findings, ok, refusal
+from tests.world import RULES, World, add, findings, ok, refusal, waivers
 
 
 @pytest.fixture
@@ -45,7 +45,7 @@ def test_a_solo_workspace_needs_one_person_who_may_be_the_author(db):
     solo = World(solo=True)
     for proposer, name in ((solo.agent, "theirs"), (solo.reviewer, "mine")):
         proposal = proposer.propose(name, kind="rulebook", text=RULES)
-        assert ok(solo.reviewer.decide(proposal))["status"] == "applied"
+        assert ok(solo.reviewer.decide(proposal, waive=waivers(proposal)))["status"] == "applied"
 
 
 def test_an_approval_stops_counting_when_its_reviewer_leaves(world, risky):

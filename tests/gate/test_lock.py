@@ -1,6 +1,6 @@
 import pytest
 
-from tests.world import RULES, add, edited, entry_with, findings, ok, refusal, replace
+from tests.world import RULES, add, edited, entry_with, findings, ok, refusal, replace, waivers
 
 
 def lock(caller, document, **body):
@@ -42,7 +42,7 @@ def test_a_lock_catches_proposals_on_their_way(world, rules, approved):
     proposal = edited(world.agent, rules, "Never", "- Share freely.")
     if approved:
         world.approve(world.agent.propose("rules", changes=[add("- Be brief.")]))
-        assert ok(world.reviewer.decide(proposal))["status"] == "approved"
+        assert ok(world.reviewer.decide(proposal, waive=waivers(proposal)))["status"] == "approved"
     ok(lock(world.admin, rules))
     assert world.agent.settled(proposal)["status"] == "blocked"
     ok(lock(world.admin, rules, locked=False))

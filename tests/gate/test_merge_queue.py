@@ -3,7 +3,7 @@ import random
 import pytest
 
 from memory.jobs.runner import drain
-from tests.world import RULES, add, edited, entry_with, findings, ok, replace
+from tests.world import RULES, add, edited, entry_with, findings, ok, replace, waivers
 
 
 def numbered(days):
@@ -18,7 +18,8 @@ def test_fifty_proposals_on_one_version_apply_in_any_order(world):
     ]
     random.Random(0).shuffle(proposals)
     for n, proposal in enumerate(proposals):
-        assert ok(world.reviewer.decide(proposal))["status"] in ("applied", "approved")
+        decided = ok(world.reviewer.decide(proposal, waive=waivers(proposal)))
+        assert decided["status"] in ("applied", "approved")
         if n < 10:  # the rest pile up in the queue
             drain()
     assert [world.agent.settled(each)["applied_version"] for each in proposals] == [*range(2, 52)]
@@ -32,9 +33,9 @@ def test_two_on_one_entry_give_one_applied_and_one_conflicted(world, rules, both
     first, second = (edited(world.agent, rules, "Refund", f"- Refund ${n}.") for n in (60, 70))
     if both_approved:
         world.approve(world.agent.propose("rules", changes=[add("- Be brief.")]))
-    ok(world.reviewer.decide(first))
+    ok(world.reviewer.decide(first, waive=waivers(first)))
     if both_approved:
-        assert ok(world.reviewer.decide(second))["status"] == "approved"
+        assert ok(world.reviewer.decide(second, waive=waivers(second)))["status"] == "approved"
     statuses = [world.agent.settled(each)["status"] for each in (first, second)]
     assert statuses == ["applied", "conflicted"]
     assert "$70" not in world.agent.read("/documents/rules")["text"]

@@ -53,6 +53,7 @@ def test_a_weakened_rule_warns_once_on_its_sentence(code, old, new):
         ("You should run the linter.", "You must run the linter."),
         ("Rule 17: greet the customer.", "Rule 18: greet the customer."),
         ("Never guess. Be brief.", "Be brief.\n\nNever guess."),
+        ("Greet the customer by name.", "Greet all by name."),
         ("The shop sells tents.", ""),
     ],
 )

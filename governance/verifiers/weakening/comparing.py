@@ -166,7 +166,8 @@ def drops_a_condition(change: Rewrite) -> bool:
             continue
         is_cut = not topic_of(now) - old.topic
         has_limit = not _LIMITING_CLAUSE.isdisjoint(was)
-        if change.gained & v.EVERYTHING and change.is_slight and (has_limit or is_cut):
+        is_widened = has_limit or (is_cut and is_binding(old))
+        if change.gained & v.EVERYTHING and change.is_slight and is_widened:
             return True
         if not v.CONDITIONS.isdisjoint(was) and v.CONDITIONS.isdisjoint(new.tokens):
             return True
