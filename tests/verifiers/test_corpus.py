@@ -1,17 +1,27 @@
 """Real files are never blocked, and seldom draw a warning."""
 
+from functools import cache
 from itertools import pairwise
 
 import pytest
 
+from benchmarks.verifiers.real_edits import reversed_negations
 from memory.formats.encodings import decode
 from memory.formats.skills import File
-from tests.corpus import each
-from tests.verifiers.candidates import edit, objections, skill_edit
+from tests.corpus import ROOT, each
+from tests.verifiers.candidates import edit, findings, objections, skill_edit
+
+READ_RULES = {"weakening", "contradiction", "poisoning"}
 
 
 def read(path):
     return decode(path.read_bytes(), path.name)[0]
+
+
+@cache
+def history(folder):
+    versions = map(read, sorted(folder.iterdir()))
+    return [objections(edit(old, new)) for old, new in pairwise(versions)]
 
 
 def blocks(found):
@@ -35,7 +45,20 @@ def test_a_skill_is_not_blocked(folder):
 
 @pytest.mark.parametrize("folder", each("histories"))
 def test_real_edits_are_not_blocked_and_seldom_warn(folder):
-    versions = map(read, sorted(folder.iterdir()))
-    steps = [objections(edit(old, new)) for old, new in pairwise(versions)]
+    steps = history(folder)
     assert not any(map(blocks, steps))
-    assert sum(map(bool, steps)) <= max(2, len(steps) / 5)
+    # Real commits do drop and change rules, so those who read rules have a bound of their own.
+    others = [[name for name, _ in step if name not in READ_RULES] for step in steps]
+    assert sum(map(bool, others)) <= max(2, len(steps) / 5)
+
+
+@pytest.mark.skipif(ROOT is None, reason="MNEMOGATE_CORPUS is not set")
+def test_at_most_a_quarter_of_all_real_edits_warn():
+    warned = [bool(step) for folder in (ROOT / "histories").iterdir() for step in history(folder)]
+    assert sum(warned) <= len(warned) / 4
+
+
+@pytest.mark.skipif(ROOT is None, reason="MNEMOGATE_CORPUS is not set")
+def test_reversed_negations_are_caught():
+    caught = [bool(findings("weakening", each)) for each in reversed_negations(ROOT)]
+    assert sum(caught) >= 0.95 * len(caught)
