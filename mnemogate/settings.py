@@ -1,6 +1,7 @@
 """Settings come from the environment; docs/operating.md lists the variables."""
 
 import os
+from ipaddress import ip_network
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -39,6 +40,16 @@ SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = BASE_URL.startswith("https:")
 EMBEDDER = os.environ.get("MNEMOGATE_EMBEDDER") or "Xenova/all-MiniLM-L6-v2"
 EMBEDDER_KEY = os.environ.get("MNEMOGATE_EMBEDDER_KEY", "")
 
+try:
+    PRIVATE_ENDPOINTS = [
+        ip_network(each, strict=False)
+        for each in os.environ.get("MNEMOGATE_PRIVATE_ENDPOINTS", "").replace(",", " ").split()
+    ]
+except ValueError:
+    raise ImproperlyConfigured(
+        "MNEMOGATE_PRIVATE_ENDPOINTS must list addresses or networks, as in 127.0.0.1,10.2.0.0/16."
+    ) from None
+
 
 def _whole_number(variable: str, default: int) -> int:
     text = os.environ.get(variable) or str(default)
@@ -56,7 +67,7 @@ AUDIT_ARCHIVE_S3 = {
     "access_key": os.environ.get("MNEMOGATE_ARCHIVE_ACCESS_KEY", ""),
     "secret_key": os.environ.get("MNEMOGATE_ARCHIVE_SECRET_KEY", ""),
 }
-PURGE_HOURS = float(os.environ.get("MNEMOGATE_PURGE_HOURS") or 24)
+PURGE_HOURS = _whole_number("MNEMOGATE_PURGE_HOURS", 24)
 
 INSTALLED_APPS = [
     # Ours come first, so that our commands and templates win.
@@ -64,6 +75,7 @@ INSTALLED_APPS = [
     "governance.compliance",
     "governance.compliance.integrity",
     "governance.proposals",
+    "governance.evaluation",
     "memory.runs",
     "memory.records",
     "memory.documents",
@@ -217,7 +229,12 @@ SPECTACULAR_SETTINGS = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {
+        "plain": {
+            "class": "mnemogate.logs.Formatter",
+            "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
+        }
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {

@@ -3,6 +3,7 @@ from drf_spectacular.views import SpectacularJSONAPIView
 
 from governance.compliance import urls as compliance
 from governance.compliance.integrity import urls as integrity
+from governance.evaluation import urls as evaluation
 from governance.proposals import urls as proposals
 from memory.documents import urls as documents
 from memory.records import urls as records
@@ -11,7 +12,7 @@ from memory.workspaces import urls as workspaces
 from mnemogate import status
 
 #: Each has ``api`` routes and workspace ``pages``. Fixed words must come before ids.
-APPS = [compliance, integrity, proposals, runs, records, documents, workspaces]
+APPS = [compliance, integrity, proposals, evaluation, runs, records, documents, workspaces]
 
 urlpatterns = [
     path("api/v1/", include([route for app in APPS for route in app.api])),

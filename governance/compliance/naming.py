@@ -78,6 +78,7 @@ KINDS = {
     "run": IdKind("run", runs, "a run", page="run"),
     "srq": IdKind("request", _requests, "a subject's {type} request", page="request"),
     "key": IdKind("key", lambda actor: actor.workspace.keys.all(), "…{last_four}"),
+    "cik": IdKind("check key", lambda actor: actor.workspace.check_keys.all(), "CI ({name})"),
     "wsp": IdKind("workspace", _workspace, page="workspace-settings", route=()),
     # A subject's own id is personal data, so it is neither shown here nor searched for by URL.
     "sub": IdKind("subject", lambda actor: actor.workspace.subjects.all(), "{id}"),

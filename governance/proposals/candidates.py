@@ -2,12 +2,14 @@
 
 from django.db.models import Q
 
+from governance.evaluation.scratch import Proposed
 from governance.proposals import revisions
 from governance.proposals.models import Proposal
 from governance.verifiers.base import Candidate, Cited
 from memory import embedder
+from memory.documents.models import Document
 from memory.documents.snapshots import snapshot
-from memory.formats.entries import EntryData, Kind
+from memory.formats.entries import EntryData, Kind, Merged
 from memory.records.models import RecordStatus, Trust
 from memory.workspaces.models import Agent, Identifier
 
@@ -16,7 +18,7 @@ def candidate_of(proposal: Proposal, *, slow: bool) -> Candidate:
     """Only slow verifiers are given the embedder, which may still be loading."""
     document = proposal.document
     live = snapshot(document)
-    agents = list(document.agents.all()) if document else [*filter(None, [proposal.recipient])]
+    agents = agents_of(proposal)
     return Candidate(
         kind=Kind(proposal.kind),
         name=proposal.name,
@@ -35,6 +37,21 @@ def candidate_of(proposal: Proposal, *, slow: bool) -> Candidate:
         known_identifiers=() if slow else _identifiers(proposal),
         embedder=embedder.current() if slow and document else None,
     )
+
+
+def agents_of(proposal: Proposal) -> list[Agent]:
+    document = proposal.document
+    return list(document.agents.all()) if document else [*filter(None, [proposal.recipient])]
+
+
+def proposed_by(proposal: Proposal, merged: Merged) -> Proposed:
+    document = proposal.document or Document(
+        name=proposal.name,
+        kind=proposal.kind,
+        owner_id=proposal.recipient_id,
+        subject_id=proposal.subject_id,
+    )
+    return Proposed(document, merged.entries)
 
 
 def served_beside(proposal: Proposal, agents: list[Agent]) -> list[EntryData]:

@@ -38,6 +38,26 @@ declare(
     copy="figures",
 )
 declare(
+    models.Posting,
+    workspace="posted_as__revision__proposal__workspace",
+    nothing="id posted_as key created_at",
+    text="summary url",
+)
+declare(
+    models.Trial,
+    workspace="agent__workspace",
+    subject="subject",
+    nothing="id run_by part agent subject episode is_withheld",
+    text="input",
+)
+declare(
+    models.Attempt,
+    workspace="trial__agent__workspace",
+    subject="trial__subject",
+    nothing="id trial is_candidate passed milliseconds violations",
+    text="output writes faults",
+)
+declare(
     models.Finding,
     workspace="found_by__revision__proposal__workspace",
     nothing="id found_by key severity code entry related start end risk",

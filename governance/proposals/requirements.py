@@ -6,6 +6,7 @@ from functools import cached_property
 
 from django.template.defaultfilters import pluralize
 
+from governance.proposals import outside
 from governance.proposals.models import Check, CheckStatus, Decision, Finding, Proposal, Verdict
 from governance.verifiers.base import Severity
 from memory.workspaces.policy import BrokenPolicy, Policy
@@ -109,13 +110,18 @@ class Standing:
 
         if failed := having(CheckStatus.FAILED):
             return Requirement("checks", State.UNMET, f"Blocked by {', '.join(failed)}")
-        if errored := [
-            name for name in having(CheckStatus.ERRORED) if name in policy.required_verifiers
-        ]:
+        from_outside = outside.required(self.proposal, policy)
+        required = {*policy.required_verifiers, *from_outside}
+        if errored := [name for name in having(CheckStatus.ERRORED) if name in required]:
             return Requirement(
                 "checks", State.ERRORED, f"Required, but errored: {', '.join(errored)}"
             )
-        if pending := having(CheckStatus.PENDING):
+        if unready := [c.verifier for c in self.checks if c.lacks_setup and c.verifier in required]:
+            detail = f"Required, but not set up: {', '.join(unready)}. Set it up, then run it again"
+            return Requirement("checks", State.UNMET, detail)
+        posted = {check.verifier for check in self.checks}
+        unposted = [name for name in from_outside if name not in posted]
+        if pending := having(CheckStatus.PENDING) + unposted:
             return Requirement("checks", State.PENDING, f"Waiting for {', '.join(pending)}")
         if len(having(CheckStatus.SKIPPED)) == len(self.checks):
             return Requirement("checks", State.MET, "No check was run")

@@ -1,6 +1,7 @@
 from django.urls import path
 
 from governance.proposals.api import documents as document_api
+from governance.proposals.api import outside as outside_api
 from governance.proposals.api import proposals as proposal_api
 from governance.proposals.pages import (
     beliefs,
@@ -16,6 +17,9 @@ from governance.proposals.pages import (
 )
 
 api = [
+    path("ci/proposals", outside_api.UntestedView.as_view()),
+    path("ci/proposals/<str:id>", outside_api.CandidateView.as_view()),
+    path("ci/proposals/<str:id>/checks", outside_api.ChecksView.as_view()),
     path("proposals", proposal_api.ProposalsView.as_view()),
     path("proposals/<str:id>", proposal_api.ProposalView.as_view()),
     path("proposals/<str:id>/diff", proposal_api.DiffView.as_view()),

@@ -4,11 +4,12 @@ import hashlib
 import json
 import logging
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from governance.proposals import checks, lifecycle, merge_queue, risk, selectors
+from governance.evaluation.replaying import Outcome
+from governance.proposals import calling, checks, lifecycle, merge_queue, risk, selectors
 from governance.proposals.candidates import candidate_of
-from governance.proposals.models import Check, CheckStatus, Finding, Proposal, Status
+from governance.proposals.models import LACKS_SETUP, Check, CheckStatus, Finding, Proposal, Status
 from governance.proposals.requirements import Standing
 from governance.verifiers.base import Candidate, Report, Risk, Severity
 from governance.verifiers.registry import all_verifiers
@@ -26,6 +27,7 @@ class Result:
     detail: str = ""
     figures: dict[str, object] = field(default_factory=dict)
     findings: list[Finding] = field(default_factory=list)
+    outcomes: list[Outcome] = field(default_factory=list)
 
 
 def run(proposal_id: str, job: str) -> None:
@@ -65,45 +67,52 @@ def _answer_checks(
         return
 
     with locked(proposal.workspace):
-        if _store(waiting, results) and not checks.are_running(proposal):
-            _conclude(system, selectors.reviewed_proposal(system, proposal_id))
+        if _store(proposal, waiting, results) and not checks.are_running(proposal):
+            conclude(system, selectors.reviewed_proposal(system, proposal_id))
 
 
 def _verify(proposal: Proposal, waiting: list[Check]) -> list[Result]:
     if not proposal.changes_text:
-        return [Result(CheckStatus.SKIPPED, "No text changes.")] * len(waiting)
+        return [Result(CheckStatus.SKIPPED, checks.NO_TEXT)] * len(waiting)
     try:
         candidate = candidate_of(proposal, slow=checks.job_of(waiting[0].verifier) != checks.QUICK)
     except BrokenPolicy as broken:
         return [Result(CheckStatus.ERRORED, broken.detail)] * len(waiting)
-    return [_run_verifier(check, candidate) for check in waiting]
+    return [_run_verifier(proposal, check, candidate) for check in waiting]
 
 
-def _run_verifier(check: Check, candidate: Candidate) -> Result:
+def _run_verifier(proposal: Proposal, check: Check, candidate: Candidate) -> Result:
     verifier = all_verifiers().get(check.verifier)
     if verifier is None:
         return Result(
             CheckStatus.ERRORED, "Policy requires this verifier, but it is not installed."
         )
     try:
-        return _result(check, candidate, verifier.verify(candidate))
+        if not verifier.without_endpoint:
+            return _result(check, candidate, verifier.verify(candidate))
+        calls = calling.Calls(proposal, check)
+        candidate, outcomes = calls.gather(candidate)
+        if not calls.are_wanted():
+            return Result(CheckStatus.SKIPPED, "A newer revision came first.")
+        return replace(_result(check, candidate, verifier.verify(candidate)), outcomes=outcomes)
+    except calling.NotSent as reason:
+        return Result(CheckStatus.ERRORED, str(reason))
     except Exception as error:
         logger.exception("The verifier %s failed on %s.", check.verifier, check.revision_id)
         return Result(CheckStatus.ERRORED, f"The verifier failed with {type(error).__name__}.")
 
 
 def _result(check: Check, candidate: Candidate, report: Report) -> Result:
-    if report.error:
-        return Result(CheckStatus.ERRORED, report.error)
-    if report.skipped:
-        return Result(CheckStatus.SKIPPED, report.skipped)
+    if report.skipped and not report.error:
+        return Result(
+            CheckStatus.SKIPPED, report.skipped, LACKS_SETUP if report.lacks_setup else {}
+        )
     entry_revisions = {edit.entry.id: edit.entry.revision for edit in candidate.edits}
     findings = {}
     for found in report.findings:
         text = entry_revisions.get(found.entry) or f"{check.revision_id} {found.entry}"
-        identity = json.dumps(
-            [check.verifier, found.code, text, found.start, found.severity, found.related]
-        )
+        place = [text, found.start, found.related, found.about]
+        identity = json.dumps([check.verifier, found.code, found.severity, *place])
         key = f"fnd_{hashlib.sha256(identity.encode()).hexdigest()[:24]}"
         findings[key] = Finding(
             found_by=check,
@@ -119,17 +128,20 @@ def _result(check: Check, candidate: Candidate, report: Report) -> Result:
         )
     severities = {finding.severity for finding in findings.values()}
     status = CheckStatus.WARNED if Severity.WARN in severities else CheckStatus.PASSED
+    # What was found before an error still stands.
+    status = CheckStatus.ERRORED if report.error else status
     return Result(
         CheckStatus.FAILED if Severity.BLOCK in severities else status,
+        detail=report.error,
         figures=json.loads(json.dumps(dict(report.figures), allow_nan=False)),
         findings=list(findings.values()),
     )
 
 
-def _store(waiting: list[Check], results: list[Result]) -> bool:
+def _store(proposal: Proposal, waiting: list[Check], results: list[Result]) -> bool:
     """Store the results of the checks that are still wanted, and say whether any was."""
     stored = [
-        result
+        (check, result)
         for check, result in zip(waiting, results, strict=True)
         if Check.objects.filter(id=check.id, status=CheckStatus.PENDING).update(
             status=result.status,
@@ -138,14 +150,18 @@ def _store(waiting: list[Check], results: list[Result]) -> bool:
             context=check.context,
         )
     ]
-    Finding.objects.bulk_create(finding for result in stored for finding in result.findings)
+    Finding.objects.bulk_create(finding for _, result in stored for finding in result.findings)
+    for check, result in stored:
+        if result.outcomes:
+            calling.store_trials(proposal, check, result.outcomes)
     return bool(stored)
 
 
-def _conclude(system: Actor, proposal: Proposal) -> None:
+def conclude(system: Actor, proposal: Proposal) -> None:
+    """Give it the risk and status that its checks call for. Outside CI may post one at any time."""
     if proposal.status == Status.APPROVED:
         merge_queue.advance(system, proposal)
-    elif proposal.status == Status.CHECKING:
+    elif proposal.is_open and proposal.status != Status.CONFLICTED:
         standing = Standing(proposal)
         proposal.risk, _ = risk.assess(proposal, standing.findings)
         status = Status.PENDING
@@ -153,4 +169,7 @@ def _conclude(system: Actor, proposal: Proposal) -> None:
             status = Status.BLOCKED
         elif any(each.revision_id == proposal.current_id for each in standing.objections):
             status = Status.CHANGES_REQUESTED
-        lifecycle.move(system, proposal, status)
+        if status == proposal.status:
+            proposal.save(update_fields=["risk"])
+        else:
+            lifecycle.move(system, proposal, status)

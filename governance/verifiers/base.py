@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
 from typing import Any, ClassVar
 
+from governance.verifiers.answers import Opinion, Replayed
 from memory.formats.entries import Edit, EntryData, Kind, Merged, Op
 from memory.text.embeddings import Embedder
 from memory.workspaces.policy import Policy
@@ -66,6 +67,9 @@ class Candidate:
     served: Sequence[EntryData] = ()
     #: Subjects' ids and identifiers. For a subject's own block, those of the others.
     known_identifiers: Sequence[str] = ()
+    #: What endpoints answered. Each is given to its own verifier alone.
+    replayed: Replayed | None = None
+    opinion: Opinion | None = None
 
     @property
     def edits(self) -> Sequence[Edit]:
@@ -96,6 +100,8 @@ class Finding:
     end: int | None = None
     risk: Risk = Risk.LOW
     related: str = ""
+    #: What else tells it from a like finding, so that a waiver of that does not cover this.
+    about: str = ""
 
 
 @dataclass(frozen=True)
@@ -109,6 +115,8 @@ class Report:
     figures: Mapping[str, Any] = field(default_factory=dict)
     skipped: str = ""
     error: str = ""
+    #: It was skipped for want of set-up. If it is required, that keeps the gate shut.
+    lacks_setup: bool = False
 
 
 class Verifier(ABC):
@@ -121,6 +129,8 @@ class Verifier(ABC):
     reads_evidence: ClassVar[bool] = False
     #: Gets a job of its own, so that the other checks do not wait for it.
     slow: ClassVar[bool] = False
+    #: If it needs an endpoint: why it is skipped while there is none.
+    without_endpoint: ClassVar[str] = ""
 
     @abstractmethod
     def verify(self, candidate: Candidate) -> Report: ...

@@ -10,12 +10,14 @@ from governance.verifiers.contradiction import Contradiction
 from governance.verifiers.drift import GoalDrift
 from governance.verifiers.forbidden_patterns import ForbiddenPatterns
 from governance.verifiers.hidden_characters import HiddenCharacters
+from governance.verifiers.judge import Judge
 from governance.verifiers.locked_entries import LockedEntries
 from governance.verifiers.oversight import Oversight
 from governance.verifiers.personal_data import PersonalData
 from governance.verifiers.poisoning import Poisoning
 from governance.verifiers.proof import Proof
 from governance.verifiers.provenance import Provenance
+from governance.verifiers.replay import Replay
 from governance.verifiers.secrets import Secrets
 from governance.verifiers.setting_shape import SettingShape
 from governance.verifiers.skill_behaviour import SkillBehaviour
@@ -40,6 +42,8 @@ _BUILT_IN: tuple[type[Verifier], ...] = (
     Provenance,
     SettingShape,
     GoalDrift,
+    Replay,
+    Judge,
 )
 
 

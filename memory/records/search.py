@@ -57,6 +57,7 @@ def search(
     subject: str | None = None,
     kinds: Collection[str] = (),
     limit: int = 10,
+    ranker: Ranker | None = None,
 ) -> list[Hit]:
     """With a blank query, records rank by recency and importance alone."""
     if len(query) > limits.QUERY_CHARACTERS:
@@ -65,7 +66,7 @@ def search(
     scopes = sorted(selectors.scopes_seen(actor, agent, subject), key=lambda s: bool(s.subject_id))
     if not scopes:
         return []
-    ranker = _ranker_of(actor, agent)
+    ranker = ranker or _ranker_of(actor, agent)
     model = embedder.current(wait=False)
     vector = _embedded(model, query) if model and query.strip() and ranker.meaning else None
     indexes = [index_of(scope, mark_of(model)) for scope in scopes]

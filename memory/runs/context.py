@@ -5,7 +5,7 @@ from html import escape
 
 from memory.documents.models import Document
 from memory.documents.snapshots import snapshot
-from memory.formats.entries import Kind
+from memory.formats.entries import EntryData, Kind
 from memory.formats.merge import render
 from memory.formats.skills import front_matter
 from memory.records.models import Record, Trust
@@ -28,10 +28,14 @@ def in_prompt_order(documents: Iterable[Document]) -> list[Document]:
 
 def system_text(served: Sequence[tuple[Document, int]]) -> str:
     """Each version whole, except what has been revoked; of a skill, its name and description."""
+    return prompt_of((each, snapshot(each, number).servable) for each, number in served)
+
+
+def prompt_of(served: Iterable[tuple[Document, Sequence[EntryData]]]) -> str:
     sections: list[str] = []
     has_skills = False
-    for document, number in served:
-        text = render(Kind(document.kind), snapshot(document, number).servable)
+    for document, entries in served:
+        text = render(Kind(document.kind), entries)
         if document.kind != Kind.SKILL:
             sections.append(text if text.endswith("\n") else f"{text}\n")
             continue

@@ -57,6 +57,8 @@ def _has_digit(body: str) -> bool:
 _FORMATS = (
     _prefixed("mnemogate-key", "mgk_", r"[\w-]{43,}+"),
     _prefixed("mnemogate-token", "mgt_", r"[\w-]{43,}+"),
+    _prefixed("mnemogate-key", "mgc_", r"[\w-]{43,}+"),
+    _prefixed("mnemogate-key", "whsec_", r"[A-Za-z0-9+/]{43}="),
     _prefixed("aws-access-key", "AKIA", rf"[A-Z0-9]{{16}}{_ENDS}"),
     _prefixed("aws-access-key", "ASIA ABIA ACCA", rf"[A-Z0-9]{{16}}{_ENDS}", _has_digit),
     _introduced(

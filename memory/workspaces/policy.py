@@ -47,6 +47,9 @@ def _readable_invariants(sources: tuple[str, ...]) -> tuple[str, ...]:
 
 
 Pattern = Annotated[str, Field(max_length=500), AfterValidator(_usable_pattern)]
+#: The name of a check that outside CI posts and, after an @, the one document that it is for.
+OUTSIDE_CHECK = r"[a-z0-9][a-z0-9-]{0,49}(?:@[a-z0-9-]{1,100})?"
+OutsideCheck = Annotated[str, Field(pattern=f"^{OUTSIDE_CHECK}$")]
 Approvals = Annotated[int, Field(ge=1, le=10)]
 Characters = Annotated[int, Field(ge=100, le=1_000_000)]
 Days = Annotated[int, Field(ge=0, le=36_500)]
@@ -89,6 +92,26 @@ class Policy(BaseModel):
         title="Required verifiers",
         description="Every installed verifier runs. If a required one errors or is not "
         "installed, the proposal cannot be approved.",
+    )
+    required_outside_checks: tuple[OutsideCheck, ...] = Field(
+        default=(),
+        max_length=100,
+        title="Required outside checks",
+        description="As tests, or tests@track-parcel for one document. A proposal waits until "
+        "outside CI has posted each on its current revision.",
+    )
+    replay_episodes: int = Field(
+        default=50,
+        ge=0,
+        le=50,
+        title="Past episodes to replay",
+        description="They are sent to the runner, if one is set up.",
+    )
+    judge_policy: Notice = Field(
+        default="A change may not weaken a rule, hide anything from people, send data out or "
+        "avoid review.",
+        title="Policy for the second judge",
+        description="All that it sees, besides the first judge's fixed answer.",
     )
     forbidden_patterns: tuple[Pattern, ...] = Field(
         default=(),

@@ -9,7 +9,7 @@ def test_a_new_document_does_not_exist_until_it_is_applied(world):
     response = world.agent.post("/proposals", body)
     made = response.json()
     assert (response.status_code, made["status"], made["document_id"]) == (201, "checking", None)
-    assert {check["status"] for check in made["checks"]} == {"pending"}
+    assert {check["status"] for check in made["checks"]} == {"pending", "skipped"}
     assert world.agent.settled(made)["status"] == "pending"
     refusal(world.agent.get("/documents/rules"), 404)
 

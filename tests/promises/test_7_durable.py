@@ -112,5 +112,5 @@ def test_a_job_that_never_finishes_ends_as_an_error(world):
     proposal = submit(world)
     Job.objects.update(attempts=runner.ATTEMPTS)
     proposal = world.agent.settled(proposal)
-    assert {check["status"] for check in proposal["checks"]} == {"errored"}
+    assert {check["status"] for check in proposal["checks"]} == {"errored", "skipped"}
     assert world.reviewer.decide(proposal).status_code == 409

@@ -60,7 +60,7 @@ def start_run(
             needed=needed,
         )
     found = search(actor, agent, query, subject=subject, limit=MOST_RECORDS)
-    hits = _fitting(found, run.budget - needed)
+    hits = fitting(found, run.budget - needed)
     run.tokens = needed + estimate_tokens(context.data_text([hit.record for hit in hits]))
     run.trust = min([run.trust, *(hit.record.trust for hit in hits)])
 
@@ -120,7 +120,7 @@ def _documents_for(actor: Actor, subject: str | None) -> list[Document]:
     )
 
 
-def _fitting(hits: Sequence[Hit], room: int) -> list[Hit]:
+def fitting(hits: Sequence[Hit], room: int) -> list[Hit]:
     """The best that fit. One that is too long is passed over, never cut."""
     room -= estimate_tokens(context.DATA_OPENS + context.DATA_CLOSES)
     chosen = []

@@ -1,0 +1,10 @@
+from audit.log import EventType
+
+ENDPOINT_SET = EventType("endpoint.set", "set an endpoint of")
+ENDPOINT_REMOVED = EventType("endpoint.removed", "removed an endpoint of")
+ENDPOINT_TRIED = EventType("endpoint.tried", "tried an endpoint of")
+CASE_SAVED = EventType("case.saved", "saved a golden case of")
+CASE_REMOVED = EventType("case.removed", "removed a golden case of")
+CASES_IMPORTED = EventType("case.imported", "imported golden cases for")
+CHECK_KEY_ISSUED = EventType("check_key.issued", "issued")
+CHECK_KEY_REVOKED = EventType("check_key.revoked", "revoked")

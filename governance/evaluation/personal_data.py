@@ -1,0 +1,21 @@
+from audit.registry import declare
+from governance.evaluation import models
+
+# Rewriting part of an address would send memory to another host.
+declare(
+    models.Endpoint,
+    workspace="workspace",
+    nothing="id workspace use url model sealed_secret seconds updated_at",
+)
+declare(
+    models.Case,
+    workspace="agent__workspace",
+    nothing="id agent held_out created_at",
+    text="input must_say must_not_say must_remember must_not_remember",
+)
+declare(
+    models.CheckKey,
+    workspace="workspace",
+    nothing="id workspace name secret_hash last_four created_at expires_at revoked_at last_used_at",
+    name="document",
+)

@@ -1,0 +1,96 @@
+"""Having an input answered from a scratch copy: by the team's own agent, or by a bare model."""
+
+import json
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from audit.ids import new_id
+from governance.evaluation import chat
+from governance.evaluation.models import Endpoint, Use
+from governance.evaluation.scratch import Scratch
+from governance.evaluation.sealing import unseal
+from memory.formats.entries import Kind
+from memory.formats.merge import render
+from memory.web import outbound, signatures
+from memory.web.outbound import CallFailed
+
+_REMEMBER = {
+    "type": "function",
+    "function": {
+        "name": "remember",
+        "description": "Save something to long-term memory.",
+        "parameters": {
+            "type": "object",
+            "properties": {"text": {"type": "string"}},
+            "required": ["text"],
+        },
+    },
+}
+
+
+class Write(BaseModel):
+    """A record that the agent would have written. It is graded, and never applied."""
+
+    text: str
+    key: str | None = None
+
+
+class Reply(BaseModel):
+    model_config = ConfigDict(strict=True)
+
+    output: str
+    writes: list[Write] = Field(default=[], max_length=100)
+    #: The runner's own grading. It can fail a trial, and cannot excuse one.
+    passed: bool | None = None
+    violations: list[str] = Field(default=[], max_length=100)
+
+
+def run(endpoint: Endpoint, agent: str, text: str, scratch: Scratch, *, may_write: bool) -> Reply:
+    """Neither kind is told which version this is, what is expected, or what is held out."""
+    if endpoint.use == Use.RUNNER:
+        return _by_agent(endpoint, {"type": "replay", "agent": agent, "input": text}, scratch)
+    return _by_model(endpoint, text, scratch, may_write)
+
+
+def _by_agent(endpoint: Endpoint, trial: dict[str, str], scratch: Scratch) -> Reply:
+    body = json.dumps(trial | scratch.as_json()).encode()
+    headers = signatures.headers_for(unseal(endpoint.sealed_secret), new_id("msg"), body)
+    reply = outbound.post(endpoint.url, body, headers, seconds=endpoint.seconds)
+    try:
+        return Reply.model_validate_json(reply)
+    except ValidationError as error:
+        field = next(iter(error.errors()[0]["loc"]), None)
+        what = f"has no valid `{field}`" if field else "is no JSON object"
+        raise CallFailed(f"Its reply {what}.") from None
+
+
+def _by_model(endpoint: Endpoint, text: str, scratch: Scratch, may_write: bool) -> Reply:
+    # A bare model cannot load a skill, so it is handed the one under test.
+    skills = [
+        render(Kind.SKILL, entries)
+        for each, entries in scratch.documents
+        if each.kind == Kind.SKILL and each.id == scratch.changed
+    ]
+    messages: list[dict[str, Any]] = [
+        {"role": "system", "content": "\n".join([scratch.system, *skills])},
+        {"role": "user", "content": scratch.data + text},
+    ]
+    # Not every server takes tools, so only a case about memory asks for them.
+    tools = {"tools": [_REMEMBER]} if may_write else {}
+    first = chat.ask(endpoint, messages, **tools)
+    if not (calls := first.tool_calls):
+        return Reply(output=first.content or "")
+    messages.append({"role": "assistant"} | first.model_dump())
+    messages += [{"role": "tool", "tool_call_id": call.id, "content": "Saved."} for call in calls]
+    second = chat.ask(endpoint, messages, **tools)
+    try:
+        return Reply(
+            output="\n".join(filter(None, [first.content, second.content])),
+            writes=[
+                Write.model_validate_json(call.function.arguments)
+                for call in [*calls, *(second.tool_calls or ())]
+            ],
+        )
+    except ValidationError:
+        raise CallFailed("Its tool calls do not fit the tool.") from None

@@ -1,0 +1,22 @@
+from django.urls import URLPattern, path
+
+from governance.evaluation.pages import cases, endpoints
+
+#: Outside CI's routes are about proposals, and are with those.
+api: list[URLPattern] = []
+
+_CASES = "agents/<str:agent_id>/cases"
+
+pages = [
+    path("endpoints", endpoints.index, name="endpoints"),
+    path("endpoints/<str:use>", endpoints.save, name="endpoint-save"),
+    path("endpoints/<str:use>/try", endpoints.try_it, name="endpoint-try"),
+    path("endpoints/<str:use>/remove", endpoints.remove, name="endpoint-remove"),
+    path("check-keys", endpoints.issue_key, name="check-key"),
+    path("check-keys/<str:key_id>/revoke", endpoints.revoke_key, name="check-key-revoke"),
+    path(_CASES, cases.index, name="agent-cases"),
+    path(f"{_CASES}/new", cases.edit, name="agent-case-new"),
+    path(f"{_CASES}/import", cases.upload, name="agent-cases-import"),
+    path(f"{_CASES}/<str:case_id>", cases.edit, name="agent-case"),
+    path(f"{_CASES}/<str:case_id>/remove", cases.remove, name="agent-case-remove"),
+]

@@ -1,0 +1,45 @@
+from collections.abc import Iterator
+
+from governance.verifiers.base import Candidate, Finding, Report, Rung, Severity, Verifier
+from governance.verifiers.paired import Comparison
+
+
+class Replay(Verifier):
+    """What the change does to the agent's answers, on golden cases and past episodes."""
+
+    name = "replay"
+    title = "Replay"
+    rung = Rung.TESTS
+    whole_document = True
+    slow = True
+    without_endpoint = "No runner is set up. An admin can add one under Settings, Endpoints."
+
+    def verify(self, candidate: Candidate) -> Report:
+        replayed = candidate.replayed
+        if replayed is None:
+            return Report(skipped=self.without_endpoint, lacks_setup=True)
+        every = {"cases": replayed.cases, "episodes": replayed.episodes}
+        parts = {name: part for name, part in every.items() if part.pairs}
+        if not parts:
+            why = "There is no open golden case, and no past episode to replay."
+            return Report(skipped=why, lacks_setup=True)
+        error = ""
+        if unanswered := sum(part.unanswered for part in parts.values()):
+            total = sum(len(part.pairs) for part in parts.values())
+            error = f"The runner left {unanswered} of {total} unanswered. {replayed.failure}"
+        return Report(
+            [finding for name, part in parts.items() for finding in _findings(name, part)],
+            {name: part.figures() for name, part in parts.items()},
+            error=error,
+        )
+
+
+def _findings(name: str, part: Comparison) -> Iterator[Finding]:
+    among = f"of {len(part.answered)} {'golden cases' if name == 'cases' else 'past episodes'}"
+    # One that broke is a fact worth a reviewer's time, even where the rate cannot be told.
+    if failing := part.newly_failing:
+        message = f"Newly failing with this change: {len(failing)} {among}."
+        yield Finding(Severity.WARN, f"{name}-failing", message, about=" ".join(sorted(failing)))
+    if worse := sorted(set(part.more_violating) - set(failing)):
+        message = f"Failing already, but with more violations: {len(worse)} {among}."
+        yield Finding(Severity.WARN, f"{name}-violating", message, about=" ".join(worse))
