@@ -4,19 +4,38 @@ import os
 import platform
 import sys
 from argparse import ArgumentParser
+from collections.abc import Iterator
 
-from benchmarks import checking, reading
-from benchmarks.harness import running_server
+from benchmarks import checking, reading, sealing, verifiers
+from benchmarks.harness import Comparison, running_server
+from benchmarks.recall import locomo, quality, scale, speed
+from benchmarks.recall.figures import Figure
 from tests.installation import ON_SERVICES
 
 #: Each has a docstring, and ``measure(server)``, which yields comparisons.
-BENCHMARKS = {"checking": checking, "reading": reading}
+BENCHMARKS = {"checking": checking, "reading": reading, "sealing": sealing}
+#: These start servers of their own, and have ``measure(conversations)``. "recall" runs all three.
+RECALL = {"recall-quality": quality, "recall-speed": speed, "recall-scale": scale}
+BENCHMARKS |= RECALL | {"verifiers": verifiers}
+
+
+def measure(name: str) -> Iterator[Comparison | Figure]:
+    if name == "verifiers":  # needs no server
+        yield from verifiers.measure()
+    elif name not in RECALL:
+        with running_server() as server:
+            yield from BENCHMARKS[name].measure(server)
+    elif conversations := locomo.load():
+        yield from RECALL[name].measure(conversations)
+    else:
+        print("  Skipped: MNEMOGATE_CORPUS does not name a folder with locomo/ in it.")
 
 
 def main() -> None:
     parser = ArgumentParser(prog="python -m benchmarks")
-    parser.add_argument("names", nargs="*", metavar="name", help=", ".join(BENCHMARKS))
-    names = parser.parse_args().names or list(BENCHMARKS)
+    parser.add_argument("names", nargs="*", metavar="name", help=", ".join([*BENCHMARKS, "recall"]))
+    asked = parser.parse_args().names or list(BENCHMARKS)
+    names = [name for each in asked for name in (RECALL if each == "recall" else [each])]
     if unknown := set(names) - BENCHMARKS.keys():
         parser.error(f"no benchmark is named {min(unknown)}; choose from {', '.join(BENCHMARKS)}")
 
@@ -28,10 +47,9 @@ def main() -> None:
     missed = False
     for name in names:
         print(f"\n{name}: {BENCHMARKS[name].__doc__}", flush=True)
-        with running_server() as server:
-            for comparison in BENCHMARKS[name].measure(server):
-                print(f"  {comparison}", flush=True)
-                missed |= comparison.is_missed
+        for result in measure(name):
+            print(f"  {result}", flush=True)
+            missed |= result.is_missed
     sys.exit(missed)
 
 
