@@ -48,6 +48,7 @@ class PreviewItem(Reply):
     type = Text()
     why = serializers.ChoiceField(Why.values)
     excerpt = Text()
+    rows = Number(help_text="Its versions, copies and parts, all of which one choice covers.")
     identifiers = serializers.ListField(child=Text())
     may_be_namesake = serializers.BooleanField()
     included = serializers.BooleanField()
@@ -121,7 +122,7 @@ class PreviewView(ApiView):
     def get(self, request: Request, id: str) -> Response:
         found = actions.preview(self.actor, id, search_again="cursor" not in request.query_params)
         items = selectors.items(self.actor, found)
-        page, following = one_page(request, items, key="key", usual_size=500)
+        page, following = one_page(request, items, key="group", usual_size=500)
         return Response(
             {
                 "identifiers": [
@@ -130,13 +131,14 @@ class PreviewView(ApiView):
                 "total": items.count(),
                 "items": [
                     {
-                        "id": each.item.key,
+                        "id": each.item.group,
                         "type": each.noun,
                         "why": each.item.why,
-                        "excerpt": each.excerpt,
-                        "identifiers": each.item.identifiers,
+                        "excerpt": "\n".join(each.excerpts),
+                        "rows": len(each.rows),
+                        "identifiers": each.identifiers,
                         "may_be_namesake": each.item.may_be_namesake,
-                        "included": each.item.included,
+                        "included": each.included,
                     }
                     for each in previewed(found, page)
                 ],
@@ -253,7 +255,7 @@ class RedactionsView(ActionView):
     body = NewRedaction
 
     def perform(self, body: dict[str, Any]) -> Outcome:
-        made = redaction.redact(
+        made = redaction.redact_span(
             self.actor, body["target"], body["start"], body["end"], body["reason"]
         )
         return 201, {"id": made.id, "target": made.target}

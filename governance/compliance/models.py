@@ -1,4 +1,5 @@
 from pathlib import Path
+from typing import Any
 
 from django.conf import settings
 from django.db import models
@@ -7,6 +8,7 @@ from django.utils import timezone
 
 from audit.digests import new_key
 from audit.fields import ID_LENGTH, id_field
+from memory.documents.models import new_stamp
 from memory.workspaces.models import Subject, Workspace
 
 
@@ -53,6 +55,8 @@ class SubjectRequest(models.Model):
     excluded = models.JSONField(default=list)
     corrections = models.JSONField(default=dict)
     officer = models.CharField(max_length=ID_LENGTH, blank=True)
+    #: Known only to the search or job that may work on it now.
+    turn = models.CharField(max_length=16, default=new_stamp)
     phase = models.CharField(max_length=40, blank=True)
     done = models.PositiveIntegerField(default=0)
     total = models.PositiveIntegerField(default=0)
@@ -101,6 +105,20 @@ class SubjectRequest(models.Model):
         in_force = self.status == RequestStatus.COMPLETED and not self.ends_at
         return self.type == RequestType.RESTRICTION and in_force
 
+    @property
+    def outline(self) -> dict[str, Any]:
+        """Enough to register it again after a restore, and nothing personal."""
+        return {
+            "request": self.id,
+            "subject": self.subject_id,
+            "received_on": self.received_on.isoformat(),
+            "excluded": self.excluded,
+        }
+
+    def offers_choice_of(self, item: "Item") -> bool:
+        """A restriction marks the subject, and so covers all that is tagged with them."""
+        return self.type != RequestType.RESTRICTION or item.why != Why.TAGGED
+
 
 class Why(models.TextChoices):
     TAGGED = "tagged", "Tagged with the subject"
@@ -112,8 +130,10 @@ class Item(models.Model):
     """A row that the search found. It points at the data, and holds none."""
 
     request = models.ForeignKey(SubjectRequest, models.CASCADE, related_name="items")
-    #: What the officer knows it by: the row's own id, where it has one.
+    #: The row's own id, where it has one.
     key = models.CharField(max_length=60)
+    #: What the officer knows it by, and includes or leaves out. An entry's rows share its id.
+    group = models.CharField(max_length=60)
     model = models.CharField(max_length=60)
     row = models.CharField(max_length=ID_LENGTH)
     why = models.CharField(max_length=10, choices=Why)
@@ -128,6 +148,7 @@ class Item(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint("request", "key", name="one_item_per_key")]
+        indexes = [models.Index(fields=["request", "group"])]
 
     def __str__(self) -> str:
         return self.key

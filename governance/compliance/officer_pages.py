@@ -9,9 +9,16 @@ from django.urls import reverse
 from django.utils import timezone
 
 from governance.compliance import redaction
-from governance.compliance.models import ACTIONABLE, ANSWERED, RequestStatus, RequestType, Why
+from governance.compliance.models import (
+    ACTIONABLE,
+    ANSWERED,
+    RequestStatus,
+    RequestType,
+    SubjectRequest,
+    Why,
+)
 from governance.compliance.rights import actions, downloads, selectors
-from governance.compliance.rights.previewing import previewed
+from governance.compliance.rights.previewing import Previewed, previewed
 from memory.errors import Invalid
 from memory.web.forms import cleaned
 from memory.web.pagination import Page
@@ -79,11 +86,15 @@ def detail(request: PageRequest, request_id: str) -> HttpResponse:
     return render(request, "compliance/request.html", context)
 
 
-@page()
+@page("GET", "POST")
 def preview(request: PageRequest, request_id: str) -> HttpResponse:
-    """A fragment, since the search can take a while."""
+    """A fragment, which asks for itself until the search is done. A POST keeps the ticks."""
     actor, show = request.actor, request.GET.get("show", "")
-    found = actions.preview(actor, request_id, search_again=not request.GET)
+    if request.method == "POST":
+        actions.choose(actor, request_id, _choices(request, selectors.request(actor, request_id)))
+    found = actions.preview_if_ready(actor, request_id, search_again=not request.GET)
+    if not found.searched_at:
+        return render(request, "compliance/searching.html", {"req": found})
     items = selectors.items(actor, found)
     counts = items.aggregate(
         all=Count("id"),
@@ -93,13 +104,14 @@ def preview(request: PageRequest, request_id: str) -> HttpResponse:
     )
     filters = {"namesake": Q(may_be_namesake=True), "excluded": Q(included=False)}
     items = items.filter(filters.get(show, Q(why=show) if show in Why.values else Q()))
-    listed = Page.of(request, items.order_by("-may_be_namesake", "why", "key"))
+    listed = Page.of(request, items.order_by("-may_be_namesake", "-why", "id"))
+    shown = previewed(found, listed.rows)
     context = {
         "req": found,
         "identifiers": selectors.identifier_uses(actor, found),
         "counts": counts,
         "page": listed,
-        "items": previewed(found, listed.rows),
+        "items": [(each, _has_choice(found, each)) for each in shown],
     }
     return render(request, "compliance/preview.html", context)
 
@@ -107,14 +119,13 @@ def preview(request: PageRequest, request_id: str) -> HttpResponse:
 @page("POST")
 def act(request: PageRequest, request_id: str) -> HttpResponse:
     actor, form, message = request.actor, request.POST, ""
-    action, included = form.get("action", ""), set(form.getlist("include"))
-    choices = {key: key in included for key in form.getlist("shown")}
-    found = selectors.request(actor, request_id)
+    action, found = form.get("action", ""), selectors.request(actor, request_id)
+    choices = _choices(request, found)
     if action in _NOTED:
         noting, message = _NOTED[action]
         noting(actor, request_id, form.get("note", ""))
-    elif action == "identify" and not found.subject.erased_at:
-        ensure_subject(actor, found.subject.external_id, _lines(form.get("note", "")))
+    elif action == "identify":
+        actions.add_identifiers(actor, request_id, _lines(form.get("note", "")))
     elif action == "choose":
         actions.choose(actor, request_id, choices)
         message = "Your choices are saved."
@@ -167,23 +178,24 @@ def redactions(request: PageRequest) -> HttpResponse:
 @page("GET", "POST")
 def redact(request: PageRequest, target_id: str) -> HttpResponse:
     actor, form = request.actor, request.POST
-    target = redaction.look_at(actor, target_id)
     if request.method == "GET":
-        return render(
-            request, "compliance/redact.html", {"target_id": target_id, "text": target.text}
-        )
-    words = form.get("words", "").replace("\r\n", "\n")
-    words = words if words in target.text else words.replace("\n", "\r\n")
-    if not words.strip() or words not in target.text:
-        raise Invalid("Select words in the text, or type them exactly as they stand there.")
-    with transaction.atomic():
-        # From the end, so that the places of the earlier ones still hold.
-        end = len(target.text)
-        while (start := target.text.rfind(words, 0, end)) >= 0:
-            place = start + target.lead
-            redaction.redact(actor, target_id, place, place + len(words), form.get("reason", ""))
-            end = start
+        context = {"target_id": target_id, "text": redaction.look_at(actor, target_id).text}
+        return render(request, "compliance/redact.html", context)
+    redaction.redact_words(actor, target_id, form.get("words", ""), form.get("reason", ""))
     return done(request, reverse("redact", args=[actor.workspace.slug, target_id]), "Redacted.")
+
+
+def _choices(request: PageRequest, found: SubjectRequest) -> dict[str, bool]:
+    """Only the ticks that changed, as the rest may name what has gone since it was shown."""
+    ticked, excluded = set(request.POST.getlist("include")), set(found.excluded)
+    shown = request.POST.getlist("shown")
+    return {key: key in ticked for key in shown if (key in ticked) == (key in excluded)}
+
+
+def _has_choice(found: SubjectRequest, each: Previewed) -> bool:
+    """What only an identifier that was left out matches comes back with that identifier."""
+    is_a_choice = each.included or each.item.group in found.excluded
+    return is_a_choice and found.offers_choice_of(each.item)
 
 
 def _lines(text: str) -> list[str]:

@@ -5,7 +5,7 @@ declare(
     models.SubjectRequest,
     workspace="workspace",
     nothing="id workspace subject type status received_on due_on excluded officer phase done total "
-    "result salt created_at searched_at completed_at ends_at",
+    "result turn salt created_at searched_at completed_at ends_at",
     text="detail extension_reason identity_note",
     copy="corrections",
     derived="traces",
@@ -13,7 +13,7 @@ declare(
 declare(
     models.Item,
     workspace="request__workspace",
-    nothing="id request key model row why identifiers owner may_be_namesake included outcome",
+    nothing="id request key group model row why identifiers owner may_be_namesake included outcome",
 )
 declare(
     models.Redaction,

@@ -1,26 +1,31 @@
 """After a restore: doing again, from the ledger, what the backup is too old to know of."""
 
 from collections.abc import Callable
-from contextlib import suppress
-from datetime import date
+from datetime import date, datetime
 from typing import Any
 
+from django.db.models import Model
+
 from audit import ledger
-from audit.digests import keyed_digest
 from audit.ids import new_id
-from governance.compliance import purging, redaction
+from audit.registry import DECLARATIONS
+from governance.compliance import events, purging, redaction
 from governance.compliance.models import ANSWERED, Redaction, RequestStatus, SubjectRequest
 from governance.compliance.rights import (
     deadlines,
     execution,
     exporting,
+    progress,
     restriction,
+    scanning,
     search,
     traces,
 )
+from governance.compliance.rights.rewriting import Rewriter
+from governance.evaluation.actions import check_keys
 from governance.proposals.actions import entries
+from memory import limits
 from memory.documents.models import Entry
-from memory.errors import NotFound
 from memory.workspaces.actions import keys, members, workspaces
 from memory.workspaces.actors import Actor
 from memory.workspaces.locking import locked
@@ -28,6 +33,11 @@ from memory.workspaces.models import User, Workspace
 
 Line = dict[str, Any]
 _WHY = "Done again after a restore. The reason given at the time was not in the backup."
+_AWAITING = "[awaiting rectification]"
+_CORRECT_AGAIN = (
+    "A restored backup lacked this request's corrections. The wrong text has been taken out of the "
+    f"records, which now read {_AWAITING}. Correct them again."
+)
 
 
 def reapply_ledger() -> int:
@@ -43,32 +53,74 @@ def reapply_ledger() -> int:
 
 def _request(actor: Actor, line: Line) -> bool:
     """An erasure or a restriction. The identifiers that the backup lacks are found by digest."""
-    finished = (RequestStatus.PURGING, *ANSWERED)
-    if SubjectRequest.objects.filter(id=line["request"], status__in=finished).exists():
+    if _is_finished(line):
         return False
     spellings = traces.spellings(actor.workspace, line["traces"])
-    received = date.fromisoformat(line["received_on"])
     with locked(actor.workspace):
-        subject, _ = actor.workspace.subjects.get_or_create(
-            id=line["subject"], defaults={"external_id": new_id("sub")}
-        )
-        # The hold must have been lifted, or there would have been no erasure.
-        if line["kind"] == "erasure":
-            subject.held_at, subject.hold_reason = None, ""
-            subject.save(update_fields=["held_at", "hold_reason"])
+        request = _registered(actor, line)
+        subject = request.subject
         for text in spellings - {each.text for each in search.identifiers_of(subject)}:
-            subject.identifiers.create(text=text, reporter=actor.id)
-        known = {"status": RequestStatus.RUNNING, "excluded": line["excluded"]}
-        new = {
-            "type": line["kind"],
-            "received_on": received,
-            "due_on": deadlines.due_date(received, ()),
-        }
-        actor.workspace.subject_requests.update_or_create(
-            id=line["request"], subject=subject, defaults=known, create_defaults=known | new
-        )
-    execution.carry_out(line["request"], is_replay=True)
+            subject.identifiers.create(text=text[: limits.IDENTIFIER_CHARACTERS], reporter=actor.id)
+        progress.move(actor, request, RequestStatus.RUNNING)
+    execution.carry_out(request.id, is_replay=True)
     return True
+
+
+def _rectification(actor: Actor, line: Line) -> bool:
+    """The ledger holds no words, so the wrong ones go, and the officer is asked for the right."""
+    wrong = actor.workspace.records.filter(id__in=line["records"]).exclude(text=_AWAITING)
+    if _is_finished(line) or not wrong.exists():
+        return False
+    with locked(actor.workspace), Rewriter(actor) as rewriter:
+        request = _registered(actor, line)
+        for record in wrong:
+            rewriter.set(record, text=_AWAITING)
+            events.RECTIFIED.record(actor, record.id, request=request.id)
+        request.status, request.detail = RequestStatus.OPEN, _CORRECT_AGAIN
+        request.save(update_fields=["status", "detail"])
+        purging.request_purge(actor.workspace_id)
+    return True
+
+
+def _is_finished(line: Line) -> bool:
+    finished = (RequestStatus.PURGING, *ANSWERED)
+    return SubjectRequest.objects.filter(id=line["request"], status__in=finished).exists()
+
+
+def _registered(actor: Actor, line: Line) -> SubjectRequest:
+    """Its request and subject, either of which may be newer than the backup."""
+    subject, _ = actor.workspace.subjects.get_or_create(
+        id=line["subject"], defaults={"external_id": new_id("sub")}
+    )
+    received = date.fromisoformat(line["received_on"])
+    known = {"excluded": line["excluded"]}
+    new = {
+        "type": line["kind"],
+        "received_on": received,
+        "due_on": deadlines.due_date(received, ()),
+    }
+    request, _ = actor.workspace.subject_requests.update_or_create(
+        id=line["request"], subject=subject, defaults=known, create_defaults=known | new
+    )
+    return request
+
+
+def _hold(actor: Actor, line: Line) -> bool:
+    free = actor.workspace.subjects.filter(id=line["subject"], held_at=None, erased_at=None)
+    with locked(actor.workspace):
+        if placed := free.update(held_at=datetime.fromisoformat(line["at"]), hold_reason=_WHY):
+            events.HOLD_PLACED.record(actor, line["subject"])
+    return bool(placed)
+
+
+def _release(actor: Actor, line: Line) -> bool:
+    """A later hold, which the backup knows of, stays."""
+    when = datetime.fromisoformat(line["at"])
+    held = actor.workspace.subjects.filter(id=line["subject"], held_at__lte=when)
+    with locked(actor.workspace):
+        if lifted := held.update(held_at=None, hold_reason=""):
+            events.HOLD_LIFTED.record(actor, line["subject"])
+    return bool(lifted)
 
 
 def _lift(actor: Actor, line: Line) -> bool:
@@ -84,22 +136,38 @@ def _redaction(actor: Actor, line: Line) -> bool:
     if Redaction.objects.filter(id=line["id"]).exists():
         return False
     with locked(actor.workspace):
-        # The revision that was redacted may be newer than the backup, and its words older.
-        texts = [
-            redaction.Target(row, "body") for row in redaction.texts_of_entry(actor, line["entry"])
+        # The text that was redacted may be newer than the backup, and copies of its words older.
+        rows = [
+            row
+            for label, pk in line["rows"]
+            for row in scanning.stored(scanning.declaration_of(label), actor.workspace_id).filter(
+                pk=pk
+            )
         ]
-        with suppress(NotFound):
-            texts.insert(0, redaction.target_of(actor, line["target"]))
-        for target in texts:
-            for start in (line["start"], *range(len(target.text))):
-                words = target.text[start : start + line["length"]]
-                if keyed_digest(actor.workspace.digest_key, "redaction", words) == line["digest"]:
-                    again = Redaction(
-                        line["id"], actor.workspace_id, line["target"], actor.id, _WHY
-                    )
-                    redaction.carry_out(actor, again, target, start, words)
-                    return True
-    return False
+        choice = _words_redacted(actor, line, rows)
+        again = Redaction(line["id"], actor.workspace_id, line["target"], actor.id, _WHY)
+        return choice is not None and bool(redaction.carry_out(actor, again, choice, rows))
+
+
+def _words_redacted(actor: Actor, line: Line, rows: list[Model]) -> redaction.Choice | None:
+    """Where the ledger says that they stood or, in an older text, wherever their digest fits."""
+    texts = [
+        text
+        for row in rows
+        for name in scanning.searched_fields(DECLARATIONS[type(row)])
+        if isinstance(text := getattr(row, name), str)
+    ]
+
+    def words_at(text: str, start: int) -> str:
+        words = text[start : start + line["length"]]
+        return words if redaction.digest_of(actor, words) == line["digest"] else ""
+
+    for text in texts:
+        if all(words_at(text, start) for start in line["starts"]):
+            return redaction.Choice(words_at(text, line["starts"][0]), text, line["starts"])
+    found = (words_at(text, start) for text in texts for start in range(len(text)))
+    words = next(filter(None, found), "")
+    return redaction.Choice(words, "", []) if words else None
 
 
 def _revocation(actor: Actor, line: Line) -> bool:
@@ -116,6 +184,11 @@ def _key(actor: Actor, line: Line) -> bool:
     if is_active:
         keys.revoke_key(actor, line["key"])
     return is_active
+
+
+def _check_key(actor: Actor, line: Line) -> bool:
+    is_known = actor.workspace.check_keys.filter(id=line["key"]).exists()
+    return is_known and check_keys.revoke_check_key(actor, line["key"])
 
 
 def _anonymisation(actor: Actor, line: Line) -> bool:
@@ -137,9 +210,13 @@ _STEPS: dict[str, Callable[[Actor, Line], bool]] = {
     "erasure": _request,
     "restriction": _request,
     "lift": _lift,
+    "rectification": _rectification,
+    "hold": _hold,
+    "release": _release,
     "redaction": _redaction,
     "revocation": _revocation,
     "key": _key,
+    "check-key": _check_key,
     "anonymisation": _anonymisation,
     "workspace": _deletion,
 }

@@ -27,9 +27,9 @@ def apply_retention(actor: Actor) -> None:
 def _older_than(actor: Actor, kind: str, days: int) -> QuerySet[Any]:
     workspace, cutoff = actor.workspace, timezone.now() - timedelta(days=days)
     if kind in RecordKind.values:
-        return workspace.records.filter(kind=kind, created_at__lt=cutoff)
+        return workspace.records.filter(kind=kind, created_at__lt=cutoff, restricted=False)
     if kind == "run":
-        return workspace.runs.filter(active_at__lt=cutoff)
+        return workspace.runs.filter(active_at__lt=cutoff, restricted=False)
     # An applied proposal is the account of who approved what, for as long as the document lasts.
     dropped = [status for status in CLOSED if status != Status.APPLIED]
     return workspace.proposals.filter(status__in=dropped, status_since__lt=cutoff)
@@ -39,13 +39,11 @@ def _delete(actor: Actor, kind: str, found: QuerySet[Any]) -> None:
     subject = DECLARATIONS[found.model].subject
     # What is restricted may be needed for the subject's own legal claims.
     kept = actor.workspace.subjects.exclude(held_at=None, restricted_at=None).filter(erased_at=None)
-    deleted = False
-    for page in scanning.in_pages(found.exclude(**{f"{subject}__in": kept}).values_list("pk")):
+    due = found.exclude(**{f"{subject}__in": kept})
+    for page in scanning.in_pages(due.values_list("pk")):
         with locked(actor.workspace):
-            ids = [pk for (pk,) in page]
-            erasure.delete_rows(actor, found.model._meta.label, ids)
-            events.RETENTION_APPLIED.record(actor, actor.workspace_id, kind=kind, items=ids)
-            deleted = True
-    if deleted:
-        with locked(actor.workspace):
-            purging.request_purge(actor.workspace_id, at_once=False)
+            # Asked again, as a hold may have been placed since.
+            if ids := list(due.filter(pk__in=[pk for (pk,) in page]).values_list("pk", flat=True)):
+                erasure.delete_rows(actor, found.model._meta.label, ids)
+                events.RETENTION_APPLIED.record(actor, actor.workspace_id, kind=kind, items=ids)
+                purging.request_purge(actor.workspace_id, at_once=False)

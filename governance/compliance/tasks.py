@@ -1,12 +1,17 @@
 from django.db import transaction
 
 from governance.compliance import purging, retention
-from governance.compliance.models import Purge
-from governance.compliance.rights import execution, exporting
+from governance.compliance.models import Purge, RequestStatus, SubjectRequest
+from governance.compliance.rights import actions, execution, exporting
 from memory.jobs.queue import enqueue_once
 from memory.jobs.registry import job, routine
 from memory.workspaces.actors import Actor
 from memory.workspaces.models import Workspace
+
+
+@job(actions.SEARCH_JOB)
+def search(request_id: str) -> None:
+    execution.search_for(request_id)
 
 
 @job("compliance.execute", give_up=execution.give_up)
@@ -29,7 +34,12 @@ def clean_up(workspace_id: str) -> None:
 
 @routine("compliance.purge_on_schedule", seconds=60)
 def purge_on_schedule() -> None:
-    if purging.is_due() and Purge.objects.filter(done_at=None).exists():
+    if Purge.objects.filter(done_at=None).exists():
+        has_work = purging.is_due()
+    else:
+        # `mnemogate purge` may have been stopped before it wrote the receipts.
+        has_work = SubjectRequest.objects.filter(status=RequestStatus.PURGING).exists()
+    if has_work:
         enqueue_once(purging.JOB, workspace="")
 
 

@@ -19,6 +19,7 @@ from memory.formats.entries import EntryData, Kind
 from memory.formats.merge import render
 from memory.web.pagination import PageQuery, list_of, list_reply, whole_number
 from memory.web.serializers import Body, Number, Reply, Text
+from memory.workspaces.actions.subjects import note_viewing
 from memory.workspaces.actors import Actor
 from memory.workspaces.api.base import ActionView, ApiView, describe_post
 from memory.workspaces.api.idempotency import Outcome
@@ -84,6 +85,7 @@ def _as_json(actor: Actor, document: StoredDocument, number: int | None) -> byte
 def document_reply(
     actor: Actor, document: StoredDocument, number: int | None = None
 ) -> HttpResponse:
+    note_viewing(actor, [document.subject_id])
     return HttpResponse(
         _as_json(actor, document, number),
         content_type="application/json",
@@ -103,7 +105,12 @@ class DocumentsView(ApiView):
     )
     def get(self, request: Request) -> Response:
         documents = selectors.listed_documents(self.actor)
-        return list_reply(request, documents, lambda document: present(self.actor, document))
+
+        def shown(document: StoredDocument) -> dict[str, Any]:
+            note_viewing(self.actor, [document.subject_id])
+            return present(self.actor, document)
+
+        return list_reply(request, documents, shown)
 
 
 class DocumentView(ApiView):

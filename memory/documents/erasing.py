@@ -43,15 +43,13 @@ def erase(actor: Actor, document: Document) -> None:
     document.delete()
 
 
-def set_restricted(entry: Entry, restricted: bool) -> bool:
-    """Keep an entry from agents, or stop doing so. Was that a change to the live version?"""
-    if (
-        not Entry.objects.filter(id=entry.id)
-        .exclude(restricted=restricted)
-        .update(restricted=restricted)
-    ):
-        return False
+def set_restricted(actor: Actor, entry: Entry, restricted: bool) -> bool:
+    """Keep an entry from agents, or stop doing so. Is it in the live version?"""
+    entry.restricted = restricted
+    entry.save(update_fields=["restricted"])
     entry.document.save_changed()
+    event = events.ENTRY_RESTRICTED if restricted else events.ENTRY_UNRESTRICTED
+    event.record(actor, entry.document_id, document=entry.document_id, entry=entry.id)
     return any(each.id == entry.id for each in snapshot(entry.document).entries)
 
 

@@ -1,5 +1,6 @@
 """Reading and curating records. Writing them is in memory.runs, as a record may name its run."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from django.db.models import QuerySet
@@ -15,6 +16,8 @@ from memory.records.models import RecordKind, RecordStatus, Source, Trust
 from memory.records.search import search
 from memory.web.pagination import list_of
 from memory.web.serializers import Body, Moment, Number, Reply, Text
+from memory.workspaces.actions.subjects import note_viewing
+from memory.workspaces.actors import Actor
 from memory.workspaces.api.base import ActionView, ApiView, QueryView, describe_post
 from memory.workspaces.api.idempotency import Outcome
 
@@ -99,7 +102,14 @@ def _whole_list(results: list[dict[str, Any]]) -> dict[str, Any]:
     return {"results": results, "next": None}
 
 
-def _all_of(records: QuerySet[models.Record]) -> dict[str, Any]:
+def _note_shown(actor: Actor, records: Iterable[models.Record]) -> None:
+    if actor.member:
+        scopes = models.Scope.objects.filter(id__in={record.scope_id for record in records})
+        note_viewing(actor, scopes.values_list("subject", flat=True))
+
+
+def _all_of(actor: Actor, records: QuerySet[models.Record]) -> dict[str, Any]:
+    _note_shown(actor, records)
     return _whole_list([present(record) for record in records])
 
 
@@ -135,6 +145,7 @@ class SearchView(QueryView):
     def answer(self, body: dict[str, Any]) -> object:
         agent = selectors.agent_meant(self.actor, body.pop("agent"))
         hits = search(self.actor, agent, **body)
+        _note_shown(self.actor, (hit.record for hit in hits))
         return _whole_list(
             [present(hit.record) | {"score": hit.score, "explanation": hit.parts} for hit in hits]
         )
@@ -147,7 +158,8 @@ class FactsView(QueryView):
     def answer(self, body: dict[str, Any]) -> object:
         agent = selectors.agent_meant(self.actor, body["agent"])
         found = selectors.facts(self.actor, agent, body["subject"], as_of=body["as_of"])
-        return _all_of((found.filter(key=body["key"]) if "key" in body else found).order_by("key"))
+        found = found.filter(key=body["key"]) if "key" in body else found
+        return _all_of(self.actor, found.order_by("key"))
 
 
 @describe_post("Follow relations from an entity, one or two hops", list_of(Reached))
@@ -157,6 +169,7 @@ class RelationsView(QueryView):
     def answer(self, body: dict[str, Any]) -> object:
         agent = selectors.agent_meant(self.actor, body.pop("agent"))
         reached = graph.related(self.actor, agent, **body)
+        _note_shown(self.actor, (each.record for each in reached))
         return _whole_list([present(each.record) | {"hops": each.hops} for each in reached])
 
 
@@ -164,6 +177,7 @@ class RecordView(ApiView):
     @extend_schema(summary="Read a record; an agent, only a live one", responses=RecordInFull)
     def get(self, request: Request, id: str) -> Response:
         record = selectors.record(self.actor, id)
+        note_viewing(self.actor, [record.scope.subject_id])
         subject = record.scope.subject
         origins = {
             "subject": subject.external_id if subject else None,
@@ -178,9 +192,8 @@ class HistoryView(ApiView):
         summary="Read every value of a fact's key (people only)", responses=list_of(Record)
     )
     def get(self, request: Request, id: str) -> Response:
-        return Response(
-            _all_of(selectors.history(self.actor, selectors.own_record(self.actor, id)))
-        )
+        values = selectors.history(self.actor, selectors.own_record(self.actor, id))
+        return Response(_all_of(self.actor, values))
 
 
 @describe_post("Stop serving a record", Written)

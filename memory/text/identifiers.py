@@ -1,22 +1,31 @@
 """Finding where a text mentions someone, whatever its case, accents' encoding or phone spacing."""
 
-from collections.abc import Iterable, Iterator, Mapping
+import json
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from itertools import pairwise
 from typing import NamedTuple
+from urllib.parse import unquote
 
 import phonenumbers
 import regex
 
-from memory.text.spans import Span, without_overlaps
+from memory.text.spans import Span
 from memory.text.tokens import UNSPACED, fold
 
 # Korean has spaces, but writes its particles onto a name.
 _ALONE = rf"[{UNSPACED}\p{{Hangul}}]"
 _TOKEN = regex.compile(rf"{_ALONE}\p{{M}}*+|[[\p{{L}}\p{{N}}\p{{M}}]--{_ALONE}]++", regex.V1)
 _CLUSTER = regex.compile(r"\X")
-_UNSEEN = regex.compile(r"\p{Cf}|\u0640|(?<=i)\u0307")
-_LOOKS = str.maketrans("\u2019\u2010\u2011\u2012\u2013\u0131", "'----i")
+_ESCAPE = regex.compile(
+    r"\\[nrt]|\\u\p{AHex}{4}|%[0-7]\p{AHex}|%[c-fC-F]\p{AHex}(?:%[89abAB]\p{AHex}){1,3}"
+)
+_CHARACTER = regex.compile(rf"{_ESCAPE.pattern}|.", regex.S)
+# Arabic is written with or without its vowel signs, and with or without the hamza on an alef.
+_UNSEEN = regex.compile(r"\p{Cf}|[\u0640\u064b-\u0652]|(?<=i)\u0307")
+_LOOKS = str.maketrans(
+    "\u2019\u2010\u2011\u2012\u2013\u0131\u0622\u0623\u0625", "'----i" + "\u0627" * 3
+)
 _SOFT_GAP = regex.compile(r"[\s*_]*+|[-.+]")
 _ADDRESS_GOES_ON = regex.compile(r"[-._+]\w")
 _ARABIC_PREFIXES = "\u0648\u0628\u0644\u0641\u0643"
@@ -62,14 +71,19 @@ class Mentions:
 
     def find(self, text: str) -> list[Span]:
         """Every mention, labelled. Two identifiers' mentions may overlap."""
+        _, *unescaped = readings(text)
+        spans = self._as_written(text)
+        if escaped := [span for each in unescaped for span in self._as_written(each)]:
+            _, origins = _converted(text, _CHARACTER, _unescaped)
+            return sorted({*spans, *_traced_back(escaped, origins)})
+        return spans
+
+    def _as_written(self, text: str) -> list[Span]:
         spans = list(self._in_folded(folded(text)))
         if not spans or text.isascii():
             return spans
-        plain, origins = _folded_with_origins(text)
-        return [
-            Span(origins[span.start][0], origins[span.end - 1][1], span.label)
-            for span in self._in_folded(plain)
-        ]
+        plain, origins = _converted(text, _CLUSTER, lambda cluster: folded(cluster[0]))
+        return _traced_back(self._in_folded(plain), origins)
 
     def _in_folded(self, text: str) -> Iterator[Span]:
         if not self._first_words.isdisjoint(_TOKEN.findall(text)):
@@ -93,13 +107,10 @@ class Mentions:
                             yield Span(start, end + len(name.gaps[-1]), name.label)
 
 
-def replaced(text: str, spans: Iterable[Span], mark: str) -> str:
-    pieces: list[str] = []
-    position = 0
-    for span in without_overlaps(spans):
-        pieces += text[position : span.start], mark
-        position = span.end
-    return "".join(pieces) + text[position:]
+def readings(text: str) -> list[str]:
+    """The text and, if it has the escapes of JSON or of an address, what those stand for."""
+    plain = _ESCAPE.sub(_unescaped, text) if "\\" in text or "%" in text else text
+    return [text] if plain == text else [text, plain]
 
 
 def folded(text: str) -> str:
@@ -170,11 +181,26 @@ def _fits(name: _Name, text: str, run: list[Token]) -> bool:
     )
 
 
-def _folded_with_origins(text: str) -> tuple[str, list[tuple[int, int]]]:
-    """The folded text and, for each of its characters, the span that it came from."""
+def _unescaped(match: regex.Match[str]) -> str:
+    if len(written := match[0]) == 1:
+        return written
+    if written.startswith("%"):
+        return unquote(written)
+    # Half of a surrogate pair cannot be encoded.
+    return str(json.loads(f'"{written}"').encode(errors="replace").decode())
+
+
+def _converted(
+    text: str, unit: regex.Pattern[str], convert: Callable[[regex.Match[str]], str]
+) -> tuple[str, list[tuple[int, int]]]:
+    """The converted text and, for each of its characters, the span that it came from."""
     pieces: list[str] = []
     origins: list[tuple[int, int]] = []
-    for cluster in _CLUSTER.finditer(text):
-        pieces.append(folded(cluster[0]))
-        origins += [cluster.span()] * len(pieces[-1])
+    for match in unit.finditer(text):
+        pieces.append(convert(match))
+        origins += [match.span()] * len(pieces[-1])
     return "".join(pieces), origins
+
+
+def _traced_back(spans: Iterable[Span], origins: list[tuple[int, int]]) -> list[Span]:
+    return [Span(origins[start][0], origins[end - 1][1], label) for start, end, label in spans]

@@ -1,6 +1,6 @@
 """What a compliance member does with a subject's request."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import date
 
@@ -21,11 +21,16 @@ from governance.compliance.rights import (
 from memory import limits
 from memory.cleaning import clean_note, clean_text
 from memory.errors import Conflict, Invalid, NotFound
+from memory.jobs.models import Job
 from memory.jobs.queue import enqueue
 from memory.workspaces.actions.subjects import ensure_subject
 from memory.workspaces.actors import Actor
 from memory.workspaces.locking import locked
 from memory.workspaces.models import Subject
+
+SEARCH_JOB = "compliance.search"
+#: Once begun, a restore would carry these out, so they can no longer be refused.
+_IN_THE_LEDGER = (RequestType.ERASURE, RequestType.RESTRICTION)
 
 
 def register(
@@ -73,17 +78,35 @@ def extend(actor: Actor, request_id: str, reason: str) -> SubjectRequest:
 
 def refuse(actor: Actor, request_id: str, reason: str) -> SubjectRequest:
     with _acting_on(actor, request_id) as request:
+        if request.status == RequestStatus.FAILED and request.type in _IN_THE_LEDGER:
+            raise Conflict("It is partly done. Execute it again to finish it.")
         progress.move(actor, request, RequestStatus.REFUSED, clean_note(reason, "A reason"))
     return request
+
+
+def add_identifiers(actor: Actor, request_id: str, identifiers: Iterable[str]) -> None:
+    with _acting_on(actor, request_id) as request:
+        ensure_subject(actor, request.subject.external_id, identifiers)
+        _outdate_search(request)
 
 
 def preview(actor: Actor, request_id: str, *, search_again: bool = True) -> SubjectRequest:
     """Bring its items up to date. Looking at a subject's data is an event too."""
     request = selectors.request(actor, request_id)
     if request.status in ACTIONABLE and (search_again or not request.searched_at):
-        search.refresh(request)
-    with transaction.atomic():
-        events.REQUEST_PREVIEWED.record(actor, request.id, subject=request.subject_id)
+        _search_now(request)
+    return _looked_at(actor, request)
+
+
+def preview_if_ready(actor: Actor, request_id: str, *, search_again: bool) -> SubjectRequest:
+    """The same, but a job does the searching. Until it has, ``searched_at`` is None."""
+    with _acting_on(actor, request_id) as request:
+        if search_again and request.searched_at:
+            _outdate_search(request)
+        if request.searched_at:
+            return _looked_at(actor, request)
+        if not Job.objects.filter(name=SEARCH_JOB, arguments=[request.id]).exists():
+            enqueue(SEARCH_JOB, request.id, workspace=actor.workspace_id)
     return request
 
 
@@ -91,15 +114,15 @@ def choose(actor: Actor, request_id: str, choices: Mapping[str, bool]) -> Subjec
     """Include or exclude items and identifiers, by their ids."""
     _search_for_unknown(actor, request_id, set(choices))
     with _acting_on(actor, request_id) as request:
-        known = {each.id for each in search.identifiers_of(request.subject)}
-        known |= set(request.items.filter(key__in=list(choices)).values_list("key", flat=True))
-        if unknown := choices.keys() - known:
+        if unknown := _unknown(request, set(choices)):
             raise Invalid(f"{min(unknown)[:60]!r} is no item or identifier of this request.")
         left_out = {key for key, included in choices.items() if not included}
-        request.excluded = sorted(set(request.excluded) - choices.keys() | left_out)
-        request.searched_at = None
-        request.save(update_fields=["excluded", "searched_at"])
-        events.REQUEST_CHOSEN.record(actor, request.id, excluded=len(request.excluded))
+        excluded = sorted(set(request.excluded) - choices.keys() | left_out)
+        if excluded != request.excluded:
+            request.excluded = excluded
+            request.save(update_fields=["excluded"])
+            _outdate_search(request)
+            events.REQUEST_CHOSEN.record(actor, request.id, excluded=len(excluded))
     return request
 
 
@@ -117,11 +140,11 @@ def execute(
             request = choose(actor, request_id, choices)
         if bool(corrections) != (request.type == RequestType.RECTIFICATION):
             raise Invalid("A rectification, and no other request, needs corrections.")
-        request.corrections = {
-            rectification.correctable(request, key).id: _corrected(text)
-            for key, text in (corrections or {}).items()
-        }
+        request.corrections = {key: _corrected(text) for key, text in (corrections or {}).items()}
+        for key in request.corrections:
+            rectification.correctable(actor, request, key)
         request.officer = actor.id
+        request.save(update_fields=["corrections", "officer"])
         if request.type == RequestType.ERASURE and request.subject.held_at:
             why = f"A legal hold stops this erasure: {request.subject.hold_reason}"
             progress.move(actor, request, RequestStatus.HELD, why)
@@ -137,7 +160,7 @@ def lift_restriction(actor: Actor, request_id: str) -> SubjectRequest:
         if not request.is_restricting:
             raise Conflict("This is no restriction in force.")
         restriction.lift(actor, request)
-        # Unlike the other entries, this one would do harm if its change did not commit.
+        # Unlike an erasure's entry, this one would do harm if its change did not commit.
         transaction.on_commit(lambda: ledger.append("lift", actor.workspace_id, request=request.id))
     return request
 
@@ -160,9 +183,14 @@ def set_hold(actor: Actor, subject: str, reason: str | None) -> Subject:
         held = ensure_subject(actor, subject)
         if held.requests.filter(type=RequestType.ERASURE, status=RequestStatus.RUNNING).exists():
             raise Conflict("This subject is being erased right now.")
+        if reason is None and not held.held_at:
+            raise Conflict("This subject is under no legal hold.")
         held.held_at = None if reason is None else held.held_at or timezone.now()
         held.hold_reason = "" if reason is None else clean_note(reason, "A reason")
         held.save(update_fields=["held_at", "hold_reason"])
+        # Or an erasure that is done again after a restore would take what the hold had kept.
+        kind = "release" if reason is None else "hold"
+        transaction.on_commit(lambda: ledger.append(kind, actor.workspace_id, subject=held.id))
         (events.HOLD_LIFTED if reason is None else events.HOLD_PLACED).record(actor, held.id)
     return held
 
@@ -179,9 +207,32 @@ def _acting_on(actor: Actor, request_id: str) -> Iterator[SubjectRequest]:
 def _search_for_unknown(actor: Actor, request_id: str, keys: set[str]) -> None:
     """A caller may name an item without having asked for the preview."""
     request = selectors.request(actor, request_id)
-    keys -= {each.id for each in search.identifiers_of(request.subject)}
-    if request.status in ACTIONABLE and request.items.filter(key__in=keys).count() < len(keys):
-        search.refresh(request)
+    if request.status in ACTIONABLE and _unknown(request, keys):
+        _search_now(request)
+
+
+def _unknown(request: SubjectRequest, keys: set[str]) -> set[str]:
+    identifiers = (each.id for each in search.identifiers_of(request.subject))
+    items = request.items.filter(group__in=keys).values_list("group", flat=True)
+    return keys.difference(identifiers, items, request.excluded)
+
+
+def _search_now(request: SubjectRequest) -> None:
+    progress.take_turn(request)
+    search.refresh(request)
+
+
+def _outdate_search(request: SubjectRequest) -> None:
+    """Taking the turn stops a search that is under way."""
+    progress.take_turn(request)
+    request.searched_at = None
+    progress.note(request, searched_at=None)
+
+
+@transaction.atomic
+def _looked_at(actor: Actor, request: SubjectRequest) -> SubjectRequest:
+    events.REQUEST_PREVIEWED.record(actor, request.id, subject=request.subject_id)
+    return request
 
 
 def _corrected(text: str) -> str:

@@ -1,26 +1,32 @@
 """Erasing a subject. Each step can be run again, so a crash only delays it."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection
 
-from django.db.models import Count, Q
+from django.db.models import Count, Model, Q
 from django.utils import timezone
 
-from audit import ledger
-from audit.digests import keyed_digest
 from governance.compliance import events, purging
 from governance.compliance.models import Item, RequestStatus, SubjectRequest, Why
-from governance.compliance.rights import exporting, progress, restriction, scanning, search, traces
-from governance.compliance.rights.rewriting import MARK, Rewrite, Rewriter
-from governance.proposals.actions.aftermath import ask_for_second_look
-from governance.proposals.models import Proposal
+from governance.compliance.rights import (
+    exporting,
+    grouping,
+    progress,
+    restriction,
+    scanning,
+    search,
+    traces,
+)
+from governance.compliance.rights.cutting import Cutter
+from governance.compliance.rights.rewriting import Rewriter
+from governance.proposals.actions.aftermath import ask_for_second_look, check_again
+from governance.proposals.models import Proposal, StoredChange
 from memory.documents import erasing
 from memory.documents.models import Document, EntryRevision, new_stamp
 from memory.records import scopes
 from memory.records.models import Record
 from memory.runs.models import Checkpoint, Run
-from memory.text.identifiers import Mentions, replaced
-from memory.text.spans import without_overlaps
+from memory.text.identifiers import Mentions
 from memory.workspaces.actors import Actor
 from memory.workspaces.locking import locked
 
@@ -30,46 +36,53 @@ DELETED_WHOLE = [model._meta.label for model in (Record, Run, Checkpoint, Docume
 MOST_PASSES = 3
 
 
-def erase(actor: Actor, request: SubjectRequest, *, is_replay: bool = False) -> None:
+def erase(actor: Actor, request: SubjectRequest) -> None:
     identifiers = search.chosen_identifiers(request)
     mentions = Mentions(identifiers)
-    request.traces = traces.traces_of(actor.workspace, identifiers.values())
-    if not is_replay:
-        note_in_ledger(request, request.traces)
     restriction.stop_serving_subject(actor, request.subject)
-
     for _ in range(MOST_PASSES):
-        progress.begin(request, "Searching")
         search.refresh(request)
-        if not _work_off(actor, request, mentions):
+        if not _work_off(actor, request, Cutter(mentions.find, salt=request.salt)):
             break
-    exporting.withdraw_exports(actor, mentions, of=request.subject)
 
     with locked(actor.workspace):
-        request.refresh_from_db(fields=["detail", "extension_reason", "identity_note"])
-        request.result = _tally(request)
+        progress.note(request, traces=traces.traces_of(actor.workspace, identifiers.values()))
+        _delete_latecomers(actor, request)
+        altered = request.items.filter(outcome__in=["deleted", "redacted"]).values("key")
+        exporting.withdraw(actor, altered, mentions.find, of=request.subject)
+        progress.note(request, result=_tally(request))
         request.items.all().delete()
         _forget(request)
         progress.move(actor, request, RequestStatus.PURGING)
         purging.request_purge(actor.workspace_id)
 
 
-def note_in_ledger(request: SubjectRequest, traced: list[traces.Trace]) -> None:
-    ledger.append(
-        request.type,
-        request.workspace_id,
-        request=request.id,
-        subject=request.subject_id,
-        received_on=request.received_on.isoformat(),
-        traces=traced,
-        excluded=request.excluded,
-    )
+def delete_rows(actor: Actor, label: str, ids: Collection[str]) -> None:
+    """The caller holds the workspace's lock."""
+    found = scanning.declaration_of(label).model._default_manager.filter(pk__in=ids)
+    if found.model is Record:
+        with scopes.changing(set(found.values_list("scope", flat=True))) as changed:
+            found.only("pk").delete()
+            for scope in changed.values():
+                scope.stamp = new_stamp()
+    elif found.model is Document:
+        proposals = Proposal.objects.filter(document__in=ids).values_list("id", flat=True)
+        _empty_replies(actor, "id", list(proposals))
+        for document in Document.objects.filter(id__in=ids):
+            erasing.erase(actor, document)
+    else:
+        _empty_replies(actor, "run" if found.model is Run else "id", ids)
+        found.only("pk").delete()
 
 
-def _work_off(actor: Actor, request: SubjectRequest, mentions: Mentions) -> bool:
+def _empty_replies(actor: Actor, field: str, ids: Collection[str]) -> None:
+    """The row stays, or a request that is sent again would be carried out again."""
+    about_them = actor.workspace.stored_replies.filter(**{f"body__{field}__in": ids})
+    about_them.update(body={"erased": True})
+
+
+def _work_off(actor: Actor, request: SubjectRequest, cutter: Cutter) -> bool:
     """Deal with what the search found, and say whether there was anything."""
-    held = actor.workspace.subjects.exclude(held_at=None).values("id")
-    request.items.filter(outcome="", included=True, owner__in=held).update(outcome="held")
     waiting = request.items.filter(outcome="", included=True)
     if not waiting.exists():
         return False
@@ -78,54 +91,51 @@ def _work_off(actor: Actor, request: SubjectRequest, mentions: Mentions) -> bool
     whole = Q(model__in=DELETED_WHOLE) & (~Q(why=Why.MENTION) | Q(model=Checkpoint._meta.label))
     for items in progress.working_through(request, "Deleting", waiting.filter(whole)):
         with locked(actor.workspace):
-            delete_rows(actor, items[0].model, [item.row for item in items])
-            _settle(actor, request, items, "deleted")
+            if free := _without_held(actor, items):
+                delete_rows(actor, free[0].model, [item.row for item in free])
+                _settle(actor, request, free, "deleted")
 
-    rewrite = _redacting(mentions, request.salt)
     for items in progress.working_through(request, "Redacting", waiting, size=50):
         with locked(actor.workspace), Rewriter(actor) as rewriter:
-            _redact(request, rewriter, items, rewrite)
+            outcomes = defaultdict(list)
+            rows = _rows_of(items)
+            for item in _without_held(actor, items):
+                outcomes[_redact(rewriter, cutter, item, rows.get(item.row))].append(item)
+            for outcome, settled in outcomes.items():
+                _settle(actor, request, settled, outcome)
     return True
 
 
-def delete_rows(actor: Actor, label: str, ids: Collection[str]) -> None:
-    """The caller holds the workspace's lock."""
-    found = scanning.declaration_of(label).model._default_manager.filter(pk__in=ids)
-    if label == Document._meta.label:
-        for document in Document.objects.filter(id__in=ids):
-            erasing.erase(actor, document)
-    elif label == Record._meta.label:
-        with scopes.changing(set(found.values_list("scope", flat=True))) as changed:
-            found.only("pk").delete()
-            for scope in changed.values():
-                scope.stamp = new_stamp()
-    else:
-        found.only("pk").delete()
+def _without_held(actor: Actor, items: list[Item]) -> list[Item]:
+    """Asked for each batch, as a hold can be placed on someone else at any moment."""
+    owners = actor.workspace.subjects.filter(id__in={item.owner for item in items})
+    held = set(owners.exclude(held_at=None).values_list("id", flat=True))
+    progress.settle([item for item in items if item.owner in held], "held")
+    return [item for item in items if item.owner not in held]
 
 
-def _redact(
-    request: SubjectRequest, rewriter: Rewriter, items: list[Item], rewrite: Rewrite
-) -> None:
-    model = scanning.declaration_of(items[0].model).model
-    found = model._default_manager.all()
-    if model is not Record:
+def _rows_of(items: list[Item]) -> dict[str, Model]:
+    found = scanning.declaration_of(items[0].model).model._default_manager.all()
+    if found.model is not Record:
         # A record is locked through its scope, which its writers take first.
         found = found.select_for_update(no_key=True)
-    rows = {str(row.pk): row for row in found.filter(pk__in=[item.row for item in items])}
-    outcomes: dict[str, list[Item]] = {}
-    for item in items:
-        # A row that is not there went with the run, document or proposal that it belonged to.
-        outcome = "deleted"
-        if row := rows.get(item.row):
-            outcome = "redacted" if rewriter.everywhere_in(row, rewrite) else "unchanged"
-        if isinstance(row, EntryRevision) and outcome == "unchanged" and item.why == Why.DERIVED:
-            is_live = erasing.is_live(row)
-            outcome = "for review" if is_live else outcome
-            if is_live:
-                ask_for_second_look(rewriter.actor, row.entry, "derived")
-        outcomes.setdefault(outcome, []).append(item)
-    for outcome, settled in outcomes.items():
-        _settle(rewriter.actor, request, settled, outcome)
+    return {str(row.pk): row for row in found.filter(pk__in=[item.row for item in items])}
+
+
+def _redact(rewriter: Rewriter, cutter: Cutter, item: Item, row: Model | None) -> str:
+    if row is None:
+        # It went with the run, document or proposal that it belonged to.
+        return "deleted"
+    if rewriter.cut(row, cutter):
+        return "redacted"
+    if item.why != Why.DERIVED:
+        return "unchanged"
+    if isinstance(row, EntryRevision) and erasing.is_live(row):
+        ask_for_second_look(rewriter.actor, row.entry, "derived")
+        return "for review"
+    if isinstance(row, StoredChange) and check_again(rewriter.actor, row.revision):
+        return "for review"
+    return "history"
 
 
 def _settle(actor: Actor, request: SubjectRequest, items: list[Item], outcome: str) -> None:
@@ -134,31 +144,31 @@ def _settle(actor: Actor, request: SubjectRequest, items: list[Item], outcome: s
         events.ERASED.record(actor, request.id, how=outcome, items=[item.key for item in items])
 
 
-def _redacting(mentions: Mentions, salt: str) -> Rewrite:
-    def rewrite(text: str, is_name: bool) -> str:
-        spans = mentions.find(text) if text else []
-        if not is_name:
-            return replaced(text, spans, MARK)
-        for span in reversed(without_overlaps(spans)):
-            tag = keyed_digest(salt, text[span.start : span.end])[:6]
-            text = f"{text[: span.start]}redacted-{tag}{text[span.end :]}"
-        return text
-
-    return rewrite
+def _delete_latecomers(actor: Actor, request: SubjectRequest) -> None:
+    """An agent that is still talking to them outruns any number of passes."""
+    scopes_of_theirs = request.subject.scopes.values_list("id", flat=True)
+    with scopes.changing(list(scopes_of_theirs)):
+        for found in (Record.objects.filter(scope__in=scopes_of_theirs), request.subject.runs):
+            label = found.model._meta.label
+            late = found.exclude(id__in=request.items.filter(model=label).values("row"))
+            for page in scanning.in_pages(late.values_list("id")):
+                delete_rows(actor, label, [pk for (pk,) in page])
+                items = [Item(request=request, key=pk, model=label) for (pk,) in page]
+                _settle(actor, request, Item.objects.bulk_create(items), "deleted")
 
 
 def _tally(request: SubjectRequest) -> dict[str, object]:
-    counts: dict[str, Counter[str]] = {}
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
     for model, outcome, count in request.items.values_list("model", "outcome").annotate(
         Count("id")
     ):
-        counts.setdefault(outcome or "excluded", Counter())[scanning.noun_of(model)] += count
+        counts[outcome or "excluded"][grouping.row_noun(model)] += count
     kept = request.items.filter(Q(outcome="held") | Q(included=False))
+    identifiers = {each.id for each in search.identifiers_of(request.subject)}
     return {
         "counts": counts,
-        "kept": list(kept.values_list("key", flat=True)),
-        "identifiers_excluded": len(search.identifiers_of(request.subject))
-        - len(search.chosen_identifiers(request)),
+        "kept": list(kept.values_list("group", flat=True).distinct()),
+        "identifiers_excluded": len(identifiers.intersection(request.excluded)),
         "erased_at": timezone.now().isoformat(),
     }
 

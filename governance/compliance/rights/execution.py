@@ -1,7 +1,16 @@
 """The jobs behind a request."""
 
+from contextlib import suppress
+
+from audit import ledger
 from governance.compliance import purging
-from governance.compliance.models import EXPORTS, RequestStatus, RequestType, SubjectRequest
+from governance.compliance.models import (
+    ACTIONABLE,
+    EXPORTS,
+    RequestStatus,
+    RequestType,
+    SubjectRequest,
+)
 from governance.compliance.rights import (
     erasure,
     exporting,
@@ -16,30 +25,23 @@ from memory.workspaces.actors import Actor, Via
 from memory.workspaces.locking import locked
 
 
+def search_for(request_id: str) -> None:
+    if request := _in_state(request_id, *ACTIONABLE):
+        with suppress(progress.Overtaken):
+            progress.take_turn(request)
+            search.refresh(request)
+
+
 def carry_out(request_id: str, *, is_replay: bool = False) -> None:
-    request = _running(request_id)
-    if request is None:
-        return
-    actor = _officer(request)
-    if request.subject.erased_at:
-        with locked(actor.workspace):
-            request.export_path.unlink(missing_ok=True)
-            progress.move(actor, request, RequestStatus.REFUSED, "The subject has been erased.")
-    elif request.type in EXPORTS:
-        exporting.export(actor, request)
-    elif request.type == RequestType.ERASURE:
-        erasure.erase(actor, request, is_replay=is_replay)
-    elif request.type == RequestType.RECTIFICATION:
-        rectification.rectify(actor, request)
-    else:
-        if not is_replay:
-            known = search.chosen_identifiers(request).values()
-            erasure.note_in_ledger(request, traces.traces_of(actor.workspace, known))
-        restriction.restrict(actor, request)
+    if request := _in_state(request_id, RequestStatus.RUNNING):
+        # Whoever overtakes a job has seen to it that the work is done.
+        with suppress(progress.Overtaken):
+            progress.take_turn(request)
+            _carry_out(_officer(request), request, is_replay)
 
 
 def give_up(request_id: str) -> None:
-    if request := _running(request_id):
+    if request := _in_state(request_id, RequestStatus.RUNNING):
         with locked(request.workspace):
             why = "It failed several times; the worker's log says why. Execute it again to resume."
             progress.move(Actor.system(request.workspace), request, RequestStatus.FAILED, why)
@@ -51,12 +53,34 @@ def purge_and_complete() -> None:
     covered = list(waiting.select_related("workspace"))
     purging.purge()
     for request in covered:
-        receipts.complete(Actor.system(request.workspace), request)
+        with suppress(progress.Overtaken):
+            receipts.complete(Actor.system(request.workspace), request)
 
 
-def _running(request_id: str) -> SubjectRequest | None:
-    running = SubjectRequest.objects.filter(id=request_id, status=RequestStatus.RUNNING)
-    return running.select_related("workspace", "subject").first()
+def _carry_out(actor: Actor, request: SubjectRequest, is_replay: bool) -> None:
+    if request.subject.erased_at:
+        with locked(actor.workspace):
+            progress.note(request)
+            progress.move(actor, request, RequestStatus.REFUSED, "The subject has been erased.")
+    elif request.type in EXPORTS:
+        exporting.export(actor, request)
+    elif request.type == RequestType.RECTIFICATION:
+        rectification.rectify(actor, request)
+    else:
+        if not is_replay:
+            _note_in_ledger(request)
+        is_erasure = request.type == RequestType.ERASURE
+        (erasure.erase if is_erasure else restriction.restrict)(actor, request)
+
+
+def _note_in_ledger(request: SubjectRequest) -> None:
+    traced = traces.traces_of(request.workspace, search.chosen_identifiers(request).values())
+    ledger.append(request.type, request.workspace_id, **request.outline, traces=traced)
+
+
+def _in_state(request_id: str, *statuses: RequestStatus) -> SubjectRequest | None:
+    found = SubjectRequest.objects.filter(id=request_id, status__in=statuses)
+    return found.select_related("workspace").first()
 
 
 def _officer(request: SubjectRequest) -> Actor:

@@ -1,4 +1,8 @@
-"""A request's status, and working through its items a batch at a time."""
+"""A request's status, and working through its items a batch at a time.
+
+Only one search or job works on a request. Whoever starts takes the turn, and whoever had it stops
+at their next note of progress.
+"""
 
 from collections.abc import Iterator
 
@@ -8,20 +12,42 @@ from django.utils import timezone
 from governance.compliance import events
 from governance.compliance.models import ANSWERED, Item, RequestStatus, SubjectRequest
 from governance.compliance.rights.scanning import in_pages
+from memory.documents.models import new_stamp
+from memory.errors import Conflict
 from memory.workspaces.actors import Actor
 
 
+class Overtaken(Conflict):
+    def __init__(self) -> None:
+        super().__init__("The request changed while it was being searched. Try again.")
+
+
+def take_turn(request: SubjectRequest) -> None:
+    request.turn = new_stamp()
+    unmoved = SubjectRequest.objects.filter(id=request.id, status=request.status)
+    if not unmoved.update(turn=request.turn):
+        raise Overtaken
+    request.refresh_from_db(fields=["excluded", "corrections"])
+
+
+def note(request: SubjectRequest, **values: object) -> None:
+    """Store these values. In a transaction, this keeps the turn until its end."""
+    ours = SubjectRequest.objects.filter(id=request.id, turn=request.turn)
+    if not ours.update(turn=request.turn, **values):
+        raise Overtaken
+
+
 def move(actor: Actor, request: SubjectRequest, status: RequestStatus, detail: str = "") -> None:
-    request.status, request.detail, request.phase = status, detail, ""
+    request.status, request.detail, request.phase, request.turn = status, detail, "", new_stamp()
     request.completed_at = timezone.now() if status in ANSWERED else None
-    request.save()
+    request.save(update_fields=["status", "detail", "phase", "turn", "completed_at"])
     events.REQUEST_MOVED[status].record(
         actor, request.id, type=request.type, subject=request.subject_id
     )
 
 
 def begin(request: SubjectRequest, phase: str, total: int = 0) -> None:
-    SubjectRequest.objects.filter(id=request.id).update(phase=phase, done=0, total=total)
+    note(request, phase=phase, done=0, total=total)
 
 
 def working_through(
@@ -32,7 +58,7 @@ def working_through(
     for page in in_pages(items, size):
         for model in dict.fromkeys(item.model for item in page):
             yield [item for item in page if item.model == model]
-        SubjectRequest.objects.filter(id=request.id).update(done=F("done") + len(page))
+        note(request, done=F("done") + len(page))
 
 
 def settle(items: list[Item], outcome: str) -> None:

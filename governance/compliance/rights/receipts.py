@@ -13,7 +13,7 @@ from django.utils import timezone
 from audit import signing
 from audit.digests import new_key
 from governance.compliance.models import RequestStatus, SubjectRequest
-from governance.compliance.rights import progress, scanning, traces
+from governance.compliance.rights import progress, scanning, search, traces
 from memory.text.identifiers import Mentions
 from memory.workspaces.actors import Actor
 from memory.workspaces.locking import locked
@@ -38,10 +38,8 @@ def complete(actor: Actor, request: SubjectRequest) -> None:
     progress.begin(request, "Scanning for residue")
     receipt = _receipt(request, _residue(request))
     with locked(actor.workspace):
-        request.refresh_from_db()
-        if request.status == RequestStatus.PURGING:
-            request.result, request.traces, request.salt = receipt, [], new_key()
-            progress.move(actor, request, RequestStatus.COMPLETED)
+        progress.note(request, result=receipt, traces=[], salt=new_key())
+        progress.move(actor, request, RequestStatus.COMPLETED)
 
 
 def as_zip(request: SubjectRequest) -> bytes:
@@ -62,12 +60,16 @@ def as_zip(request: SubjectRequest) -> bytes:
 
 
 def _residue(request: SubjectRequest) -> list[str]:
-    """The rows that still mention the subject, other than those that were kept on purpose."""
+    """The rows that are still theirs or mention them, other than those kept on purpose."""
     spellings = traces.spellings(request.workspace, request.traces)
     mentions = Mentions({spelling: spelling for spelling in spellings})
     kept = set(request.result["kept"])
-    rows = scanning.rows(request.workspace_id) if spellings else ()
-    return [row.key for row in rows if row.key not in kept and row.matches(mentions)]
+    return [
+        row.key
+        for row in scanning.rows(request.workspace_id)
+        if search.group_of(request, row) not in kept
+        and (row.subject == request.subject_id or (spellings and row.matches(mentions)))
+    ]
 
 
 def _receipt(request: SubjectRequest, residue: list[str]) -> dict[str, Any]:
@@ -75,8 +77,10 @@ def _receipt(request: SubjectRequest, residue: list[str]) -> dict[str, Any]:
     why_kept = {
         "excluded": "The officer left them out.",
         "held": "They belong to another subject, who is under a legal hold.",
-        "for review": "They are approved entries that derive from the subject's records without "
-        "mentioning them. Reviewers have been asked to look at each.",
+        "for review": "They were drawn from the subject's records, but do not mention them. "
+        "Reviewers have been asked to look at each.",
+        "history": "They were drawn from the subject's records, but do not mention them. They are "
+        "the history of proposals and documents, and no agent is served them.",
     }
     return {
         "request": request.id,

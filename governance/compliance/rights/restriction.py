@@ -1,105 +1,94 @@
 """Restriction: the data is kept, and never served."""
 
-from django.db import transaction
-from django.db.models import QuerySet
+from typing import Any
+
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from audit.registry import DECLARATIONS
 from governance.compliance import events
 from governance.compliance.models import Item, RequestStatus, RequestType, SubjectRequest
 from governance.compliance.rights import progress, scanning, search
 from governance.proposals.actions.aftermath import ask_for_second_look
 from memory.documents import erasing
-from memory.documents.models import EntryRevision
+from memory.documents.models import Entry, EntryRevision
 from memory.records import scopes
-from memory.records.models import Record, Scope
+from memory.records.models import Record
 from memory.runs.models import Checkpoint, Run
 from memory.workspaces.actors import Actor
 from memory.workspaces.locking import locked
 from memory.workspaces.models import Subject
 
-#: What is ever served to an agent.
-_SERVED = [model._meta.label for model in (Record, EntryRevision, Run, Checkpoint)]
+#: For each kind of item that is ever served, the model whose ``restricted`` keeps it back.
+#: That row's id is the item's group.
+_FLAGGED: dict[str, type[Any]] = {
+    Record._meta.label: Record,
+    Run._meta.label: Run,
+    Checkpoint._meta.label: Checkpoint,
+    EntryRevision._meta.label: Entry,
+}
 
 
 def restrict(actor: Actor, request: SubjectRequest) -> None:
     stop_serving_subject(actor, request.subject)
-    progress.begin(request, "Searching")
     search.refresh(request)
-    waiting = request.items.filter(outcome="", included=True, model__in=_SERVED)
-    for items in progress.working_through(request, "Restricting", waiting):
+    served = request.items.filter(included=True, model__in=_FLAGGED)
+    for items in progress.working_through(request, "Restricting", served.filter(outcome="")):
         with locked(actor.workspace):
-            _set(actor, items[0].model, [item.row for item in items], restricted=True)
+            groups = sorted({item.group for item in items})
+            _set(actor, _FLAGGED[items[0].model].objects.filter(id__in=groups), restricted=True)
             progress.settle(items, "restricted")
-            events.RESTRICTED.record(actor, request.id, items=[item.key for item in items])
+            events.RESTRICTED.record(actor, request.id, items=groups)
     with locked(actor.workspace):
-        request.result = {"restricted": request.items.filter(outcome="restricted").count()}
+        progress.note(request, result={"restricted": served.values("group").distinct().count()})
         progress.move(actor, request, RequestStatus.COMPLETED)
-
-
-def lift(actor: Actor, request: SubjectRequest) -> None:
-    """Serve again what no other restriction covers. The caller holds the workspace's lock."""
-    request.ends_at = timezone.now()
-    request.save(update_fields=["ends_at"])
-    in_force = actor.workspace.subject_requests.filter(
-        type=RequestType.RESTRICTION,
-        ends_at=None,
-        status__in=[RequestStatus.RUNNING, RequestStatus.COMPLETED],
-    )
-    subject = request.subject
-    if not subject.erased_at and not in_force.filter(subject=subject).exists():
-        _set_subject(subject, restricted=False)
-    covered = Item.objects.filter(request__in=in_force, outcome="restricted")
-    still_restricted = actor.workspace.subjects.exclude(restricted_at=None).values("id")
-    for label in _SERVED:
-        declaration = scanning.declaration_of(label)
-        stored = scanning.stored(declaration, actor.workspace_id)
-        free = stored.filter(
-            **{"entry__restricted" if label == EntryRevision._meta.label else "restricted": True}
-        )
-        free = free.exclude(pk__in=covered.filter(model=label).values("row"))
-        free = free.exclude(**{f"{declaration.subject}__in": still_restricted})
-        if label == EntryRevision._meta.label:
-            free = free.exclude(entry__revisions__in=covered.filter(model=label).values("row"))
-        for page in scanning.in_pages(free.values_list("pk")):
-            _set(actor, label, [pk for (pk,) in page], restricted=False)
-    events.RESTRICTION_LIFTED.record(actor, request.id)
 
 
 def stop_serving_subject(actor: Actor, subject: Subject) -> None:
     """At once, and for what is written about them from now on too."""
     with locked(actor.workspace):
-        _set_subject(subject, restricted=True)
-        _set_records(Record.objects.filter(scope__in=subject.scopes.all()), restricted=True)
-        subject.runs.update(restricted=True)
+        Subject.objects.filter(id=subject.id, restricted_at=None).update(
+            restricted_at=timezone.now()
+        )
+        _set(actor, Record.objects.filter(scope__in=subject.scopes.all()), restricted=True)
+        _set(actor, subject.runs.all(), restricted=True)
 
 
-def _set_subject(subject: Subject, *, restricted: bool) -> None:
-    subject.restricted_at = (subject.restricted_at or timezone.now()) if restricted else None
-    subject.save(update_fields=["restricted_at"])
+def lift(actor: Actor, request: SubjectRequest) -> None:
+    """Serve again what no other request keeps back. The caller holds the workspace's lock."""
+    request.ends_at = timezone.now()
+    request.save(update_fields=["ends_at"])
+    under_way = Q(status__in=[RequestStatus.RUNNING, RequestStatus.FAILED])
+    in_force = actor.workspace.subject_requests.filter(
+        under_way | Q(status=RequestStatus.COMPLETED, type=RequestType.RESTRICTION),
+        type__in=[RequestType.RESTRICTION, RequestType.ERASURE],
+        ends_at=None,
+    )
+    subjects = actor.workspace.subjects
+    if not in_force.filter(subject=request.subject_id).exists():
+        subjects.filter(id=request.subject_id, erased_at=None).update(restricted_at=None)
+    for other in in_force.exclude(under_way):
+        # What has since been derived from a restricted record is restricted too.
+        search.add_derived_records(other)
+
+    covered = Item.objects.filter(request__in=in_force, included=True).values("group")
+    for model in _FLAGGED.values():
+        theirs = {f"{DECLARATIONS[model].subject}__in": subjects.exclude(restricted_at=None)}
+        flagged = scanning.stored(DECLARATIONS[model], actor.workspace_id).filter(restricted=True)
+        _set(actor, flagged.exclude(id__in=covered).exclude(**theirs), restricted=False)
+    events.RESTRICTION_LIFTED.record(actor, request.id)
 
 
-def _set(actor: Actor, label: str, ids: list[str], *, restricted: bool) -> None:
-    if label == Record._meta.label:
-        _set_records(Record.objects.filter(id__in=ids), restricted=restricted)
-    elif label == EntryRevision._meta.label:
-        for revision in EntryRevision.objects.filter(id__in=ids).select_related("entry__document"):
-            entry = revision.entry
-            if (
-                erasing.set_restricted(entry, restricted)
-                and restricted
-                and not entry.document.subject_id
-            ):
+def _set(actor: Actor, rows: QuerySet[Any], *, restricted: bool) -> None:
+    changing = rows.exclude(restricted=restricted)
+    if rows.model is Record:
+        with scopes.changing(set(changing.values_list("scope", flat=True).distinct())) as held:
+            for scope in held.values():
+                changing.filter(scope=scope).update(restricted=restricted, changed=scope.tick())
+    elif rows.model is Entry:
+        for entry in changing.select_related("document"):
+            is_live = erasing.set_restricted(actor, entry, restricted)
+            if restricted and is_live and not entry.document.subject_id:
                 ask_for_second_look(actor, entry, "restricted")
     else:
-        scanning.declaration_of(label).model._default_manager.filter(pk__in=ids).update(
-            restricted=restricted
-        )
-
-
-@transaction.atomic
-def _set_records(records: QuerySet[Record], *, restricted: bool) -> None:
-    changing = records.exclude(restricted=restricted)
-    locked_scopes: dict[str, Scope]
-    with scopes.changing(set(changing.values_list("scope", flat=True).distinct())) as locked_scopes:
-        for scope in locked_scopes.values():
-            changing.filter(scope=scope).update(restricted=restricted, changed=scope.tick())
+        changing.update(restricted=restricted)

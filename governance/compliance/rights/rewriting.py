@@ -3,26 +3,25 @@
 Callers hold the workspace's lock.
 """
 
-from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from django.db.models import Model
 
 from audit.registry import DECLARATIONS, Holds
 from governance.compliance.rights import scanning
+from governance.compliance.rights.cutting import MARK, Cutter
 from governance.proposals.actions.aftermath import ask_for_second_look, reseal
 from governance.proposals.models import Revision, StoredChange
 from memory.documents import erasing
-from memory.documents.models import Document, EntryRevision, new_stamp
+from memory.documents.models import Document, EntryContent, EntryRevision, new_stamp
+from memory.errors import Conflict, Invalid
 from memory.records import scopes
 from memory.records.drafts import derive_from_text
 from memory.records.models import Record
 from memory.workspaces.actors import Actor
-
-MARK = "[redacted]"
-
-#: Takes a text and whether it is a name, which must stay valid and unique. Gives the new text.
-Rewrite = Callable[[str, bool], str]
+from memory.workspaces.models import PolicyVersion, Workspace
+from memory.workspaces.policy import Policy
 
 
 class Rewriter:
@@ -40,13 +39,11 @@ class Rewriter:
             for revision_id in sorted(self._revisions):
                 reseal(self.actor, revision_id)
 
-    def everywhere_in(self, row: Model, rewrite: Rewrite) -> bool:
-        """Rewrite each field that can hold personal data, and say whether any changed."""
-        declaration = DECLARATIONS[type(row)]
+    def cut(self, row: Model, cutter: Cutter) -> bool:
+        """Cut each field that can hold personal data, and say whether any changed."""
         values = {}
-        for name in scanning.searched_fields(declaration):
-            old = getattr(row, name)
-            if (new := _rewritten(old, rewrite, declaration.fields[name])) != old:
+        for name in scanning.searched_fields(DECLARATIONS[type(row)]):
+            if (new := _cut_field(row, name, cutter)) != getattr(row, name):
                 values[name] = new
         if values:
             self.set(row, **values)
@@ -82,21 +79,43 @@ class Rewriter:
             locked[record.scope_id].stamp = new_stamp()
 
 
-def _rewritten(value: Any, rewrite: Rewrite, holds: Holds) -> Any:
-    is_users = holds is Holds.JSON
-    match value:
-        case str():
-            return rewrite(value, holds is Holds.NAME)
-        case bytes() | memoryview():
-            (text,) = scanning.texts_in(value, with_keys=False)
-            return value if rewrite(text, False) == text else None
-        case dict():
-            return {
-                rewrite(key, True) if is_users else key: _rewritten(item, rewrite, holds)
-                for key, item in value.items()
-            }
-        case list():
-            return [_rewritten(item, rewrite, holds) for item in value]
-        case int() if is_users and not isinstance(value, bool):
-            return value if rewrite(str(value), False) == str(value) else MARK
-    return value
+def subject_of(row: Model) -> str | None:
+    stored = type(row)._default_manager.filter(pk=row.pk)
+    return stored.values_list(DECLARATIONS[type(row)].subject, flat=True).first()
+
+
+def refuse_if_held(actor: Actor, row: Model) -> None:
+    if actor.workspace.subjects.filter(id=subject_of(row)).exclude(held_at=None).exists():
+        raise Conflict("Its subject is under a legal hold, so it cannot be altered.", code="held")
+
+
+def _cut_field(row: Model, name: str, cutter: Cutter) -> Any:
+    value, holds = getattr(row, name), DECLARATIONS[type(row)].fields[name]
+    if not value:
+        return value
+    if isinstance(row, EntryContent) and name == "body":
+        return cutter.entry(value, row.path)
+    if isinstance(row, Workspace | PolicyVersion):
+        return _cut_policy(value, cutter)
+    if holds is Holds.BYTES:
+        return None if any(map(cutter.find, scanning.texts_in(value, with_keys=False))) else value
+    if holds is Holds.NAME:
+        return cutter.name(value)
+    return cutter.value(value, with_keys=holds is Holds.JSON)
+
+
+def _cut_policy(rules: dict[str, Any], cutter: Cutter) -> dict[str, Any]:
+    """A broken policy shuts the gate, so a rule that a mark would break, such as a date, stays."""
+
+    def cut(value: Any) -> Any:
+        if isinstance(value, list):
+            return [*map(cut, value)]
+        if isinstance(value, dict):
+            return {key: cut(each) for key, each in value.items()}
+        return cutter.name(value) if isinstance(value, str) else value
+
+    for name, value in rules.items():
+        with suppress(Invalid):
+            Policy.parse(changed := rules | {name: cut(value)})
+            rules = changed
+    return rules

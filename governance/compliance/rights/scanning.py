@@ -6,7 +6,9 @@ from typing import Any, NamedTuple
 from django.db.models import QuerySet
 
 from audit.registry import DECLARATIONS, Declaration, Holds
+from governance.compliance.rights import grouping
 from memory.text.identifiers import Mentions
+from memory.workspaces.models import StoredReply
 
 ROWS_AT_ONCE = 500
 #: A row with bytes can take megabytes.
@@ -18,6 +20,9 @@ class Row(NamedTuple):
     declaration: Declaration
     pk: Any
     subject: str | None
+    #: The ids of what it is a copy or part of, and of what it cannot outlast, if any.
+    part_of: str
+    deleted_with: str
     values: Mapping[str, Any]
 
     @property
@@ -105,12 +110,19 @@ def texts_in(value: object, *, with_keys: bool) -> Iterator[str]:
 def _read(
     declaration: Declaration, found: QuerySet[Any], fields: list[str], size: int
 ) -> Iterator[Row]:
-    columns = ["pk", *fields, *filter(None, [declaration.subject])]
+    part_of, deleted_with = grouping.part_of(declaration), grouping.deleted_with(declaration)
+    columns = [
+        *dict.fromkeys(["pk", *fields, *part_of, *deleted_with, declaration.subject or "pk"])
+    ]
+    alone = grouping.REPLIES if declaration.model is StoredReply else ""
     for page in in_pages(found.values_list(*columns), size):
-        for pk, *values in page:
-            subject = values.pop() if declaration.subject else None
-            yield Row(declaration, pk, subject, dict(zip(fields, values, strict=True)))
-
-
-def noun_of(label: str) -> str:
-    return str(declaration_of(label).model._meta.verbose_name)
+        for values in page:
+            row = dict(zip(columns, values, strict=True))
+            yield Row(
+                declaration,
+                row["pk"],
+                row.get(declaration.subject),
+                next(filter(None, map(row.get, part_of)), alone),
+                next(filter(None, map(row.get, deleted_with)), ""),
+                {name: row[name] for name in fields},
+            )

@@ -2,22 +2,28 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from django.db.models import QuerySet
+from django.db import transaction
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from audit.registry import DECLARATIONS
-from governance.compliance.models import Item, SubjectRequest, Why
-from governance.compliance.rights import scanning
-from governance.proposals.models import Proposal, Status
+from governance.compliance.models import Item, RequestType, SubjectRequest, Why
+from governance.compliance.rights import grouping, progress, scanning
+from governance.proposals.models import Revision, StoredChange
 from memory.documents.models import EntryRevision
+from memory.formats.entries import Op
 from memory.records.models import Derivation, Record
-from memory.runs.models import Checkpoint
-from memory.text.identifiers import Mentions, folded
+from memory.runs.models import Checkpoint, Outcome, Run
+from memory.text.identifiers import Mentions, folded, tokens_in
 from memory.workspaces.models import Identifier, Subject
 
 RECORD = Record._meta.label
+#: These say something about a subject even when they hold no words.
+_MEANINGFUL = (Run, Checkpoint, Outcome)
+#: A shorter number may as well be a price or a year.
+_DISTINCTIVE_DIGITS = 6
 
 
 class Known(NamedTuple):
@@ -35,54 +41,92 @@ def identifiers_of(subject: Subject) -> list[Known]:
     return [Known(subject.id, subject.external_id, ""), *map(Known._make, others)]
 
 
+def mentions_of(subject: Subject) -> Mentions:
+    return Mentions({each.id: each.text for each in identifiers_of(subject)})
+
+
 def chosen_identifiers(request: SubjectRequest) -> dict[str, str]:
     known = identifiers_of(request.subject)
     return {each.id: each.text for each in known if each.id not in request.excluded}
 
 
+def group_of(request: SubjectRequest, row: scanning.Row) -> str:
+    """Erasure cannot keep a part of a run or document of theirs, so it offers no such choice."""
+    goes_whole = request.type == RequestType.ERASURE and row.subject == request.subject_id
+    return (goes_whole and row.deleted_with) or row.part_of or row.key
+
+
 def refresh(request: SubjectRequest) -> None:
-    """Find the request's items as they are now. Those already dealt with stay on its list."""
-    request.items.filter(outcome="").delete()
+    """Find its items as they are now, keeping those already dealt with. The caller has the turn."""
+    with transaction.atomic():
+        progress.note(request, phase="Searching", done=0, total=0, searched_at=None)
+        _drop_earlier_results(request)
     _save(request, _tagged_or_mentioning(request))
-    _add_derived_records(request)
-    _save(request, _otherwise_derived(request))
+    add_derived_records(request)
+    _save(request, _derived_checkpoints(request))
+    _save(request, _derived_entries(request))
     request.searched_at = timezone.now()
-    SubjectRequest.objects.filter(id=request.id).update(searched_at=request.searched_at)
+    progress.note(request, phase="", searched_at=request.searched_at)
+
+
+def add_derived_records(request: SubjectRequest) -> None:
+    """Items are visited in the order in which they were added, so this follows every chain."""
+    for page in scanning.in_pages(request.items.filter(model=RECORD, included=True)):
+        links = Derivation.objects.filter(origin__in=[item.row for item in page])
+        for batch in scanning.in_pages(links.values_list("id", "record", "record__scope__subject")):
+            # One that was found as a mention goes whole, if it also derives from their data.
+            also = request.items.filter(key__in=[pk for _, pk, _ in batch])
+            ids = [each.id for each in also if each.why == Why.MENTION and not each.outcome]
+            Item.objects.filter(id__in=ids, included=False).delete()
+            Item.objects.filter(id__in=ids).update(why=Why.DERIVED, may_be_namesake=False)
+            _save(request, (_derived(Record, pk, owner, pk) for _, pk, owner in batch))
+
+
+def _drop_earlier_results(request: SubjectRequest) -> None:
+    waiting = request.items.filter(outcome="")
+    if request.items.filter(outcome="deleted").exists():
+        # Deleting a record takes the links by which whatever derives from it was found.
+        derived = waiting.filter(why=Why.DERIVED)
+        derived.update(included=True)
+        derived.filter(group__in=request.excluded).update(included=False)
+        waiting = waiting.exclude(why=Why.DERIVED)
+    waiting.delete()
 
 
 def _tagged_or_mentioning(request: SubjectRequest) -> Iterator[Item]:
-    chosen = chosen_identifiers(request)
-    everything = Mentions({each.id: each.text for each in identifiers_of(request.subject)})
-    shared = _shared_with_others(request, chosen)
+    chosen, everything = chosen_identifiers(request), mentions_of(request.subject)
+    doubtful = _shared_with_others(request, everything)
+    doubtful |= {each.id for each in identifiers_of(request.subject) if _is_common(each.text)}
+    # An address or a number is one person's. A full name in someone else's data may not be.
+    doubtful_elsewhere = doubtful | {key for key, text in chosen.items() if _is_name(text)}
     for row in scanning.rows(request.workspace_id):
+        model, matched = row.declaration.model, row.matches(everything)
         is_tagged = row.subject == request.subject_id
-        matched = row.matches(everything)
-        if not (is_tagged or matched):
+        if not (matched or (is_tagged and (model in _MEANINGFUL or any(row.values.values())))):
             continue
         owner = "" if is_tagged else row.subject or ""
-        # An address or a number is one person's. A name in someone else's data may not be.
-        doubtful = shared | {key for key, text in chosen.items() if owner and _is_name(text)}
         yield Item(
             key=row.key,
-            model=row.declaration.model._meta.label,
+            group=group_of(request, row),
+            model=model._meta.label,
             row=row.pk,
             why=Why.TAGGED if is_tagged else Why.MENTION,
             identifiers=sorted(matched),
             owner=owner,
-            may_be_namesake=not is_tagged and matched <= doubtful,
+            may_be_namesake=not is_tagged
+            and row.part_of != grouping.REPLIES
+            and matched <= (doubtful_elsewhere if owner else doubtful),
             included=is_tagged or not matched.isdisjoint(chosen),
         )
 
 
-def _shared_with_others(request: SubjectRequest, chosen: dict[str, str]) -> set[str]:
+def _shared_with_others(request: SubjectRequest, mentions: Mentions) -> set[str]:
     """The identifiers that are all or part of someone else's."""
     others = Identifier.objects.filter(subject__workspace=request.workspace_id)
-    mentions = Mentions(chosen)
+    others = others.exclude(subject=request.subject_id)
     return {
         span.label
-        for page in scanning.in_pages(
-            others.exclude(subject=request.subject_id).values_list("id", "text")
-        )
+        for page in scanning.in_pages(others.values_list("id", "text"))
         for _, text in page
         for span in mentions.find(text)
     }
@@ -92,40 +136,44 @@ def _is_name(text: str) -> bool:
     return not any(character.isdigit() or character == "@" for character in folded(text))
 
 
-def _add_derived_records(request: SubjectRequest) -> None:
-    """Items are visited in the order in which they were added, so this follows every chain."""
-    excluded = set(request.excluded)
-    for page in scanning.in_pages(request.items.filter(model=RECORD, included=True)):
-        links = Derivation.objects.filter(origin__in=[item.row for item in page])
-        for batch in scanning.in_pages(links.values_list("id", "record", "record__scope__subject")):
-            _save(request, (_derived(Record, pk, owner) for _, pk, owner in batch))
-            # One that was found as a mention goes whole, if it also derives from their data.
-            also = request.items.filter(
-                key__in={pk for _, pk, _ in batch} - excluded, why=Why.MENTION
+def _is_common(text: str) -> bool:
+    """A first name alone, or an id such as 42."""
+    if text.isdigit():
+        return len(text) < _DISTINCTIVE_DIGITS
+    return _is_name(text) and len(tokens_in(text)) == 1
+
+
+def _rows_found(request: SubjectRequest, model: type[Record | Run]) -> QuerySet[Any, Any]:
+    return request.items.filter(model=model._meta.label, included=True).values("row")
+
+
+def _derived_checkpoints(request: SubjectRequest) -> Iterator[Item]:
+    """A checkpoint is opaque, and may hold whatever its run was served or told."""
+    served = Run.objects.filter(records__record__in=_rows_found(request, Record))
+    found = Checkpoint.objects.filter(Q(run__in=served) | Q(run__in=_rows_found(request, Run)))
+    for page in scanning.in_pages(found.values_list("id", "run__subject")):
+        yield from (_derived(Checkpoint, pk, owner, pk) for pk, owner in page)
+
+
+def _derived_entries(request: SubjectRequest) -> Iterator[Item]:
+    """Text that was proposed, and perhaps approved, on the evidence of their records."""
+    revisions = Revision.objects.filter(proposal__workspace=request.workspace_id)
+    citing = revisions.exclude(evidence=[]).values_list("id", "evidence", "proposal__subject")
+    for page in scanning.in_pages(citing):
+        for revision, evidence, owner in page:
+            if not _rows_found(request, Record).filter(key__in=evidence).exists():
+                continue
+            written = StoredChange.objects.filter(revision=revision, op__in=[Op.ADD, Op.REPLACE])
+            applied = EntryRevision.objects.filter(id__in=written.values("entry_revision"))
+            yield from (_derived(StoredChange, e.pk, owner, e.entry) for e in written.only("entry"))
+            yield from (
+                _derived(EntryRevision, e.pk, owner, e.entry_id) for e in applied.only("entry")
             )
-            also.update(why=Why.DERIVED, may_be_namesake=False, included=True)
 
 
-def _otherwise_derived(request: SubjectRequest) -> Iterator[Item]:
-    """Checkpoints of runs that were served their records, and entries that cite them."""
-    records = request.items.filter(model=RECORD, included=True)
-    served = Checkpoint.objects.filter(run__records__record__in=records.values("row")).distinct()
-    for page in scanning.in_pages(served.values_list("id", "run__subject")):
-        yield from (_derived(Checkpoint, pk, owner) for pk, owner in page)
-
-    applied = Proposal.objects.filter(workspace=request.workspace_id, status=Status.APPLIED)
-    for page in scanning.in_pages(applied.values_list("id", "current__evidence", "subject")):
-        for proposal_id, evidence, owner in page:
-            if evidence and records.filter(key__in=evidence).exists():
-                brought_in: QuerySet[EntryRevision, str] = EntryRevision.objects.filter(
-                    version__source=proposal_id
-                ).values_list("id", flat=True)
-                yield from (_derived(EntryRevision, pk, owner) for pk in brought_in)
-
-
-def _derived(model: type[Record | Checkpoint | EntryRevision], pk: str, owner: str | None) -> Item:
-    key = scanning.key_of(DECLARATIONS[model], pk)
-    return Item(key=key, model=model._meta.label, row=pk, why=Why.DERIVED, owner=owner or "")
+def _derived(model: type[Any], pk: str | int, owner: str | None, group: str) -> Item:
+    key, label = scanning.key_of(DECLARATIONS[model], pk), model._meta.label
+    return Item(key=key, group=group, model=label, row=pk, why=Why.DERIVED, owner=owner or "")
 
 
 def _save(request: SubjectRequest, items: Iterable[Item]) -> None:
@@ -133,5 +181,11 @@ def _save(request: SubjectRequest, items: Iterable[Item]) -> None:
     while batch := list(islice(items, scanning.ROWS_AT_ONCE)):
         for item in batch:
             item.request = request
-            item.included = item.included and item.key not in excluded
-        Item.objects.bulk_create(batch, ignore_conflicts=True)
+            if item.group in excluded and request.offers_choice_of(item):
+                item.included = False
+        with transaction.atomic():
+            progress.note(request)
+            Item.objects.bulk_create(batch, ignore_conflicts=True)
+            # A run that is still at work can mention them anew after it was redacted.
+            again = [item.key for item in batch if item.why == Why.MENTION and item.included]
+            request.items.filter(key__in=again, outcome="redacted").update(outcome="")

@@ -1,10 +1,10 @@
 """Reads of subject requests. Only compliance members see any."""
 
-from collections import Counter
+from collections import defaultdict
 from dataclasses import dataclass
 from datetime import timedelta
 
-from django.db.models import QuerySet
+from django.db.models import Min, QuerySet
 from django.utils import timezone
 
 from governance.compliance.models import ANSWERED, Item, SubjectRequest
@@ -50,13 +50,21 @@ def urgent(actor: Actor) -> QuerySet[SubjectRequest]:
 
 
 def items(actor: Actor, found: SubjectRequest) -> QuerySet[Item]:
+    """The first row of each group."""
+    firsts = _rows(actor, found).values("group").annotate(first=Min("id")).values("first")
+    return Item.objects.filter(id__in=firsts)
+
+
+def _rows(actor: Actor, found: SubjectRequest) -> QuerySet[Item]:
     return Item.objects.filter(request__in=requests(actor).filter(id=found.id))
 
 
 def identifier_uses(actor: Actor, found: SubjectRequest) -> list[IdentifierUse]:
-    matches: Counter[str] = Counter()
-    for page in scanning.in_pages(items(actor, found).values_list("id", "identifiers")):
-        matches.update(identifier for _, matched in page for identifier in matched)
+    matches = defaultdict(set)
+    for page in scanning.in_pages(_rows(actor, found).values_list("id", "group", "identifiers")):
+        for _, group, matched in page:
+            for identifier in matched:
+                matches[identifier].add(group)
     known = search.identifiers_of(found.subject)
     names = actor_names(actor, (each.reporter for each in known if each.reporter))
     return [
@@ -65,7 +73,7 @@ def identifier_uses(actor: Actor, found: SubjectRequest) -> list[IdentifierUse]:
             each.text,
             names.get(each.reporter, "the subject's own id"),
             each.reporter.startswith("agt_"),
-            matches[each.id],
+            len(matches[each.id]),
             each.id not in found.excluded,
         )
         for each in known

@@ -1,59 +1,77 @@
 """Keyed digests of identifiers, by which mentions can be found after the identifiers are gone."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
+from typing import NamedTuple
 
 import regex
 
 from audit.digests import keyed_digest
 from governance.compliance.rights import scanning
-from memory.text.identifiers import folded, phone_forms, phones_in, tokens_in, without_prefix
+from memory.text.identifiers import (
+    folded,
+    phone_forms,
+    phones_in,
+    readings,
+    tokens_in,
+    without_prefix,
+)
 from memory.workspaces.models import Workspace
 
-#: The number of words (0 for a phone number), their total length, and the digest.
+_SEPARATORS = regex.compile(r"[\s*_]+|[-.+](?!\s)")
+
+#: A shape's four numbers, and then the digest.
 Trace = Sequence[int | str]
 
-_SEPARATORS = regex.compile(r"[\s*_]+|[-.+](?!\s)")
+
+class _Shape(NamedTuple):
+    #: 0 for a phone number.
+    words: int
+    letters: int
+    #: The signs before and after its words, as in "@ann".
+    before: int = 0
+    after: int = 0
 
 
 def traces_of(workspace: Workspace, identifiers: Iterable[str]) -> list[Trace]:
     traces: list[Trace] = []
-    for identifier in map(folded, identifiers):
+    for identifier in (folded(each).strip() for each in identifiers):
         if tokens := tokens_in(identifier):
-            core = identifier[tokens[0].start : tokens[-1].end]
-            length = sum(len(token.word) for token in tokens)
-            traces.append([len(tokens), length, _digest(workspace, core)])
-        traces += (
-            [0, len(form), _digest(workspace, form)]
-            for form in sorted(phone_forms(identifier.strip()))
-        )
+            letters = sum(len(token.word) for token in tokens)
+            shape = _Shape(len(tokens), letters, tokens[0].start, len(identifier) - tokens[-1].end)
+            traces.append([*shape, _digest(workspace, identifier)])
+        for form in sorted(phone_forms(identifier)):
+            traces.append([*_Shape(0, len(form)), _digest(workspace, form)])
     return traces
 
 
-def spellings(workspace: Workspace, traces: Iterable[Trace]) -> set[str]:
+def spellings(workspace: Workspace, traces: Sequence[Trace]) -> set[str]:
     """Each way in which the workspace's data still writes one of the traced identifiers."""
-    shapes = {(int(words), int(length)) for words, length, _ in traces}
-    digests = {digest for _, _, digest in traces}
+    shapes = {_Shape(*map(int, trace[:-1])) for trace in traces}
+    digests = {trace[-1] for trace in traces}
     return {
         spelling
         for row in (scanning.rows(workspace.id) if shapes else ())
-        for text in row.texts()
-        for spelling, form in _candidates(folded(text), shapes)
+        for text in filter(None, row.texts())
+        for reading in readings(text)
+        for spelling, form in _candidates(folded(reading), shapes)
         if _digest(workspace, form) in digests
     }
 
 
-def _candidates(text: str, shapes: set[tuple[int, int]]) -> Iterator[tuple[str, str]]:
+def _candidates(text: str, shapes: set[_Shape]) -> Iterator[tuple[str, str]]:
     """Only stretches of the right shape are digested, which is most of the saving."""
     tokens = tokens_in(text)
-    counts = {words for words, _ in shapes if words}
-    for at, first in enumerate(tokens):
-        for head in {first, without_prefix(first)}:
-            for words in counts:
-                run = [head, *tokens[at + 1 : at + words]]
-                if (len(run), sum(len(token.word) for token in run)) in shapes:
-                    yield text[head.start : run[-1].end], text[head.start : run[-1].end]
+    letters = [0, *accumulate(len(token.word) for token in tokens)]
+    starts = [{token.start, without_prefix(token).start} for token in tokens]
+    for shape in shapes:
+        for at, last in enumerate(tokens[shape.words - 1 :] if shape.words else ()):
+            prefix = letters[at + shape.words] - letters[at] - shape.letters
+            if (start := tokens[at].start + prefix) in starts[at] and start >= shape.before:
+                stretch = text[start - shape.before : last.end + shape.after]
+                yield stretch, stretch
     for start, end, forms in phones_in(text):
-        yield from ((text[start:end], form) for form in forms if (0, len(form)) in shapes)
+        yield from ((text[start:end], form) for form in forms if _Shape(0, len(form)) in shapes)
 
 
 def _digest(workspace: Workspace, text: str) -> str:

@@ -38,11 +38,21 @@ def reseal(actor: Actor, revision_id: str) -> None:
         return
     proposal.fingerprint = drafts.fingerprint(proposal, changes)
     proposal.save(update_fields=["fingerprint"])
-    if proposal.is_open and proposal.status != Status.CONFLICTED:
+    check_again(actor, revision)
+
+
+def check_again(actor: Actor, revision: Revision) -> bool:
+    """Its text or its evidence has changed under its reviewers. Is it still before them?"""
+    system = Actor.system(actor.workspace, actor.correlation)
+    proposal = selectors.proposal(system, revision.proposal_id)
+    if proposal.current_id != revision.id or not proposal.is_open:
+        return False
+    if proposal.status != Status.CONFLICTED:
         lifecycle.void_approvals(proposal)
         lifecycle.move(system, proposal, Status.CHECKING)
         checks.start(proposal)
         merge_queue.advance(system, proposal)
+    return True
 
 
 def ask_for_second_look(actor: Actor, entry: Entry, why: str) -> None:

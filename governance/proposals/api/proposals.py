@@ -11,6 +11,7 @@ from governance.proposals.models import OPEN, Proposal, Verdict
 from memory.errors import Forbidden, Invalid
 from memory.formats.entries import Kind
 from memory.web.pagination import list_of, list_reply
+from memory.workspaces.actions.subjects import note_viewing
 from memory.workspaces.api.base import ActionView, ApiView, describe_post
 from memory.workspaces.api.idempotency import Outcome
 
@@ -70,6 +71,7 @@ class DiffView(ApiView):
         proposal = selectors.proposal(self.actor, id)
         if self.actor.agent:
             raise Forbidden("Proposed text is never served to an agent.")
+        note_viewing(self.actor, [proposal.subject_id])
         revision = proposal.current
         edits = revisions.merged_into_base(proposal, revision).edits
         return Response(

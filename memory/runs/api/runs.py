@@ -14,6 +14,7 @@ from memory.runs import context, selectors
 from memory.runs.actions import reporting, serving
 from memory.runs.models import OutcomeSource
 from memory.web.serializers import Body, Fraction, Number, Reply, Text
+from memory.workspaces.actions.subjects import note_viewing
 from memory.workspaces.actors import Actor
 from memory.workspaces.api.base import ActionView, ApiView, QueryView, describe_post
 from memory.workspaces.api.idempotency import Outcome
@@ -48,6 +49,7 @@ class Run(Reply):
 def present(actor: Actor, run_id: str) -> dict[str, Any]:
     """The texts are made anew each time, without whatever has stopped being live since."""
     run = selectors.run(actor, run_id)
+    note_viewing(actor, [run.subject_id])
     versions = list(run.versions.select_related("document"))
     record_ids = list(run.records.values_list("record", flat=True))
     live = records.servable_among(record_ids).in_bulk()

@@ -10,6 +10,7 @@ from memory.runs import models, selectors
 from memory.runs.actions import working
 from memory.web.pagination import PageQuery, list_of, list_reply
 from memory.web.serializers import Base64, Body, Number, Reply, Text
+from memory.workspaces.actions.subjects import note_viewing
 from memory.workspaces.api.base import ActionView, ApiView, describe_post
 from memory.workspaces.api.idempotency import Outcome
 
@@ -22,6 +23,7 @@ class State(Reply):
 
 
 class WindowState(State):
+    run = Text()
     evicted = serializers.ListField(child=serializers.DictField(), help_text="What fell out.")
 
 
@@ -37,7 +39,9 @@ def _state(run: models.Run) -> dict[str, Any]:
 class StateView(ApiView):
     @extend_schema(summary="Read a run's scratchpad, window and summary", responses=State)
     def get(self, request: Request, id: str) -> Response:
-        return Response(_state(selectors.run(self.actor, id)))
+        run = selectors.run(self.actor, id)
+        note_viewing(self.actor, [run.subject_id])
+        return Response(_state(run))
 
 
 class StateActionView(ActionView):
@@ -71,7 +75,8 @@ class WindowView(StateActionView):
     body = Messages
 
     def perform(self, body: dict[str, Any], id: str) -> Outcome:
-        return 200, {"evicted": working.extend_window(self.actor, id, **body)}
+        # By its run, an erasure finds the stored reply that holds these messages.
+        return 200, {"run": id, "evicted": working.extend_window(self.actor, id, **body)}
 
 
 class Recipient(Body):

@@ -1,0 +1,92 @@
+import json
+from zipfile import ZipFile
+
+from playwright.sync_api import expect
+
+from tests.compliance.support import bobs, hers
+
+
+def register(page, kind, identifiers=""):
+    page.get_by_role("link", name="Compliance").click()
+    form = page.locator("form", has_text="Register a request")
+    form.get_by_label("Type").select_option(kind)
+    form.get_by_label("Subject's id").fill("cust-ann")
+    form.get_by_label("Identifiers").fill(identifiers)
+    form.get_by_role("button", name="Register and search").click()
+    expect(page.locator("#choices")).to_be_visible()
+
+
+def downloaded(page, link, member):
+    with page.expect_download() as download:
+        page.get_by_role("link", name=link).click()
+    with ZipFile(download.value.path()) as archive:
+        return json.loads(archive.read(member))
+
+
+def test_an_officers_whole_job(installation, page, console_errors):
+    installation.environment["MNEMOGATE_PURGE_HOURS"] = "0"
+    team = installation.start().team()
+    agent, officer = team.agent(), team.person("compliance")
+    hers(agent, "I live in Leeds.")
+    namesake = bobs(agent, "Ann Lee is my dentist.")
+    secret = bobs(agent, "My locker code is zebra7.")
+    team.document(agent, text="- Copy ann@example.org on refunds.\n- Be kind.\n")
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.goto(officer.sign_in_url())
+
+    register(page, "access", "Ann Lee\nann@example.org")
+    page.get_by_text("Note the identity check").click()
+    page.get_by_label("How it was checked").fill("She answered from her own address.")
+    page.get_by_role("button", name="Note it").click()
+    expect(page.get_by_text("The identity check is noted.")).to_be_visible()
+    page.get_by_role("button", name="Make the export").click()
+    assert len(downloaded(page, "Download the export", "data.json")["items"]) == 3
+
+    register(page, "rectification")
+    row = page.locator("li", has_text="I live in Leeds.")
+    row.get_by_text("Correct it").click()
+    row.get_by_role("textbox").fill("I live in York.")
+    page.get_by_role("button", name="Correct", exact=True).click()
+    expect(page.locator("#status")).to_have_text("Completed")
+
+    register(page, "restriction")
+    expect(page.get_by_text("I live in York.")).to_be_visible()
+    page.get_by_role("button", name="Restrict").click()
+    page.get_by_role("button", name="Lift the restriction").click()
+    expect(page.get_by_text("The restriction is lifted.")).to_be_visible()
+
+    page.goto(f"{team.url}records/{secret['id']}")
+    page.get_by_role("link", name="Redact words").click()
+    page.get_by_label("Words to redact").fill("zebra7")
+    page.get_by_label("Reason").fill("A secret.")
+    page.get_by_role("button", name="Redact").click()
+    expect(page.locator("#text")).to_have_value("My locker code is [redacted].")
+
+    page.goto(f"{team.url}holds")
+    page.get_by_label("Subject’s id").fill("cust-ann")
+    page.get_by_label("Reason").fill("A dispute.")
+    page.get_by_role("button", name="Place the hold").click()
+    expect(page.get_by_text("The hold is placed.")).to_be_visible()
+    register(page, "erasure")
+    expect(page.get_by_text("stops this erasure: A dispute.")).to_be_visible()
+    erasure = page.url
+    page.get_by_role("link", name="legal hold").click()
+    page.get_by_role("button", name="Lift").click()
+    expect(page.get_by_text("No legal hold")).to_be_visible()
+
+    page.goto(erasure)
+    page.locator("li", has_text="May be a namesake").get_by_role("checkbox").uncheck()
+    page.get_by_role("link", name="Tagged").click()
+    expect(page.get_by_role("link", name="Left out 1")).to_be_visible()
+    page.get_by_role("button", name="Erase").click()
+    expect(page.get_by_role("alert")).to_contain_text("Tick the box")
+    console_errors[:] = [each for each in console_errors if "400" not in each]
+    page.get_by_label("I understand that erasure is for good").check()
+    page.get_by_role("button", name="Erase").click()
+    receipt = downloaded(page, "Download the signed receipt", "receipt.json")
+
+    assert (receipt["deleted"], receipt["residue"]) == ({"record": 1}, [])
+    assert agent.read(f"/records/{namesake['id']}")["text"] == "Ann Lee is my dentist."
+    assert agent.read("/documents/rules")["text"].startswith("- Copy [redacted] on")
+    page.goto(f"{team.url}requests?tab=answered")
+    expect(page.get_by_role("link", name="for a subject since erased")).to_have_count(4)

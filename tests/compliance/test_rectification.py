@@ -1,0 +1,34 @@
+from tests.compliance.support import act, answer, bobs, hers, hold, register
+from tests.records.support import found
+from tests.tables import holding
+from tests.world import entry_with, ok, refusal
+
+
+def test_a_record_is_corrected_in_place(world):
+    record = hers(world.agent, "Lives in Leeds.", key="city")
+    assert found(world.agent, "Leeds", subject="cust-ann")
+    done = answer(world.officer, "rectification", corrections={record["id"]: "Lives in York."})
+    assert done["result"] == {"corrected": 1, "proposals": []}
+    assert found(world.agent, "York", subject="cust-ann") == ["Lives in York."]
+    assert found(world.agent, "Leeds", subject="cust-ann") == []
+    assert not holding("Leeds")
+
+
+def test_an_entry_is_corrected_only_through_the_gate(world):
+    rules = world.document(text="- Ann Lee lives in Leeds.\n")
+    corrections = {entry_with(rules, "Leeds"): "- Ann Lee lives in York."}
+    (id,) = answer(world.officer, "rectification", corrections=corrections)["result"]["proposals"]
+    assert "Leeds" in world.agent.read("/documents/rules")["text"]
+    world.approve({"id": id})
+    assert "York" in world.agent.read("/documents/rules")["text"]
+
+
+def test_what_cannot_be_corrected_is_refused(world):
+    own, other = hers(world.agent, "Leeds."), bobs(world.agent, "Hull.")
+    request = register(world.officer, "rectification")
+    for corrections in ({}, {own["id"]: " "}, {other["id"]: "York."}):
+        refusal(act(world.officer, request, "execute", corrections=corrections), 400)
+    fix = {own["id"]: "York."}
+    refusal(act(world.officer, register(world.officer, "access"), "execute", corrections=fix), 400)
+    ok(hold(world.officer))
+    assert "legal hold" in refusal(act(world.officer, request, "execute", corrections=fix), 409)

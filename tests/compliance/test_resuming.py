@@ -1,0 +1,105 @@
+"""A worker that dies midway only delays a request."""
+
+import pytest
+from django.utils import timezone
+
+from governance.compliance import purging
+from governance.compliance.rights import erasure, export_items, receipts, restriction
+from memory.jobs.models import Job
+from memory.jobs.runner import ATTEMPTS, drain
+from tests.compliance.support import (
+    act,
+    bobs,
+    checkpoint,
+    current,
+    execute,
+    exported,
+    hers,
+    preview,
+    register,
+    start,
+    text_of,
+)
+from tests.records.support import found
+from tests.tables import holding
+from tests.world import refusal
+
+
+def crashing(patch, module, name, *, after=0):
+    real, calls = getattr(module, name), iter(range(after))
+
+    def crash(*arguments, **options):
+        if next(calls, None) is None:
+            raise RuntimeError
+        return real(*arguments, **options)
+
+    patch.setattr(module, name, crash)
+
+
+def retry():
+    Job.objects.update(held_until=timezone.now())
+    drain()
+
+
+@pytest.mark.parametrize(
+    ("module", "name", "after"),
+    [
+        (erasure, "delete_rows", 1),
+        (erasure, "_redact", 0),
+        (erasure, "_forget", 0),
+        (purging, "purge", 0),
+        (receipts, "_residue", 0),
+    ],
+)
+def test_an_erasure(world, module, name, after):
+    own, mention = hers(world.agent, "Tea."), bobs(world.agent, "Ann Lee likes it.")
+    derived = bobs(world.agent, "Oolong is popular.", derived_from=[mention["id"]])
+    # Once the derived record is deleted, nothing else leads to this checkpoint.
+    run = start(world.agent, "cust-bob", query="oolong")
+    assert run["records"] == [derived["id"]]
+    checkpoint(world.agent, run)
+    with pytest.MonkeyPatch.context() as patch:
+        crashing(patch, module, name, after=after)
+        request = execute(world.officer, register(world.officer, "erasure"))
+    assert request["status"] in ("running", "purging")
+    assert found(world.agent, "tea", subject="cust-ann") == []
+
+    retry()
+
+    receipt = current(world.officer, request)["result"]
+    assert receipt["deleted"] == {"record": 2, "checkpoint": 1}
+    assert (text_of(world, own), receipt["residue"]) == (None, [])
+    assert not holding("Ann Lee")
+
+
+def test_one_that_keeps_failing_says_so_and_can_only_be_finished(world):
+    hers(world.agent, "Tea.")
+    with pytest.MonkeyPatch.context() as patch:
+        crashing(patch, erasure, "_forget")
+        request = execute(world.officer, register(world.officer, "erasure"))
+        for _ in range(ATTEMPTS):
+            retry()
+    assert current(world.officer, request)["status"] == "failed"
+    refusal(act(world.officer, request, "refuse", reason="Too hard."), 409)
+    preview(world.officer, request)
+    assert execute(world.officer, request)["result"]["deleted"] == {"record": 1}
+
+
+def test_an_export_leaves_no_half_written_file(world, tmp_path):
+    record = hers(world.agent, "Tea.")
+    with pytest.MonkeyPatch.context() as patch:
+        crashing(patch, export_items, "_masked")
+        request = execute(world.officer, register(world.officer, "access"))
+    assert not [path for path in tmp_path.rglob("*") if path.is_file()]
+    retry()
+    assert list(exported(world.officer, request)) == [record["id"]]
+
+
+def test_a_restriction(world):
+    bobs(world.agent, "Ann Lee likes tea.")
+    with pytest.MonkeyPatch.context() as patch:
+        crashing(patch, restriction, "_set", after=2)
+        request = execute(world.officer, register(world.officer, "restriction"))
+    retry()
+    assert current(world.officer, request)["result"] == {"restricted": 1}
+    assert found(world.agent, "tea", subject="cust-bob") == []

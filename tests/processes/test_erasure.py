@@ -1,0 +1,83 @@
+"""Erasure with the real server, the real purge and a real backup."""
+
+import json
+
+from tests.compliance.support import act, current, exported, register
+from tests.installation import wait_for
+from tests.processes.markers import (
+    NAMES,
+    STEM,
+    SUBJECT,
+    Spreader,
+    gather_statistics,
+    places_with_markers,
+)
+from tests.records.support import draft, everything_served, start, write_all
+from tests.world import RULES, ok
+
+
+def finished(officer, request):
+    def at_rest():
+        now = current(officer, request)
+        return None if now["status"] in ("running", "purging") else now
+
+    done = wait_for(at_rest, "the request to finish", every=0.2)
+    assert done["status"] == "completed"
+    return done
+
+
+def answer(officer, kind, subject):
+    return finished(officer, ok(act(officer, register(officer, kind, subject), "execute")))
+
+
+def test_no_byte_holds_one_of_1000_markers_and_nothing_brings_one_back(installation):
+    server = installation
+    server.environment["MNEMOGATE_PURGE_HOURS"] = "0"
+    team = server.start().team()
+    agent, officer, bystander = team.agent(), team.person("compliance"), team.agent("sales")
+    team.document(bystander, "manners", text=RULES)
+    notes = write_all(bystander, *(draft(f"Note {n}.", subject="other") for n in range(20)))
+    paths = ["/documents/manners", *(f"/records/{each['id']}" for each in notes)]
+    paths.append(f"/runs/{start(bystander, subject='other', query='Note')['id']}")
+    untouched = [bystander.get(path).content for path in paths]
+
+    spreader = Spreader(team, agent, officer)
+    spreader.spread()
+    assert spreader.count >= 1000
+    own, others = answer(officer, "access", SUBJECT), answer(officer, "access", "other")
+    assert len(exported(officer, own)) > 500
+    gather_statistics(server)
+    assert STEM in everything_served(agent, "Said", "other").lower()
+    assert places_with_markers(server)
+    server.json("backup", backup := server.folder / "backup")
+
+    def assert_gone():
+        served = [everything_served(agent, "Said", "other"), agent.get("/documents").text]
+        assert STEM not in json.dumps(served).lower()
+        assert [bystander.get(path).content for path in paths] == untouched
+        assert places_with_markers(server) == []
+
+    request = register(officer, "erasure", SUBJECT)
+    ok(act(officer, request, "identity", note=f"{NAMES[0]} showed a passport."))
+    # Its checks are still waiting, or under way, when the erasure begins.
+    agent.submit("late", kind="core", text=f"Remember {NAMES[1]}.")
+    receipt = finished(officer, ok(act(officer, request, "execute")))["result"]
+    finished(officer, others)
+    assert receipt["residue"] == []
+    assert_gone()
+
+    assert not [reply.url for send in spreader.sent if STEM in (reply := send()).text.lower()]
+    rollback = {"version": 1, "rationale": "It was better."}
+    rolled = team.approve(ok(team.person("reviewer").post("/documents/rules/rollback", rollback)))
+    assert rolled["status"] == "applied"
+    assert_gone()
+    assert server.json("audit", "verify", "--workspace", team.slug)["ok"]
+
+    server.stop()
+    assert server.json("restore", backup)["reapplied"] == 1
+    assert places_with_markers(server) == []
+    server.start_server()
+    assert current(officer, request)["result"]["residue"] == []
+    assert_gone()
+    assert server.json("audit", "verify", "--workspace", team.slug)["ok"]
+    assert not any("Traceback" in process.output for process in server.processes)
