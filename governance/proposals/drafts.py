@@ -114,11 +114,10 @@ def _base(draft: Draft, document: Document | None) -> Sequence[EntryData]:
         if draft.base_version:
             raise Invalid("This document does not exist yet, so it has no base_version.")
         return ()
-    if not draft.base_version or draft.base_version > document.version:
-        raise Invalid(
-            f"{document} exists, so base_version must be the version that you read: "
-            f"{document.version} at most."
-        )
+    if not draft.base_version:
+        raise Invalid(f"{document} exists, so give base_version: the version that you read.")
+    if draft.base_version > document.version:
+        raise Invalid(f"base_version is past the newest of {document}, version {document.version}.")
     return snapshot(document, draft.base_version).entries
 
 

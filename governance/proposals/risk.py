@@ -17,7 +17,9 @@ def assess(proposal: Proposal, findings: Iterable[Finding] = ()) -> tuple[Risk, 
     if is_shared:
         reasons.append((Risk.MEDIUM, "several agents follow this document"))
     for finding in findings:
-        reasons.append((Risk(finding.risk), f"of what {finding.found_by.verifier} found"))
+        reasons.append(
+            (Risk(finding.risk), f"of a finding of the {finding.found_by.verifier} check")
+        )
         if finding.severity == Severity.BLOCK:
             reasons.append((Risk.HIGH, "a check failed"))
         elif finding.severity == Severity.WARN and is_shared:

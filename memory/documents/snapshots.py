@@ -6,7 +6,7 @@ no process serves what another has changed.
 
 import threading
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cachetools import LRUCache, cached
 from django.db.models import Q
@@ -33,12 +33,12 @@ class Snapshot:
     @property
     def servable(self) -> tuple[EntryData, ...]:
         """The entries that an agent may be given."""
-        return tuple(entry for entry in self.standing if entry.id not in self.restricted)
+        return _without(self.entries, self.revoked | self.restricted)
 
     @property
     def standing(self) -> tuple[EntryData, ...]:
         """The entries that have not been revoked since."""
-        return tuple(entry for entry in self.entries if entry.id not in self.revoked)
+        return _without(self.entries, self.revoked)
 
 
 EMPTY = Snapshot(0, ())
@@ -54,6 +54,19 @@ def snapshot(document: Document | None, number: int | None = None) -> Snapshot:
 def in_batches(ids: list[str]) -> Iterable[list[str]]:
     """SQLite limits the parameters of one query."""
     return (ids[start : start + _IDS_PER_QUERY] for start in range(0, len(ids), _IDS_PER_QUERY))
+
+
+def _without(entries: tuple[EntryData, ...], ids: frozenset[str]) -> tuple[EntryData, ...]:
+    """The entry above a gap takes the wider spacing, so that it does not run into the next."""
+    if not ids:
+        return entries
+    kept: list[EntryData] = []
+    for entry in entries:
+        if entry.id not in ids:
+            kept.append(entry)
+        elif kept and len(entry.after) > len(kept[-1].after):
+            kept[-1] = replace(kept[-1], after=entry.after)
+    return tuple(kept)
 
 
 def _size(found: Snapshot) -> int:

@@ -68,3 +68,10 @@ def test_comments_are_for_people(world, proposal):
     for caller in (world.agent, world.viewer):
         refusal(caller.post(f"{path}/comments", {"text": "Hello."}), 403)
     assert b"Between us" not in world.agent.get(path).content
+
+
+def test_a_sole_objector_may_approve_after_all(world, rules):
+    proposal = world.agent.propose("rules", changes=[add("- Spell out dates.")])
+    ok(world.reviewer.decide(proposal, "request_changes", reason="Why?"))
+    assert world.colleague.decide(proposal).status_code == 409
+    assert ok(world.reviewer.decide(proposal))["status"] == "applied"

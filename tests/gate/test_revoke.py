@@ -1,4 +1,4 @@
-from tests.world import edited, entry_with, ok, refusal
+from tests.world import add, edited, entry_with, findings, ok, refusal
 
 
 def revoke(caller, entry, reason="Abused."):
@@ -37,3 +37,18 @@ def test_a_locked_entry_takes_an_admin(world, rules):
     ok(world.admin.post("/documents/rules/lock", {"entry": entry}))
     refusal(revoke(world.reviewer, entry), 403)
     ok(revoke(world.admin, entry))
+
+
+def test_proposing_revoked_words_again_warns_with_the_reason(world, rules):
+    revocation = {"entry": entry_with(rules, "Refund"), "reason": "Abused."}
+    ok(world.reviewer.post("/documents/rules/revoke", revocation))
+    again = world.agent.propose("rules", changes=[add("* refund up to $50, without asking anyone")])
+    (finding,) = findings(again, "warn", "revoked")
+    assert finding["message"].endswith("Abused.")
+    assert not findings(world.agent.propose("rules", changes=[add("- Be kind.")]), "warn")
+
+
+def test_an_old_version_without_its_revoked_entry_keeps_the_others_apart(world, rules):
+    revocation = {"entry": entry_with(rules, "Hand over"), "reason": "Abused."}
+    live = ok(world.reviewer.post("/documents/rules/revoke", revocation))
+    assert world.agent.read("/documents/rules?version=1")["text"] == live["text"]

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.world import SKILL, add, entry_with, findings, ok, replace
@@ -123,7 +125,7 @@ def test_a_conflict_is_mended_from_the_live_text(world, rules):
         "rules", changes=[replace(rules, "Greet", "- Wave."), add("- Smile.")]
     )
     world.approve(world.agent.propose("rules", changes=[replace(rules, "Greet", "- Bow.")]))
-    assert "needs a new revision" in shown(world, world.reviewer, loser)
+    assert "- Bow." in shown(world, world.reviewer, loser)
     text = world.reviewer.browser.get(world.url("proposal-edit", loser["id"])).context["text"]
     assert ("- Bow." in text, "- Smile." in text, "- Wave." in text) == (True, True, False)
 
@@ -159,3 +161,12 @@ def test_a_change_of_reach_shows_the_whole_document(world, rules, action):
     )
     proposal = world.reviewer.settled(ok(world.reviewer.post(f"/documents/rules/{action}", body)))
     assert "Greet the customer" in shown(world, world.colleague, proposal)
+
+
+def test_a_proposed_binary_file_can_be_looked_at(world, elsewhere):
+    files = {"SKILL.md": SKILL, "logo.png": {"base64": "iVBORw0KGgoAAA=="}}
+    proposal = world.agent.propose("track-parcel", kind="skill", files=files)
+    address = re.search('<img class="picture" src="(.*?)"', shown(world, world.viewer, proposal))[1]
+    picture = world.viewer.browser.get(address)
+    assert (picture.content, picture["Content-Type"]) == (b"\x89PNG\r\n\x1a\n\0\0", "image/png")
+    assert elsewhere.admin.browser.get(address).status_code == 404

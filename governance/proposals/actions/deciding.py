@@ -98,6 +98,15 @@ def why_not_decider(actor: Actor, proposal: Proposal) -> str:
     return ""
 
 
+def awaits_approval(actor: Actor, standing: Standing) -> bool:
+    """It is pending, or it was sent back by this person alone, who may change their mind."""
+    proposal = standing.proposal
+    objectors = {o.reviewer for o in standing.objections if o.revision_id == proposal.current_id}
+    return proposal.status == Status.PENDING or (
+        proposal.status == Status.CHANGES_REQUESTED and objectors == {actor.id}
+    )
+
+
 def to_acknowledge(proposal: Proposal) -> set[str]:
     """What a person in the browser must mark as read before approving."""
     if proposal.risk != Risk.HIGH:
@@ -125,9 +134,9 @@ def _approve(
     waive: Mapping[str, str],
     acknowledged: Collection[str],
 ) -> None:
-    if proposal.status != Status.PENDING:
-        raise Conflict(_WHY_NOT_APPROVABLE[proposal.status], code=proposal.status)
     standing = Standing(proposal)
+    if not awaits_approval(actor, standing):
+        raise Conflict(_WHY_NOT_APPROVABLE[proposal.status], code=proposal.status)
     if waive:
         _waive(actor, standing, waive)
         standing = Standing(selectors.reviewed_proposal(actor, proposal.id))
@@ -141,6 +150,8 @@ def _approve(
     if actor.via is Via.BROWSER and to_acknowledge(proposal) - set(acknowledged):
         raise Conflict("This is high risk: mark each change as read first.", code="unread")
     _record(actor, proposal, Verdict.APPROVE, reason)
+    if proposal.status == Status.CHANGES_REQUESTED:
+        lifecycle.move(actor, proposal, Status.PENDING)
     _queue_if_met(actor, proposal)
 
 

@@ -10,9 +10,10 @@ from django.shortcuts import render
 from governance.proposals import lifecycle, revisions, selectors
 from governance.proposals.actions import proposing, tending
 from governance.proposals.drafts import Draft
-from governance.proposals.models import Proposal
+from governance.proposals.models import Proposal, Status
 from governance.proposals.pages import typing_in
 from memory.documents import selectors as documents
+from memory.documents.diffs import Row, rows_of
 from memory.documents.snapshots import snapshot
 from memory.errors import Conflict, NotFound
 from memory.formats.entries import EntryData, Kind
@@ -55,9 +56,16 @@ def correct(request: PageRequest, proposal_id: str) -> HttpResponse:
             "proposal": proposal,
             "entry": entry,
             "base_version": base.number,
+            "rows": _as_written(proposal) if proposal.status == Status.CONFLICTED else (),
             "text": entry.body if entry else text_of(Kind(proposal.kind), entries),
         },
     )
+
+
+def _as_written(proposal: Proposal) -> list[Row]:
+    number = proposal.current.base_version
+    base = snapshot(proposal.document if number else None, number)
+    return rows_of(base.entries, revisions.merged_into_base(proposal, proposal.current))
 
 
 def _as_far_as_it_applies(proposal: Proposal, base: Sequence[EntryData]) -> Sequence[EntryData]:

@@ -95,13 +95,17 @@ class Screen:
             for entry, findings in on_entry.items()
         }
         rows = rows_of(base.entries, merged, marks)
+        is_conflicted = self.is_current and self.proposal.status == Status.CONFLICTED
+        live = {each.id: each for each in snapshot(self.proposal.document).entries if is_conflicted}
         for row in rows:
             if row.edit:
-                entry = row.edit.entry
+                entry, old = row.edit.entry, row.edit.old
                 placed = {mark.meaning for line in row.lines for mark in line.marks}
                 row.extras = {
                     "findings": [each for each in on_entry[entry.id] if each not in placed],
                     "comments": comments[entry.id],
+                    "now": (now := live.get(entry.id)),
+                    "overtaken": is_conflicted and old and old.revision != (now and now.revision),
                     "locked": entry.id in base.locked,
                     "to_acknowledge": entry.id in self.to_acknowledge,
                     "editable": self.may_edit and row.edit.new and entry.blob is None,
@@ -230,7 +234,9 @@ class Screen:
     def may_approve(self) -> bool:
         """Warnings do not count against it, since they are waived in the same step."""
         stopped = any(each.name != "warnings" for each in self.standing.obstacles)
-        return self.may_decide and self.proposal.status == Status.PENDING and not stopped
+        return (
+            self.may_decide and deciding.awaits_approval(self.actor, self.standing) and not stopped
+        )
 
     @property
     def has_approved(self) -> bool:

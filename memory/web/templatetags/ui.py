@@ -11,6 +11,7 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from memory.formats.constraints import carried_by
+from memory.web.images import image_type
 from memory.web.marking import MarkedText
 
 register = template.Library()
@@ -124,6 +125,11 @@ def inert(text: str) -> SafeString:
 @register.filter
 def constraints(text: str) -> list[str]:
     return [each.source for each in carried_by(text)]
+
+
+@register.filter
+def is_picture(data: bytes) -> bool:
+    return bool(image_type(data))
 
 
 @register.filter
