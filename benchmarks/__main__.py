@@ -6,7 +6,7 @@ import sys
 from argparse import ArgumentParser
 from collections.abc import Iterator
 
-from benchmarks import checking, reading, sealing, verifiers
+from benchmarks import checking, reading, sealing, subject_requests, verifiers
 from benchmarks.harness import Comparison, running_server
 from benchmarks.recall import locomo, quality, scale, speed
 from benchmarks.recall.figures import Figure
@@ -16,7 +16,7 @@ from tests.installation import ON_SERVICES
 BENCHMARKS = {"checking": checking, "reading": reading, "sealing": sealing}
 #: These start servers of their own, and have ``measure(conversations)``. "recall" runs all three.
 RECALL = {"recall-quality": quality, "recall-speed": speed, "recall-scale": scale}
-BENCHMARKS |= RECALL | {"verifiers": verifiers}
+BENCHMARKS |= RECALL | {"verifiers": verifiers, "subject-requests": subject_requests}
 
 
 def measure(name: str) -> Iterator[Comparison | Figure]:

@@ -96,6 +96,8 @@ def preview(request: PageRequest, request_id: str) -> HttpResponse:
     if not found.searched_at:
         return render(request, "compliance/searching.html", {"req": found})
     items = selectors.items(actor, found)
+    if found.type == RequestType.RECTIFICATION:
+        items = items.filter(Q(group__startswith="rec_") | Q(group__startswith="ent_"))
     counts = items.aggregate(
         all=Count("id"),
         namesake=Count("id", Q(may_be_namesake=True)),

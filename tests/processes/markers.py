@@ -158,11 +158,12 @@ def _on_postgresql(database):
         if database.execute(query, [f"%{STEM}%", f"%{STEM.encode().hex()}%"]).fetchone():
             yield table
     database.execute("CHECKPOINT")
-    yield from database.execute(
-        """SELECT file, pg_filenode_relation(0, substring(file FROM '^[0-9]+')::oid)::text
+    files = database.execute(
+        """SELECT pg_filenode_relation(0, substring(file FROM '^[0-9]+')::oid)::text
            FROM (SELECT 'base/' || oid AS folder FROM pg_database
                  WHERE datname = current_database()) AS here, pg_ls_dir(folder) AS file,
                 pg_read_binary_file(folder || '/' || file, 0, 1000000000, true) AS content
            WHERE position(%s IN content) > 0 OR position(%s IN content) > 0""",
         [STEM.encode(), STEM.upper().encode()],
     )
+    yield from (f"a file of {name}" for (name,) in files)

@@ -48,7 +48,8 @@ def test_no_byte_holds_one_of_1000_markers_and_nothing_brings_one_back(installat
     assert len(exported(officer, own)) > 500
     gather_statistics(server)
     assert STEM in everything_served(agent, "Said", "other").lower()
-    assert places_with_markers(server)
+    # The search for markers must be able to find them in the database's own files.
+    assert {"mnemogate.sqlite3", "a file of records_record"} & set(places_with_markers(server))
     server.json("backup", backup := server.folder / "backup")
 
     def assert_gone():

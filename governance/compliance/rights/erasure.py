@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection
 
-from django.db.models import Count, Model, Q
+from django.db.models import Count, F, Model, Q
 from django.utils import timezone
 
 from governance.compliance import events, purging
@@ -30,8 +30,13 @@ from memory.text.identifiers import Mentions
 from memory.workspaces.actors import Actor
 from memory.workspaces.locking import locked
 
-#: What is deleted whole, taking with it the rows that belong to it. Other rows are redacted.
-DELETED_WHOLE = [model._meta.label for model in (Record, Run, Checkpoint, Document, Proposal)]
+#: What is deleted, taking along the rows that belong to it. Other rows are redacted.
+_DELETED_WHOLE = (
+    Q(why=Why.TAGGED, group=F("key"))
+    | Q(why=Why.DERIVED, model=Record._meta.label)
+    # A checkpoint is opaque, so no word can be cut out of one.
+    | Q(model=Checkpoint._meta.label)
+)
 #: Data can arrive while a pass is under way, so passes repeat until one finds nothing.
 MOST_PASSES = 3
 
@@ -87,9 +92,7 @@ def _work_off(actor: Actor, request: SubjectRequest, cutter: Cutter) -> bool:
     if not waiting.exists():
         return False
 
-    # A checkpoint is opaque, so no word can be cut out of one.
-    whole = Q(model__in=DELETED_WHOLE) & (~Q(why=Why.MENTION) | Q(model=Checkpoint._meta.label))
-    for items in progress.working_through(request, "Deleting", waiting.filter(whole)):
+    for items in progress.working_through(request, "Deleting", waiting.filter(_DELETED_WHOLE)):
         with locked(actor.workspace):
             if free := _without_held(actor, items):
                 delete_rows(actor, free[0].model, [item.row for item in free])

@@ -100,10 +100,16 @@ def _in_columns(item: dict[str, Any]) -> dict[str, Any]:
 
 def _facts(details: dict[str, Any]) -> list[tuple[str, str]]:
     return [
-        (name.replace("_", " "), _as_text(value))
+        (name.replace("_", " "), _in_words(value))
         for name, value in details.items()
         if name not in _UNREPORTED and not hasattr(value, "tzinfo")
     ]
+
+
+def _in_words(value: object) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{key}: {_in_words(each)}" for key, each in value.items())
+    return "\n".join(map(_in_words, value)) if isinstance(value, list) else _as_text(value)
 
 
 def _formula_safe(cell: str) -> str:

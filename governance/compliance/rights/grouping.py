@@ -22,6 +22,7 @@ _ROW_NOUNS = {
     "compliance.SubjectRequest": "note on a request",
     "documents.Entry": "reason for a revocation",
     "documents.EntryRevision": "approved entry",
+    "evaluation.Case": "test case for an agent",
     "proposals.Check": "automatic check",
     "proposals.Comment": "reviewer's comment",
     "proposals.Decision": "reason for a decision",

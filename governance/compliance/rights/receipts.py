@@ -68,7 +68,7 @@ def _residue(request: SubjectRequest) -> list[str]:
         row.key
         for row in scanning.rows(request.workspace_id)
         if search.group_of(request, row) not in kept
-        and (row.subject == request.subject_id or (spellings and row.matches(mentions)))
+        and (search.is_theirs(request, row) or (spellings and row.matches(mentions)))
     ]
 
 

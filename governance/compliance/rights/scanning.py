@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 
 from audit.registry import DECLARATIONS, Declaration, Holds
 from governance.compliance.rights import grouping
+from memory.records.models import Record
 from memory.text.identifiers import Mentions
 from memory.workspaces.models import StoredReply
 
@@ -50,11 +51,9 @@ def searched_fields(declaration: Declaration) -> list[str]:
 
 
 def searched_models() -> list[Declaration]:
-    return [
-        each
-        for each in DECLARATIONS.values()
-        if each.workspace and (searched_fields(each) or each.subject)
-    ]
+    """Records first, as they are what an officer or a subject reads first."""
+    found = (e for e in DECLARATIONS.values() if e.workspace and (searched_fields(e) or e.subject))
+    return sorted(found, key=lambda each: each.model is not Record)
 
 
 def stored(declaration: Declaration, workspace_id: str) -> QuerySet[Any]:

@@ -56,6 +56,12 @@ def group_of(request: SubjectRequest, row: scanning.Row) -> str:
     return (goes_whole and row.deleted_with) or row.part_of or row.key
 
 
+def is_theirs(request: SubjectRequest, row: scanning.Row) -> bool:
+    """Tagged with the subject, and more than a link between other rows."""
+    says_something = row.declaration.model in _MEANINGFUL or any(row.values.values())
+    return row.subject == request.subject_id and says_something
+
+
 def refresh(request: SubjectRequest) -> None:
     """Find its items as they are now, keeping those already dealt with. The caller has the turn."""
     with transaction.atomic():
@@ -102,7 +108,7 @@ def _tagged_or_mentioning(request: SubjectRequest) -> Iterator[Item]:
     for row in scanning.rows(request.workspace_id):
         model, matched = row.declaration.model, row.matches(everything)
         is_tagged = row.subject == request.subject_id
-        if not (matched or (is_tagged and (model in _MEANINGFUL or any(row.values.values())))):
+        if not (matched or is_theirs(request, row)):
             continue
         owner = "" if is_tagged else row.subject or ""
         yield Item(
