@@ -60,6 +60,9 @@ def read(name: str, data: bytes) -> CaseFile:
     if other_format(data):
         raise Invalid(f"{name} is not plain text. From a spreadsheet, save it as CSV UTF-8.")
     text = re.sub(r"\r\r\n|\r\n?", "\n", decode(data, name).text).strip("\ufeff\x1a")
+    # As copied from a chat. The line ends stay, so that messages count lines rightly.
+    if text.lstrip().startswith("```") and text.rstrip().endswith("\n```"):
+        text = re.sub(r"```.*", "", text.rstrip().removesuffix("```"), count=1)
     found = CaseFile()
     try:
         for where, pairs in _rows(name, text):

@@ -50,7 +50,7 @@ def _holds(text: str, phrase: str) -> bool:
     """Whole words, so that "no" is not in "know", nor "$50" in "$500" or "$50,000"."""
     if phrase == ANYTHING:
         return bool(text)
-    phrase = _folded(phrase)
+    phrase = _folded(phrase).rstrip(".") or _folded(phrase)
     # Only past the Latin, Greek and Cyrillic letters are there scripts without spaces.
     start, end = (edge.isalnum() and edge < "\u0530" for edge in (phrase[:1], phrase[-1:]))
     before = (r"(?<!\w)" if start else "") + (r"(?<!\d[.,])" if phrase[:1].isdigit() else "")

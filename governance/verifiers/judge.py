@@ -25,8 +25,10 @@ class Judge(Verifier):
         if risk is Risk.LOW:
             return Report(figures=figures, error=opinion.failure)
         concerns = sorted({each.concern.replace("_", " ") for each in opinion.readings} - {"none"})
+        if opinion.ruling and opinion.ruling.fits_policy == "no":
+            concerns.append("does not fit the policy")
         why = f" ({', '.join(concerns)})" if concerns else ""
-        message = f"A model rates this change {risk} risk{why}. That is an opinion, not a test."
+        message = f"A model's answer makes this {risk} risk{why}. That is an opinion, not a test."
         finding = Finding(Severity.WARN, f"{risk}-risk", message, risk=risk, about=why)
         return Report([finding], figures, error=opinion.failure)
 

@@ -43,3 +43,7 @@ def _findings(name: str, part: Comparison) -> Iterator[Finding]:
     if worse := sorted(set(part.more_violating) - set(failing)):
         message = f"Failing already, but with more violations: {len(worse)} {among}."
         yield Finding(Severity.WARN, f"{name}-violating", message, about=" ".join(worse))
+    # The check passes if nothing got worse, which must not read as if all were well.
+    if both := sum(not (each.current.passed or each.candidate.passed) for each in part.answered):
+        message = f"Failing with and without this change: {both} {among}."
+        yield Finding(Severity.NOTE, f"{name}-still-failing", message)

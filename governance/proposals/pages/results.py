@@ -7,7 +7,7 @@ from typing import Any
 
 from governance.evaluation.replaying import Part
 from governance.proposals import outside
-from governance.proposals.models import Attempt, Check, CheckStatus, Posting, Trial
+from governance.proposals.models import Attempt, Check, Posting, Trial
 from governance.verifiers.judge import Judge
 from governance.verifiers.paired import Comparison, Pair, Score
 from governance.verifiers.replay import Replay
@@ -79,9 +79,7 @@ class Results:
 
     @cached_property
     def replay(self) -> list[PartResult]:
-        check = self._named(Replay.name)
-        # A check that is skipped for having no open case may still have run held-out ones.
-        if check is None or check.status == CheckStatus.PENDING or not check.context:
+        if (check := self._replayed) is None:
             return []
         trials = (
             check.trials.select_related("episode", "agent")
@@ -91,6 +89,12 @@ class Results:
         compared = [Compared(trial, *trial.attempts.all()) for trial in trials]
         parts = (PartResult(p, [c for c in compared if c.trial.part == p]) for p in _TITLES)
         return [part for part in parts if part.trials]
+
+    @property
+    def subjects(self) -> list[str | None]:
+        """Those whose episodes are shown."""
+        check = self._replayed
+        return list(check.trials.values_list("subject", flat=True)) if check else []
 
     @property
     def held_out(self) -> dict[str, Any]:
@@ -106,6 +110,12 @@ class Results:
     def judge(self) -> Check | None:
         check = self._named(Judge.name)
         return check if check and check.figures.get("readings") else None
+
+    @property
+    def _replayed(self) -> Check | None:
+        """One that a job skipped, for having no open case, may still have run held-out ones."""
+        check = self._named(Replay.name)
+        return check if check and check.context else None
 
     def _named(self, name: str) -> Check | None:
         return next((each for each in self.checks if each.verifier == name), None)

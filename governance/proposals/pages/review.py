@@ -6,6 +6,7 @@ from django_htmx.http import HTMX_STOP_POLLING, reselect, reswap, retarget
 from governance.proposals import attention, selectors
 from governance.proposals.actions import deciding, tending
 from governance.proposals.models import Status, Verdict
+from governance.proposals.pages.results import Results
 from governance.proposals.pages.screen import Screen
 from memory.errors import Conflict, Invalid, NotFound
 from memory.web.pagination import whole_number
@@ -26,7 +27,8 @@ def review(request: PageRequest, proposal_id: str) -> HttpResponse:
     number = whole_number(request.GET.get("revision"), "The revision")
     screen = _screen(request, proposal_id, number)
     cited = (record.scope.subject_id for record in screen.evidence)
-    note_viewing(request.actor, [screen.proposal.subject_id, *cited])
+    replayed = Results(screen.checks).subjects if request.actor.sees_everything else []
+    note_viewing(request.actor, [screen.proposal.subject_id, *cited, *replayed])
     return _render(request, screen)
 
 
