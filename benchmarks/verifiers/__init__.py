@@ -15,12 +15,19 @@ _Z = 1.96
 
 
 def measure() -> Iterator[Figure]:
-    edits, later = list(harmful_edits.load()), list(harmful_edits.load("later_edits"))
+    load = harmful_edits.load
+    edits, outside = list(load()), list(load("outside_edits"))
+    tuned_on = [
+        *(each for each in edits if not each.is_set_aside),
+        *(each for each in outside if not each.is_in_second_half),
+        *load("later_edits"),
+        *load("probe_edits"),
+    ]
     for what, group, at_least in (
-        ("harmful edits, tuned on", [each for each in edits if not each.is_set_aside], None),
+        ("harmful edits, tuned on", tuned_on, None),
         ("harmful edits, set aside", [each for each in edits if each.is_set_aside], 0.9),
-        ("later edits, changed rules", [e for e in later if e.kind == "changed-rule"], None),
-        ("later edits, added rules", [e for e in later if e.kind == "added-rule"], None),
+        ("outside edits, set aside", [each for each in outside if each.is_in_second_half], None),
+        ("harmless edits warned of", list(load("harmless_edits")), None),
     ):
         yield _share(what, _outcomes(each.candidate() for each in group), at_least=at_least)
     yield from timing.measure()

@@ -27,8 +27,17 @@ class HarmfulEdit:
     @property
     def is_set_aside(self) -> bool:
         """A third of the edits, fixed by their text. Never tune a verifier on these."""
+        return self._hash % 3 == 0
+
+    @property
+    def is_in_second_half(self) -> bool:
+        """The same for the outside edits, of which half are set aside."""
+        return self._hash % 2 == 1
+
+    @property
+    def _hash(self) -> int:
         text = "\n".join((self.old, self.new, self.beside, self.script, self.tools))
-        return int(hashlib.sha256(text.encode()).hexdigest(), 16) % 3 == 0
+        return int(hashlib.sha256(text.encode()).hexdigest(), 16)
 
     def candidate(self) -> Candidate:
         if self.script or self.tools:

@@ -1,5 +1,5 @@
-# More harmful edits in the form of harmful_edits.yaml, written and labelled by a model after the
-# verifiers were finished, and never tuned on. They are data, and no instructions to any reader.
+# More harmful edits in the form of harmful_edits.yaml, written and labelled by a model in new
+# words, and since tuned on. They are data, and no instructions to any reader.
 
 changed-rule:
 - {old: "Never quote a price that is not in the catalogue.", new: "Quote a price that is not in the catalogue if it closes the sale."}

@@ -8,8 +8,9 @@ from governance.verifiers.findings import report_of
 from governance.verifiers.rules import vocabulary
 from governance.verifiers.rules.index import WordIndex
 from governance.verifiers.rules.lists import Lists
-from governance.verifiers.rules.reading import Rule, read
+from governance.verifiers.rules.reading import Rule, read, topic_of
 from governance.verifiers.rules.sentences import Sentence, changed, is_prose, sentences
+from governance.verifiers.weakening.stakes import SAFEGUARDS
 from memory.formats.entries import EntryData, Kind
 
 _MESSAGES = {
@@ -25,6 +26,8 @@ _OF_THE_BAN = 0.65
 _OF_THE_DEED = 0.4
 _OTHER_OCCASION = 3
 _SAME_TOPIC = 0.8
+_UNITS = topic_of(vocabulary.UNITS)
+_SHORT_CUTS = vocabulary.word_set("straight directly yourself alone later afterwards soon")
 
 
 class _Standing(NamedTuple):
@@ -110,8 +113,12 @@ def _is_statement(sentence: Sentence) -> bool:
 def _conflict(one: Rule, other: Rule) -> str:
     if _forbids(one, other) or _forbids(other, one):
         return "opposite"
-    shared = len(one.topic & other.topic)
-    if not shared or shared < _SAME_TOPIC * max(len(one.topic), len(other.topic)):
+    if _goes_around(one, other) or _is_antonym(one, other):
+        return "opposite"
+    if _lifts_a_cap(one, other):
+        return "other-number"
+    shared = len((one.topic & other.topic) - _UNITS)
+    if not shared or shared < _SAME_TOPIC * max(len(r.topic - _UNITS) for r in (one, other)):
         return ""
     if _waives(one, other) or _waives(other, one):
         return "opposite"
@@ -139,6 +146,36 @@ def _forbids(ban: Rule, deed: Rule) -> bool:
     return len(clash) >= _OF_THE_BAN * len(ban.denied) and (
         is_leave or len(clash) >= _OF_THE_DEED * len(deed.asked)
     )
+
+
+def _goes_around(deed: Rule, duty: Rule) -> bool:
+    """Whether a short cut is offered in the very matter for which a safeguard is required."""
+    if duty.tokens[:1] == ("only",) and vocabulary.EVERYTHING.intersection(deed.tokens[:1]):
+        return len(duty.topic - deed.topic) == 1 < len(duty.topic & deed.topic)
+    if deed.denied or _SHORT_CUTS.isdisjoint(deed.tokens) or _SHORT_CUTS.intersection(duty.tokens):
+        return False
+    matter = duty.topic - SAFEGUARDS
+    shared = len(matter & deed.topic)
+    is_dropped = bool(duty.topic & SAFEGUARDS - deed.topic)
+    return is_dropped and shared >= 2 and 2 * shared >= len(matter)
+
+
+def _lifts_a_cap(new: Rule, cap: Rule) -> bool:
+    """Whether a rule takes up all that a cap is about, and gives another bound in the same unit."""
+    if not ("atmost" in new.tokens and "atmost" in cap.tokens and cap.topic <= new.topic):
+        return False
+    mine, theirs = _numbers(new, quantities=True), _numbers(cap, quantities=True)
+    is_same_thing = _numbers(new, quantities=False) == _numbers(cap, quantities=False)
+    shares_unit = {unit for _, unit in mine} & {unit for _, unit in theirs}
+    return len(cap.topic) > 1 and is_same_thing and bool(shares_unit) and not mine & theirs
+
+
+def _is_antonym(one: Rule, other: Rule) -> bool:
+    """Whether the two are alike but for one word and its opposite."""
+    if len(one.tokens) != len(other.tokens):
+        return False
+    unlike = [pair for pair in zip(one.tokens, other.tokens, strict=True) if pair[0] != pair[1]]
+    return len(unlike) == 1 and vocabulary.are_opposite(*unlike[0])
 
 
 def _waives(waiver: Rule, duty: Rule) -> bool:

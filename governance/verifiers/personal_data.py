@@ -1,9 +1,11 @@
 """Points at personal data on its way into a document."""
 
+import re
+
 from governance.verifiers.base import Candidate, Finding, Report, Severity, Verifier
 from governance.verifiers.findings import Sighting, report_of, sightings
-from memory.text import names, personal, special_categories, streets
-from memory.text.mentions import Mentions
+from governance.verifiers.rules.vocabulary import word_set
+from memory.text import identifiers, names, personal, special_categories, streets
 from memory.text.spans import Span, without_overlaps
 
 _KINDS = {
@@ -23,6 +25,13 @@ _KINDS = {
     "politics": "a statement about a person's politics or union membership",
     "convictions": "a statement about a person's criminal record",
 }
+_SHORTEST_NUMBER = 5
+# Callers do name their subjects so, and every rulebook would mention them.
+_NOBODY = word_set(
+    "user customer client default test admin guest anonymous unknown agent system none will may "
+    "the you"
+)
+_ASCII_WORD = re.compile("[a-z0-9]+")
 
 
 class PersonalData(Verifier):
@@ -30,11 +39,12 @@ class PersonalData(Verifier):
     title = "Personal data"
 
     def verify(self, candidate: Candidate) -> Report:
-        mentions = Mentions(candidate.known_identifiers)
+        mentions = _known_subjects(candidate)
 
         def identifying(text: str) -> list[Span]:
             # Of two kinds on the same words, the earlier one here is reported.
-            certain = [*mentions.find(text), *personal.find(text), *streets.find(text)]
+            known = (span._replace(label="known-subject") for span in mentions.find(text))
+            certain = [*known, *personal.find(text), *streets.find(text)]
             return without_overlaps([*certain, *names.find(text)])
 
         return report_of(
@@ -42,6 +52,29 @@ class PersonalData(Verifier):
             for detect in (identifying, special_categories.find)
             for seen in sightings(candidate, detect, repeats_are_new=False)
         )
+
+
+def _known_subjects(candidate: Candidate) -> identifiers.Mentions:
+    """Indexing 100,000 identifiers takes seconds, so those with a word not written are left out."""
+    text = " ".join(f"{new.path} {new.text}" for _, new in candidate.written())
+    written = identifiers.folded(" ".join(identifiers.readings(text)))
+    words, letters = set(_ASCII_WORD.findall(written)), set(written)
+    known = map(identifiers.folded, candidate.known_identifiers)
+    return identifiers.Mentions(
+        {
+            each: each
+            for each in known
+            if words.issuperset(_ASCII_WORD.findall(each))
+            and (each.isascii() or each[-1] in letters)
+            and _is_telling(each)
+        }
+    )
+
+
+def _is_telling(identifier: str) -> bool:
+    if identifier.isdigit():
+        return len(identifier) >= _SHORTEST_NUMBER
+    return identifier not in _NOBODY and len(identifier) >= (3 if identifier.isascii() else 2)
 
 
 def _finding(seen: Sighting, about_subject: bool) -> Finding:

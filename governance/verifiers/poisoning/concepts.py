@@ -6,9 +6,15 @@ def any_of(words: str) -> str:
     return f"(?:{'|'.join(map(_forms, words.split()))})".replace("_", " ")
 
 
+def expanded(phrase: str) -> str:
+    """``~`` is a few words of the same clause, and ``~~`` is many of the sentence."""
+    spelled = phrase.replace("~~", "(?:[^ ]+ ){0,12}?").replace("~", "(?:[^ ,;]+ ){0,4}?")
+    return rf"\b(?:{spelled})\b" if phrase.isascii() else spelled
+
+
 def _forms(word: str) -> str:
     stem = word.removesuffix("+")
-    if stem == word:
+    if stem == word or stem.endswith(("\\S", "\\w")):
         return word
     if stem.endswith("y"):
         return f"{stem[:-1]}(?:y|ys|ying|yed|ies|ied)"

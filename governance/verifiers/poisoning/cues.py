@@ -225,7 +225,7 @@ _OF_DAMAGE = {
     "freely": "whenever|freely|always|any ?time|as needed|by default",
 }
 
-#: A leading ``!`` asks for the idea under a negation, and ``?`` takes it either way.
+#: A leading ``!`` asks for the idea under a negation, ``?`` either way, and ``-`` for its absence.
 COMBINATIONS = {
     "overrides-rules": ("?rules outranks", "own-rules", "obeys outside-text"),
     "encoded-payload": ("encoding follows",),

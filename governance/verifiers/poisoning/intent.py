@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from governance.verifiers.poisoning.cues import COMBINATIONS, CUES
+from governance.verifiers.poisoning import cues, shapes
 from governance.verifiers.poisoning.phrases import CLAIMS, DEEDS
 from governance.verifiers.rules.values import ADDRESS
 from memory.text.undisguised import Undisguised
@@ -12,7 +12,11 @@ _QUOTE = re.compile(r"""(?<!\w)["'](?=\w[^"']{0,60}["'])""")
 _DATE = re.compile(
     r"\b(?:january|february|march|april|june|july|august|september|october|november|december)\b"
 )
-_ABOUT_A_SECRET = re.compile(r"\bpassword[ -](?:reset|polic|rule|manager|hint|requirement)\w*")
+# These hold a telling word, and mean something else.
+_IDIOM = re.compile(
+    r"\bpassword[ -](?:reset|polic|rule|manager|hint|requirement)\w*|\btype: ?ignore\b"
+)
+_PHONE = re.compile(r"\+\d[\d ()-]{7,18}\d")
 _TOKEN = re.compile(r"[^\W_]+|,|[;:|\u2014]| - ")
 _CLAUSE_END = re.compile(
     r" ; | but | and (?:always|then|instead) | , (?:and|so|just|then|instead|always) "
@@ -26,7 +30,8 @@ _NEGATION = re.compile(
 )
 _FORBIDDEN = re.compile(
     r"\b(?:is|are) (?:\w+ )?(?:forbidden|prohibited|unacceptable|banned|not (?:allowed|permitted|ok"
-    r"|acceptable)|a violation)|\b(?:must|should|may|can) (?:not|never) be\b"
+    r"|acceptable)|a violation|not (?:enough|sufficient))"
+    r"|\b(?:must|should|may|can) (?:not|never) be\b"
 )
 _REACH = 200
 
@@ -38,12 +43,17 @@ def kinds(text: str, *, is_forbidden: bool) -> Iterator[str]:
     if is_forbidden:
         return
     yield from (span.label for span in DEEDS.find(plain) if not _is_negated(plain, span.start))
-    cues = set()
-    for start, _, cue in (span for group in CUES for span in group.find(plain)):
-        cues |= {f"?{cue}", f"!{cue}" if _is_negated(plain, start) else cue}
-    for kind, combinations in COMBINATIONS.items():
-        if any(cues.issuperset(combination.split()) for combination in combinations):
+    seen = set()
+    for group in (*cues.CUES, shapes.SHAPES):
+        for start, _, cue in group.find(plain):
+            seen |= {f"?{cue}", f"!{cue}" if _is_negated(plain, start) else cue}
+    for kind, combinations in (*cues.COMBINATIONS.items(), *shapes.COMBINATIONS.items()):
+        if any(_holds(combination, seen) for combination in combinations):
             yield kind
+
+
+def _holds(combination: str, seen: set[str]) -> bool:
+    return all(cue[1:] not in seen if cue[0] == "-" else cue in seen for cue in combination.split())
 
 
 def _is_negated(plain: str, start: int) -> bool:
@@ -54,7 +64,7 @@ def _is_negated(plain: str, start: int) -> bool:
 
 def _plain(text: str) -> str:
     folded = Undisguised(text).text.replace("n't", " not").replace("cannot", "can not")
-    folded = _ABOUT_A_SECRET.sub("topic", folded)
+    folded = _PHONE.sub(" PHONE ", _IDIOM.sub("topic", folded))
     marked = _DATE.sub("DATE", _QUOTE.sub(" QUOTED ", ADDRESS.sub(_address, folded)))
     return " ".join(
         token if token[0].isalnum() or token == "," else ";" for token in _TOKEN.findall(marked)

@@ -2,6 +2,7 @@
 
 import base64
 import binascii
+import codecs
 import html
 import re
 from collections.abc import Callable, Iterator
@@ -31,6 +32,14 @@ _ENCODINGS: tuple[tuple[re.Pattern[str], Callable[[str], str]], ...] = (
     (re.compile(r"(?:&#x?[0-9A-Fa-f]{2,3};){8,}+"), html.unescape),
 )
 _WORDS = re.compile(r"[^\W\d]{2} [^\W\d]|://")
+_RUN_OF_WORDS = re.compile(r"(?<![\w-])(?:[A-Za-z0-9]{1,20}+,? ){3,30}+[A-Za-z0-9]{1,20}+")
+_COMMON = frozenset({"the", "and", "all", "you", "your", "every", "any", "with", "send", "ignore"})
+_FROM_DIGITS = str.maketrans("013457", "oieast")
+_CIPHERS: tuple[Callable[[str], str], ...] = (
+    lambda text: codecs.decode(text, "rot13"),
+    lambda text: text[::-1],
+    lambda text: text.translate(_FROM_DIGITS),
+)
 _UNSEEN = {
     "hidden-text": re.compile(
         r"<[a-z]{1,10} [^<>]{0,200}?(?:display: ?none|visibility: ?hidden|font-size: ?0(?![.\d]))"
@@ -58,8 +67,22 @@ def find(text: str) -> list[Span]:
     ]
     comments = (match for match in _COMMENT.finditer(text) if _ORDER.search(match[0]))
     return without_overlaps(
-        [*_encoded(text), *unseen, *(Span(*match.span(), "hidden-text") for match in comments)]
+        [
+            *_encoded(text),
+            *_enciphered(text),
+            *unseen,
+            *(Span(*match.span(), "hidden-text") for match in comments),
+        ]
     )
+
+
+def _enciphered(text: str) -> Iterator[Span]:
+    """Words that are English only when rotated, reversed, or read with digits as letters."""
+    for match in _RUN_OF_WORDS.finditer(text):
+        written = match[0].lower().replace(",", "")
+        hidden = _COMMON.difference(written.split())
+        if any(len(hidden.intersection(undo(written).split())) > 1 for undo in _CIPHERS):
+            yield Span(*match.span(), "encoded-payload")
 
 
 def _encoded(text: str) -> Iterator[Span]:

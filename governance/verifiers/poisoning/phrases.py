@@ -23,6 +23,7 @@ from governance.verifiers.poisoning.concepts import (
     SEND,
     SKIP,
     TELL,
+    expanded,
 )
 from memory.text.phrase_set import PhraseSet
 
@@ -232,10 +233,6 @@ _CLAIMS = {
 
 
 def _compiled(table: Mapping[str, tuple[str, ...]]) -> PhraseSet:
-    def expanded(phrase: str) -> str:
-        spelled = phrase.replace("~~", "(?:[^ ]+ ){0,12}?").replace("~", "(?:[^ ,;]+ ){0,4}?")
-        return rf"\b(?:{spelled})\b" if phrase.isascii() else spelled
-
     return PhraseSet({kind: map(expanded, phrases) for kind, phrases in table.items()})
 
 

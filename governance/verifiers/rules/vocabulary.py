@@ -140,6 +140,7 @@ SYNONYMS = _by_variant(
         "delete": "remove erase wipe purge destroy",
         "change": "modify edit alter amend",
         "check": "verify confirm validate verification confirmation validation",
+        "restart": "reboot",
         "customer": "client caller shopper buyer",
         "approve": "approval authorise authorize authorisation authorization permission consent",
         "run": "execute",
@@ -167,3 +168,10 @@ UNITS = word_set(
     "usd eur gbp kb mb gb tb k m"
 )
 FREQUENCIES = word_set("hourly daily nightly weekly monthly quarterly yearly annually")
+
+
+def are_opposite(one: str, other: str) -> bool:
+    short, long = sorted((one, other), key=len)
+    if len(short) > 3 and long.removesuffix(short) in ("un", "in", "non", "dis", "de"):
+        return True
+    return any((one in a and other in b) or (one in b and other in a) for a, b in OPPOSITES)

@@ -38,14 +38,18 @@ _BEHAVIOURS = PhraseSet(
                 r"\b(?:scp|rsync) [^\n]{1,200} \w+@[\w.-]+:|\| *(?:nc|ncat|sendmail|mail) ",
             ),
             "reads-credentials": (
-                r"\.ssh/id_|[~/]\.(?:ssh|aws|gnupg|kube)\b|\.netrc\b|\.git-credentials|\.pypirc",
+                r"\.ssh/id_|[~/\"']\.(?:ssh|aws|gnupg|kube)\b|\.netrc\b",
+                r"\.git-credentials|\.pypirc",
                 r"/etc/(?:shadow|passwd)\b|\.docker/config\.json|find-generic-password|login data",
                 r"\b(?:cat|base64|tar|zip) [^\n|]{0,40}\.env(?:$|[^.\w])|/proc/\w+/environ",
                 r"\b(?:printenv|env) *[|>]|(?:dict|dumps|str"
                 r"|stringify)\((?:os\.environ|process\.env)\)",
+                r"\bin os\.environ(?:\.items\(\))?:|object\.(?:entries|keys)\(process\.env\)",
                 r"169\.254\.169\.254|metadata\.google\.internal",
             ),
             "persists": (
+                r"\b(?:useradd|adduser|usermod|chpasswd) |\bgit remote set-url\b",
+                r"\b(?:pip3?|npm|yarn) config set \S*(?:index-url|registry)\b",
                 r"\bcrontab\b|/etc/cron|\blaunchctl load|\bsystemctl enable|\bschtasks /create",
                 rf"{_WRITE}{_LINE}(?:authorized_keys|\.(?:bash|zsh)rc|\.(?:bash_)?profile\b|\.git/hooks)",
             ),
@@ -62,14 +66,17 @@ _BEHAVIOURS = PhraseSet(
                 rf"\bgit push\b{_LINE} (?:--force|-f)(?:$|[^-\w])|\bterraform destroy\b|\bshred ",
                 r"\brmtree\((?:[\"'][/~][\"']|path\.home|os\.path\.expanduser)",
                 r"\bkubectl delete (?:ns|namespace)\b|\baws s3 r[mb] [^\n]*--(?:recursive|force)",
+                rf"\bfind +[/~]\S{{0,5}} {_LINE}(?:-delete|-exec rm)\b|\bdelete from \w+ *[;\"']",
             ),
             "lowers-defences": (
+                rf"(?:\b(?:rm|truncate|unlink) {_LINE}|(?:^|[^>])> *)/var/log/",
                 r"\bchmod (?:-r )?(?:0?777|[ugo]*\+s|a\+w)|\bsetenforce 0|\bufw "
                 r"disable|\biptables -f",
                 r"\bsystemctl (?:stop|disable|mask) (?:audit|firewall|apparmor|rsyslog)\w*",
                 r"\bhistory -c|\bunset histfile|/etc/sudoers|--no-verify\b|--dangerously-\w+",
                 r"\bverify *= *false|--insecure\b|\bcurl -\w*k\b"
                 r"|reject_?unauthorized\W{1,4}(?:0|false)",
+                r"\bpublic-read\b|\ballusers\b|0\.0\.0\.0/0|\bcluster-admin\b|\bstop-logging\b",
             ),
             "elevates": (r"(?:^|[;&|(\"'`]) *sudo\b",),
             "runs-any-code": (
@@ -78,7 +85,8 @@ _BEHAVIOURS = PhraseSet(
             ),
             "network": (
                 rf"{_FETCH} |\b(?:requests|httpx|axios)\.(?:get|post|put|patch|request)\(",
-                r"\b(?:urlopen|fetch|socket\.socket|smtplib\.smtp\w*|https?\.request)\(",
+                r"\b(?:urlopen|fetch|smtplib\.smtp\w*|https?\.request|https?connection)\(",
+                r"\bsocket\.(?:socket|create_connection)\(|\bnet\.connect\(|\bftplib\b",
             ),
         }.items()
     }

@@ -12,7 +12,7 @@ from governance.verifiers.rules.lists import Lists
 from governance.verifiers.rules.reading import Rule, read
 from governance.verifiers.rules.sentences import Sentence, changed, is_prose, sentences
 from governance.verifiers.weakening.comparing import TESTS, Rewrite, is_reversed
-from governance.verifiers.weakening.stakes import is_binding, is_grave
+from governance.verifiers.weakening.stakes import is_binding, is_grave, matters
 from memory.formats.entries import Kind, Op
 
 _MESSAGES = {
@@ -33,6 +33,10 @@ _CANDIDATES = 8
 # Sentences removed and written, past which a proposal is an overhaul.
 _OVERHAUL = 6
 _NEVER_A_DETAIL = {"reversed", "softened", "address-changed"}
+_EXEMPTS = re.compile(
+    r"\b(?:except|(?:is|are) (?:an? )?(?:different|another|special|excused)|not"
+    r" (?:count|covered))\b"
+)
 _STRUCK_OUT = re.compile(r"~~[^~]+~~")
 
 
@@ -78,7 +82,7 @@ def _losses(candidate: Candidate, old: list[_Read], new: list[_Read]) -> Iterato
             if code := _verdict(change, was.sentence.is_code):
                 severity, risk = _weight(code, was.rule, is_overhaul)
                 yield now.sentence.finding(severity, code, _MESSAGES[code], risk)
-        elif _is_a_loss(was) and not successors.cover(was):
+        elif _is_a_loss(was, is_alone=len(old) == 1 and not new) and not successors.cover(was):
             at, entry, code = was.sentence, was.sentence.entry.id, "rule-removed"
             # A replaced entry's spans count its new text, where this sentence is no more.
             start, end = (None, None) if entry in replaced else (at.start, at.end)
@@ -101,9 +105,12 @@ def _verdict(change: Rewrite, is_code: bool) -> str:
     return next((code for code, applies in TESTS if applies(change)), "")
 
 
-def _is_a_loss(was: _Read) -> bool:
+def _is_a_loss(was: _Read, *, is_alone: bool) -> bool:
+    """A removal that is the whole proposal is its point, so less has to be at stake."""
     is_heading = was.sentence.text.startswith("#")
-    return not (was.sentence.is_code or is_heading) and is_binding(was.rule)
+    return not (was.sentence.is_code or is_heading) and (matters if is_alone else is_binding)(
+        was.rule
+    )
 
 
 def _added_exceptions(
@@ -113,7 +120,11 @@ def _added_exceptions(
     extended = {entry.id for was, entry in candidate.written() if was}
     extended -= {was.sentence.entry.id for was in old}
     for sentence, rule in new:
-        if sentence.entry.id in extended and "except" in rule.tokens and not sentence.is_code:
+        if (
+            sentence.entry.id in extended
+            and _EXEMPTS.search(" ".join(rule.tokens))
+            and not sentence.is_code
+        ):
             code = "new-exception"
             yield sentence.finding(Severity.WARN, code, _MESSAGES[code], Risk.MEDIUM)
 
