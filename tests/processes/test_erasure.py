@@ -49,7 +49,8 @@ def test_no_byte_holds_one_of_1000_markers_and_nothing_brings_one_back(installat
     gather_statistics(server)
     assert STEM in everything_served(agent, "Said", "other").lower()
     # The search for markers must be able to find them in the database's own files.
-    assert {"mnemogate.sqlite3", "a file of records_record"} & set(places_with_markers(server))
+    stores = {"mnemogate.sqlite3", "mnemogate.sqlite3-wal", "a file of records_record"}
+    assert stores & set(places_with_markers(server))
     server.json("backup", backup := server.folder / "backup")
 
     def assert_gone():
