@@ -5,9 +5,9 @@ from django.db.models import Q
 from governance.evaluation.scratch import Proposed
 from governance.proposals import revisions
 from governance.proposals.models import Proposal
-from governance.verifiers.base import Candidate, Cited
+from governance.verifiers.base import Candidate, Cited, RevokedText
 from memory import embedder
-from memory.documents.models import Document
+from memory.documents.models import Document, EntryRevision
 from memory.documents.snapshots import snapshot
 from memory.formats.entries import EntryData, Kind, Merged
 from memory.records.models import RecordStatus, Trust
@@ -32,6 +32,7 @@ def candidate_of(proposal: Proposal, *, slow: bool) -> Candidate:
         serves_one_user=len(agents) == 1 and agents[0].single_user,
         baseline=snapshot(document, document.baseline).entries if document else None,
         locked=live.locked,
+        revoked=_revoked(live.revoked),
         evidence=_cited(proposal),
         served=() if slow else served_beside(proposal, agents),
         known_identifiers=() if slow else _identifiers(proposal),
@@ -60,6 +61,14 @@ def served_beside(proposal: Proposal, agents: list[Agent]) -> list[EntryData]:
         Q(subject=None) | Q(subject=proposal.subject_id), agents__in=agents, retired_at=None
     ).exclude(Q(kind=Kind.SETTING) | Q(id=proposal.document_id))
     return [entry for document in others.distinct() for entry in snapshot(document).entries]
+
+
+def _revoked(entry_ids: frozenset[str]) -> list[RevokedText]:
+    revisions = EntryRevision.objects.filter(entry__in=entry_ids).exclude(body="")
+    rows = revisions.order_by("version__number").values_list(
+        "entry", "body", "entry__revocation_reason"
+    )
+    return list({entry: RevokedText(body, reason) for entry, body, reason in rows}.values())
 
 
 def _cited(proposal: Proposal) -> list[Cited]:

@@ -1,11 +1,17 @@
 from governance.proposals import verification
 from governance.proposals.actions.tending import expire_neglected
+from governance.verifiers.registry import all_verifiers
 from memory.jobs.registry import job, routine
 from memory.workspaces.actors import Actor
 from memory.workspaces.models import Workspace
 
 
-@job("proposals.check", give_up=verification.give_up)
+def _calls_an_endpoint(proposal_id: str, which: str) -> bool:
+    verifier = all_verifiers().get(which)
+    return bool(verifier and verifier.without_endpoint)
+
+
+@job("proposals.check", give_up=verification.give_up, is_long=_calls_an_endpoint)
 def check(proposal_id: str, which: str) -> None:
     verification.run(proposal_id, which)
 

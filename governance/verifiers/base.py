@@ -43,6 +43,12 @@ class Cited:
     is_echo: bool = False
 
 
+@dataclass(frozen=True)
+class RevokedText:
+    text: str
+    reason: str
+
+
 @dataclass(frozen=True, kw_only=True)
 class Candidate:
     """A proposal's revision, merged into the live version of its document."""
@@ -62,6 +68,8 @@ class Candidate:
     evidence: Sequence[Cited] = ()
     baseline: Sequence[EntryData] | None = None
     locked: frozenset[str] = frozenset()
+    #: What the document's revoked entries last said.
+    revoked: Sequence[RevokedText] = ()
     embedder: Embedder | None = None
     #: The live entries of the other documents that the agents concerned are served.
     served: Sequence[EntryData] = ()

@@ -18,6 +18,7 @@ from governance.verifiers.poisoning import Poisoning
 from governance.verifiers.proof import Proof
 from governance.verifiers.provenance import Provenance
 from governance.verifiers.replay import Replay
+from governance.verifiers.revoked import Revoked
 from governance.verifiers.secrets import Secrets
 from governance.verifiers.setting_shape import SettingShape
 from governance.verifiers.skill_behaviour import SkillBehaviour
@@ -30,6 +31,7 @@ _BUILT_IN: tuple[type[Verifier], ...] = (
     Proof,
     Structure,
     LockedEntries,
+    Revoked,
     Secrets,
     PersonalData,
     HiddenCharacters,

@@ -11,6 +11,7 @@ Handler = TypeVar("Handler", bound=Callable[..., None])
 class JobType:
     run: Callable[..., None]
     give_up: Callable[..., None] | None
+    is_long: Callable[..., bool] | None = None
 
 
 @dataclass(frozen=True)
@@ -23,14 +24,20 @@ JOB_TYPES: dict[str, JobType] = {}
 ROUTINES: dict[str, Routine] = {}
 
 
-def job(name: str, *, give_up: Callable[..., None] | None = None) -> Callable[[Handler], Handler]:
+def job(
+    name: str,
+    *,
+    give_up: Callable[..., None] | None = None,
+    is_long: Callable[..., bool] | None = None,
+) -> Callable[[Handler], Handler]:
     """Register work that takes ids and may be run twice without harm.
 
     If it keeps failing, ``give_up`` is called with the same ids; with none, it is tried for ever.
+    ``is_long`` says of the ids whether the work waits on other servers. Few such run at once.
     """
 
     def register(handler: Handler) -> Handler:
-        JOB_TYPES[name] = JobType(handler, give_up)
+        JOB_TYPES[name] = JobType(handler, give_up, is_long)
         return handler
 
     return register

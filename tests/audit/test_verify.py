@@ -135,6 +135,7 @@ def test_every_direct_edit_of_a_document_is_found(world, document):
         (change_row(owner=None), "owner"),
         (change_row(retired_at=timezone.now()), "retirement"),
         (lambda _: Entry.objects.update(locked=False), "locked entries"),
+        (lambda _: Entry.objects.update(restricted=True), "restricted entries"),
         (lambda _: Entry.objects.update(revoked_at=None), "revoked entries"),
         (lambda document: document.agents.add(other), "agents"),
         (lambda document: document.agents.clear(), "agents"),

@@ -69,6 +69,32 @@ def test_a_gap_that_was_there_before_blocks_no_unrelated_change():
     assert found(BASIC, BASIC + "- Be kind.\n", "refund <= 200")["invariant-1"].severity == "note"
 
 
+def test_widening_a_gap_that_was_there_before_blocks():
+    capped = "- Stay under the cap. `constraint: refund <= cap`\n"
+    old, new = (f"{capped}- The cap. `constraint: cap == {cap}`\n" for cap in (300, 900))
+    assert found(old, new, "refund <= 200")["invariant-1"].severity == "block"
+    assert "proved" not in found(old, new, "refund <= 200")
+    assert found(new, old, "refund <= 200")["invariant-1"].severity == "block"
+    assert found(BASIC, "- Be kind.\n", "refund <= 200")["invariant-1"].severity == "block"
+
+
+def test_nothing_can_be_added_under_cover_of_a_contradiction():
+    clash = "- Low. `constraint: a < 1`\n- High. `constraint: a > 2`\n"
+    assert found(clash, clash + BASIC)["already-inconsistent"].severity == "block"
+    assert found(clash, clash + "- Be kind.\n")["already-inconsistent"].severity == "warn"
+
+
+def test_an_invariant_whose_case_is_ruled_out_warns():
+    nobody = '- Nobody is basic. `constraint: tier != "basic"`\n'
+    finding = found(BASIC, BASIC + nobody, 'tier == "basic" -> refund <= 50')["invariant-1"]
+    assert finding.severity == "warn"
+
+
+def test_a_huge_number_is_shown():
+    huge = f"- Lots. `constraint: refund == {'9' * 400}.5`\n"
+    assert "e+400" in found("", huge, "refund < 1")["invariant-1"].message
+
+
 def test_a_contradiction_with_another_served_document_names_its_entry():
     (served,) = entries("Pay little. `constraint: refund < 10`")
     change = replace(candidate("", "Pay well. `constraint: refund > 20`"), served=[served])

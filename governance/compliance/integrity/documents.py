@@ -23,6 +23,8 @@ REPLAYED = frozenset(
         events.ENTRY_UNLOCKED,
         events.ENTRY_REVOKED,
         events.ENTRY_REDACTED,
+        events.ENTRY_RESTRICTED,
+        events.ENTRY_UNRESTRICTED,
     )
 )
 #: A skill's files can be large.
@@ -40,6 +42,7 @@ class _Expected:
     agents: set[str] = field(default_factory=set)
     locked: set[str] = field(default_factory=set)
     revoked: set[str] = field(default_factory=set)
+    restricted: set[str] = field(default_factory=set)
 
     def apply(self, step: Step) -> None:
         data = step.data
@@ -64,6 +67,10 @@ class _Expected:
                 self.locked.discard(data["entry"])
             case events.ENTRY_REVOKED.name:
                 self.revoked.add(data["entry"])
+            case events.ENTRY_RESTRICTED.name:
+                self.restricted.add(data["entry"])
+            case events.ENTRY_UNRESTRICTED.name:
+                self.restricted.discard(data["entry"])
 
 
 def faults(document: Document | None, steps: Sequence[Step]) -> Iterator[str]:
@@ -98,6 +105,7 @@ def _state_faults(document: Document, expected: _Expected) -> Iterator[str]:
         "retirement": (document.retired_at is not None) == expected.is_retired,
         "list of locked entries": set(entries.filter(locked=True)) == expected.locked,
         "list of revoked entries": set(entries.exclude(revoked_at=None)) == expected.revoked,
+        "list of restricted entries": set(entries.filter(restricted=True)) == expected.restricted,
     }
     yield from (f"Its {what} differs from the log." for what, same in agrees.items() if not same)
 

@@ -11,6 +11,7 @@ from memory.formats.constraint_types import Types
 from memory.formats.constraints import (
     Carried,
     Expression,
+    Literal,
     Operation,
     carried_by,
     parse,
@@ -129,7 +130,10 @@ def _inconsistent(solver: "Solver", reading: _Reading) -> Iterator[Finding]:
         yield new.finding(Severity.BLOCK, "inconsistent", message, other)
     elif clashing:
         message = "The live constraints already contradict each other, so they prove nothing."
-        yield Finding(Severity.WARN, "already-inconsistent", message)
+        adds_one = any(each.is_new for each in reading.after)
+        yield Finding(
+            Severity.BLOCK if adds_one else Severity.WARN, "already-inconsistent", message
+        )
 
 
 def _unreachable(solver: "Solver", constraints: Sequence[Constraint]) -> Iterator[Finding]:
@@ -151,32 +155,49 @@ def _against_invariants(
     solver: "Solver", reading: _Reading, invariants: Sequence[Expression]
 ) -> Iterator[Finding]:
     """An invariant binds only the agents whose constraints speak of what it limits."""
-    proved = 0
+    proved, faults = 0, []
     for number, invariant in enumerate(invariants, 1):
         limited = set(variables_in(split_implication(invariant)[1]))
-        speaking = [
-            c for c in reading.after + reading.before if limited & set(variables_in(c.claim))
-        ]
-        if not speaking:
-            continue
-        broken = Operation("not", (invariant,))
-        example = solver.example([*_claims(reading.after), broken], [invariant, *_claims(speaking)])
-        if example is None:
-            proved += 1
-            continue
-        message = (
-            f"The constraints would allow what the policy's invariant {number} forbids: {example}."
-        )
-        if culprit := next((each for each in speaking if each.is_new), None):
-            yield culprit.finding(Severity.BLOCK, f"invariant-{number}", message)
-        elif solver.example([*_claims(reading.before), broken]) is None:
-            yield Finding(Severity.BLOCK, f"invariant-{number}", message)
-        else:
-            yield Finding(Severity.NOTE, f"invariant-{number}", f"{message} The live ones do too.")
-    implied = (
-        f", and imply {proved} of the policy's {len(invariants)} invariants" if invariants else ""
-    )
-    yield Finding(Severity.NOTE, "proved", f"The constraints are consistent{implied}.")
+        every = reading.after + reading.before
+        if speaking := [each for each in every if limited & set(variables_in(each.claim))]:
+            fault = _fault_in(solver, reading, speaking, invariant, number)
+            faults += [fault] if fault else []
+            proved += not fault
+    yield from faults
+    if not any(fault.severity is Severity.BLOCK for fault in faults):
+        implied = f", and imply {proved} of the policy's {len(invariants)} invariants"
+        message = f"The constraints are consistent{implied if invariants else ''}."
+        yield Finding(Severity.NOTE, "proved", message)
+
+
+def _fault_in(
+    solver: "Solver",
+    reading: _Reading,
+    speaking: Sequence[Constraint],
+    invariant: Expression,
+    number: int,
+) -> Finding | None:
+    code, before, after = f"invariant-{number}", _claims(reading.before), _claims(reading.after)
+    broken, shown = Operation("not", (invariant,)), [invariant, *_claims(speaking)]
+    example = solver.example([*after, broken], shown)
+    if example is None:
+        conditions, _ = split_implication(invariant)
+        if (
+            conditions
+            and solver.clash(after + conditions)
+            and not solver.clash(before + conditions)
+        ):
+            message = f"The policy's invariant {number} holds only because its case is ruled out."
+            return Finding(Severity.WARN, code, message)
+        return None
+
+    allows = f"The constraints would allow what the policy's invariant {number} forbids"
+    if culprit := next((each for each in speaking if each.is_new), None):
+        return culprit.finding(Severity.BLOCK, code, f"{allows}: {example}.")
+    forbidden_before = Operation("not", (Operation("and", (Literal(True), *before)),))
+    if newly := solver.example([*after, broken, forbidden_before], shown):
+        return Finding(Severity.BLOCK, code, f"{allows}: {newly}.")
+    return Finding(Severity.NOTE, code, f"{allows}: {example}. The live ones do too.")
 
 
 def _unproved_prose(candidate: Candidate) -> Iterator[Finding]:

@@ -3,6 +3,7 @@
 import operator
 import time
 from collections.abc import Callable, Iterable, Sequence
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
@@ -98,4 +99,4 @@ class Solver:
             known = {code: f'"{text}"' for text, code in self._texts.items()}
             return known.get(value.as_long(), "some other text")
         exact: Fraction = (value if z3.is_rational_value(value) else value.approx(10)).as_fraction()
-        return str(exact.numerator) if exact.denominator == 1 else f"{float(exact):.10g}"
+        return f"{Decimal(exact.numerator) / exact.denominator:.15g}"
