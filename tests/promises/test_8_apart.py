@@ -5,6 +5,7 @@ import re
 import pytest
 
 from governance.proposals import urls as proposal_urls
+from governance.proposals.models import StoredChange
 from memory.documents import urls as document_urls
 from memory.documents.actions import limit_reviewer
 from memory.workspaces.actions import members
@@ -39,6 +40,7 @@ def ids(world):
         **dict.fromkeys(["id", "proposal_id"], proposal["id"]),
         "entry_id": document["entries"][0]["id"],
         "decision": decision["id"],
+        "revision_id": StoredChange.objects.get(revision__proposal=proposal["id"]).entry_revision,
     }
 
 

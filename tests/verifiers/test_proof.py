@@ -148,15 +148,12 @@ def test_policy_refuses_an_invariant_that_cannot_be_read():
         Policy.parse({"invariants": ["tier > 1", 'tier == "basic"']})
 
 
-formulas = st.recursive(
-    st.sampled_from(["p", "q", "r", "true", "false"]),
-    lambda inner: st.one_of(
-        inner.map("not {}".format),
-        inner.map("({})".format),
-        st.builds("{} {} {}".format, inner, st.sampled_from(["and", "or"]), inner),
-    ),
-    max_leaves=8,
-)
+def compound(inner):
+    joined = st.builds("{} {} {}".format, inner, st.sampled_from(["and", "or"]), inner)
+    return inner.map("not {}".format) | inner.map("({})".format) | joined
+
+
+formulas = st.recursive(st.sampled_from(["p", "q", "r", "true", "false"]), compound, max_leaves=8)
 
 
 @settings(max_examples=60)

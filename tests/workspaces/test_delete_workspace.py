@@ -4,6 +4,7 @@ from django.db import connection
 
 from audit.models import Event
 from audit.registry import DECLARATIONS
+from governance.compliance.models import Purge
 from memory.documents.actions import limit_reviewer
 from memory.jobs.runner import drain
 from memory.workspaces.models import Workspace
@@ -20,6 +21,7 @@ def row_counts():
     }
 
 
+@pytest.mark.django_db(transaction=True)
 def test_all_that_it_holds_goes_and_nothing_else(elsewhere, request):
     elsewhere.document()
     before = row_counts()
@@ -37,6 +39,8 @@ def test_all_that_it_holds_goes_and_nothing_else(elsewhere, request):
     assert answer["HX-Redirect"] == "/workspaces"
     connection.check_constraints()
     drain()
+    assert Purge.objects.get().done_at
+    Purge.objects.all().delete()
     assert row_counts() == before
     assert last_event() == ("workspace.deleted", world.admin.holder.user_id)
     assert status_with(world.agent.key) == 401
