@@ -68,7 +68,7 @@ def _bucket() -> Storage:
         from botocore.config import Config
         from storages.backends.s3 import S3Storage
     except (ImportError, ImproperlyConfigured):
-        raise Invalid("An archive on S3 needs `pip install 'mnemogate[s3]'`.") from None
+        raise Invalid("An archive on S3 needs the extra `s3` installed.") from None
     address = urlsplit(settings.AUDIT_ARCHIVE)
     bucket: Storage = S3Storage(
         bucket_name=address.netloc,
