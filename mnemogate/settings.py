@@ -11,7 +11,7 @@ import django_stubs_ext
 from django.core.exceptions import ImproperlyConfigured
 
 from memory import limits
-from mnemogate import datafolder
+from mnemogate import datafolder, mail
 
 django_stubs_ext.monkeypatch()
 
@@ -36,6 +36,18 @@ CSRF_FAILURE_VIEW = "memory.web.errors.csrf_failure"
 SESSION_COOKIE_NAME = "mnemogate_session"
 CSRF_COOKIE_NAME = "mnemogate_csrf"
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = BASE_URL.startswith("https:")
+
+_smtp = mail.server_at(os.environ.get("MNEMOGATE_SMTP", ""))
+SENDS_MAIL = bool(_smtp.host)
+# Django's default would try a server on this machine that nobody named.
+EMAIL_BACKEND = f"django.core.mail.backends.{'smtp' if SENDS_MAIL else 'dummy'}.EmailBackend"
+EMAIL_HOST, EMAIL_PORT = _smtp.host, _smtp.port
+EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = _smtp.user, _smtp.password
+EMAIL_USE_TLS, EMAIL_USE_SSL = _smtp.scheme == "smtp+tls", _smtp.scheme == "smtps"
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = (
+    os.environ.get("MNEMOGATE_MAIL_FROM") or f"Mnemogate <mnemogate@{urlsplit(BASE_URL).hostname}>"
+)
 
 EMBEDDER = os.environ.get("MNEMOGATE_EMBEDDER") or "Xenova/all-MiniLM-L6-v2"
 EMBEDDER_KEY = os.environ.get("MNEMOGATE_EMBEDDER_KEY", "")
@@ -72,10 +84,13 @@ PURGE_HOURS = _whole_number("MNEMOGATE_PURGE_HOURS", 24)
 INSTALLED_APPS = [
     # Ours come first, so that our commands and templates win.
     "mnemogate",
+    "governance.drift",
+    "governance.importers",
     "governance.compliance",
     "governance.compliance.integrity",
     "governance.proposals",
     "governance.evaluation",
+    "governance.notifications",
     "memory.runs",
     "memory.records",
     "memory.documents",

@@ -3,7 +3,10 @@ from drf_spectacular.views import SpectacularJSONAPIView
 
 from governance.compliance import urls as compliance
 from governance.compliance.integrity import urls as integrity
+from governance.drift import urls as drift
 from governance.evaluation import urls as evaluation
+from governance.importers import urls as importers
+from governance.notifications import urls as notifications
 from governance.proposals import urls as proposals
 from memory.documents import urls as documents
 from memory.records import urls as records
@@ -12,7 +15,19 @@ from memory.workspaces import urls as workspaces
 from mnemogate import status
 
 #: Each has ``api`` routes and workspace ``pages``. Fixed words must come before ids.
-APPS = [compliance, integrity, proposals, evaluation, runs, records, documents, workspaces]
+APPS = [
+    drift,
+    importers,
+    compliance,
+    integrity,
+    proposals,
+    evaluation,
+    notifications,
+    runs,
+    records,
+    documents,
+    workspaces,
+]
 
 urlpatterns = [
     path("api/v1/", include([route for app in APPS for route in app.api])),

@@ -49,6 +49,12 @@ class PolicyForm(forms.Form):
             field.help_text = f"{schema.get('description', '')} {field.help_text}".strip()
             self.fields[name] = field
 
+    def sections(self) -> list[tuple[str, list[forms.BoundField]]]:
+        return [
+            (section.heading, [self[name] for name in section.model_fields])
+            for section in Policy.sections()
+        ]
+
 
 def _field(schema: Mapping[str, Any], value: Any, choices: Choices | None) -> forms.Field:
     """A stored value that no ordinary control can show is offered as JSON, to be mended."""

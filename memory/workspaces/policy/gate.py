@@ -1,18 +1,14 @@
-"""A workspace's rules for the gate, as a plain value. No Django, so verifiers can read it."""
+"""What a proposal must pass."""
 
-from datetime import date
 from typing import Annotated, Any
 
 import re2
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, Field
 
-from memory.errors import Conflict, Invalid
+from memory.errors import Invalid
 from memory.formats import constraints
 from memory.formats.constraint_types import Types
-
-
-class BrokenPolicy(Conflict):
-    default_code = "broken-policy"
+from memory.workspaces.policy.fields import Notice, Section, Share
 
 
 def compile_pattern(pattern: str) -> Any:
@@ -52,15 +48,10 @@ OUTSIDE_CHECK = r"[a-z0-9][a-z0-9-]{0,49}(?:@[a-z0-9-]{1,100})?"
 OutsideCheck = Annotated[str, Field(pattern=f"^{OUTSIDE_CHECK}$")]
 Approvals = Annotated[int, Field(ge=1, le=10)]
 Characters = Annotated[int, Field(ge=100, le=1_000_000)]
-Days = Annotated[int, Field(ge=0, le=36_500)]
-Notice = Annotated[str, Field(max_length=2000)]
-Share = Annotated[float, Field(gt=0, le=1)]
 
 
-class Policy(BaseModel):
-    """The policy page makes its form from these fields, their titles and their descriptions."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid")
+class GateRules(Section):
+    heading = "Approvals and checks"
 
     approvals_low: Approvals = Field(
         default=1,
@@ -142,80 +133,7 @@ class Policy(BaseModel):
         title="Large deletion",
         description="A change that removes this share of a document's text gets a warning.",
     )
-    drift_threshold: Share = Field(
-        default=0.3,
-        title="Drift threshold",
-        description="Once a document's Goal Drift Index from its baseline reaches this, changes "
-        "to it are high risk.",
-    )
-    open_proposals_per_agent: int = Field(
-        default=200,
-        ge=1,
-        le=100_000,
-        title="Open proposals per agent",
-        description="An agent with this many cannot propose until some are closed.",
-    )
-    proposal_expiry_days: int = Field(
-        default=30,
-        ge=1,
-        le=3650,
-        title="Days until a proposal expires",
-        description="A proposal that waits this long with no change of status is closed.",
-    )
-
-    keep_episode_days: Days = Field(
-        default=0,
-        title="Days to keep episodes",
-        description="Older ones are deleted, unless under a legal hold. 0 means until erased.",
-    )
-    keep_fact_days: Days = Field(default=0, title="Days to keep facts")
-    keep_summary_days: Days = Field(default=0, title="Days to keep summaries")
-    keep_relation_days: Days = Field(default=0, title="Days to keep relations")
-    keep_run_days: Days = Field(default=0, title="Days to keep runs and their checkpoints")
-    keep_proposal_days: Days = Field(default=0, title="Days to keep proposals that never applied")
-    export_days: int = Field(default=14, ge=1, le=365, title="Days to keep a subject's export")
-    holidays: tuple[date, ...] = Field(
-        default=(),
-        max_length=1000,
-        title="Public holidays",
-        description="As 2027-12-25. A request that falls due on one is due the next working day.",
-    )
-    controller: Notice = Field(
-        default="",
-        title="Controller",
-        description="Your organisation's name and contact, for the report that a subject gets.",
-    )
-    processing_purposes: Notice = Field(
-        default="To let AI agents remember earlier conversations and work, and to oversee them.",
-        title="Purposes of processing",
-    )
-    other_recipients: Notice = Field(
-        default="",
-        title="Other recipients",
-        description="Such as model providers, with the safeguards for any transfer abroad.",
-    )
-
-    def retention_days(self) -> dict[str, int]:
-        kinds = ("episode", "fact", "summary", "relation", "run", "proposal")
-        return {kind: getattr(self, f"keep_{kind}_days") for kind in kinds}
-
-    @classmethod
-    def parse(cls, rules: object) -> "Policy":
-        try:
-            return cls.model_validate(rules)
-        except ValidationError as error:
-            faults = (
-                f"{'.'.join(map(str, fault['loc'])) or 'policy'}: "
-                f"{fault['msg'].removeprefix('Value error, ')}."
-                for fault in error.errors()
-            )
-            raise Invalid(" ".join(faults)) from None
 
     def approvals_for(self, risk: str) -> int:
         needed = {"low": self.approvals_low, "medium": self.approvals_medium}
         return needed.get(risk, self.approvals_high)
-
-
-def with_defaults(rules: object) -> dict[str, Any]:
-    """Stored rules over the defaults, unchecked. For showing and mending, never for the gate."""
-    return Policy().model_dump(mode="json") | (rules if isinstance(rules, dict) else {})

@@ -1,0 +1,1 @@
+"""Metrics, credit, alarms and dashboards."""

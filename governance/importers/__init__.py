@@ -1,0 +1,1 @@
+"""Bringing in the memory that other stores exported."""

@@ -1,0 +1,1 @@
+"""Telling people and programs, by e-mail, chat and webhook."""
