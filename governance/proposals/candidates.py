@@ -26,7 +26,7 @@ def candidate_of(proposal: Proposal, *, slow: bool) -> Candidate:
         merged=revisions.merged_into_live(proposal, revisions.changes_of(proposal.current)),
         policy=proposal.workspace.policy,
         is_new=document is None,
-        by_agent=proposal.agent_id is not None,
+        by_agent=proposal.is_machine_made,
         about_subject=proposal.subject_id is not None,
         subject=proposal.subject_id or "",
         serves_one_user=len(agents) == 1 and agents[0].single_user,

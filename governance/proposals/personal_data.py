@@ -6,7 +6,7 @@ declare(
     workspace="workspace",
     subject="subject",
     nothing="id workspace purpose document kind subject recipient proposer agent current status "
-    "risk repeats applied_version created_at status_since",
+    "risk repeats group yields_to assignee is_drill expires_at applied_version created_at status_since",
     text="detail",
     name="name",
     derived="fingerprint",
@@ -88,4 +88,29 @@ declare(
     models.SecondLook,
     workspace="entry__document__workspace",
     nothing="id entry why created_at closed_at",
+)
+declare(models.RepeatEvidence, workspace="proposal__workspace", nothing="id proposal record")
+declare(
+    models.Visit, workspace="proposal__workspace", nothing="id proposal person revision earlier"
+)
+declare(
+    models.Batch,
+    workspace="workspace",
+    nothing="id workspace reviewer via correlation approved status culprit created_at",
+    text="detail",
+)
+declare(
+    models.SecondReview,
+    workspace="proposal__workspace",
+    subject="proposal__subject",
+    nothing="id proposal was_approved reviewer agrees created_at decided_at",
+    text="reason",
+)
+declare(
+    models.Drill,
+    workspace="proposal__workspace",
+    nothing="id proposal trick reviewer caught decided_at",
+)
+declare(
+    models.Pause, workspace="agent__workspace", nothing="id agent recent usual since resumed_at"
 )

@@ -14,10 +14,10 @@ from memory.workspaces.models import Member, Role, RoleGrant
 
 def proposals(actor: Actor) -> QuerySet[Proposal]:
     found = actor.workspace.proposals.select_related(
-        "current", "document", "agent", "recipient", "subject"
+        "current", "document", "agent__pause", "recipient", "subject"
     )
     if actor.agent:
-        return found.filter(agent=actor.agent)
+        return found.filter(agent=actor.agent, is_drill=False)
     return found if actor.sees_everything else found.filter(document__grants__user=actor.id)
 
 

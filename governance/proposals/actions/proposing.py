@@ -30,7 +30,7 @@ from memory.formats.entries import Change, Kind, Op
 from memory.formats.merge import merge
 from memory.workspaces import selectors as people
 from memory.workspaces.actions.subjects import ensure_subject
-from memory.workspaces.actors import Actor
+from memory.workspaces.actors import SYSTEM, Actor
 from memory.workspaces.locking import locked
 from memory.workspaces.models import Agent
 from memory.workspaces.policy import BrokenPolicy, Policy
@@ -53,7 +53,7 @@ def propose(
     agent: str | None = None,
 ) -> Submitted:
     """Propose a change to a document, or with ``kind`` a new one. ``agent`` says whose it is."""
-    if not actor.agent:
+    if not actor.agent and actor.id != SYSTEM:
         actor.require_reviewer("propose changes")
     owner = people.agent(actor, agent) if agent else actor.agent
     document = _existing(actor, reference, owner, subject)
@@ -79,7 +79,8 @@ def propose(
 def propose_rollback(actor: Actor, reference: str, number: int, rationale: str) -> Submitted:
     with locked(actor.workspace):
         document = documents.document(actor, reference)
-        documents.require_review(actor, document, "roll back")
+        if actor.id != SYSTEM:
+            documents.require_review(actor, document, "roll back")
         live, target = snapshot(document), snapshot(document, number)
         changes = [
             *map(_as_new_revision, towards(Kind(document.kind), live.entries, target.standing))
@@ -179,8 +180,8 @@ def _existing(
 def _require_proposer(actor: Actor, document: Document | None) -> None:
     if actor.member:
         documents.require_review(actor, document, "propose changes")
-    elif not actor.agent:
-        raise Forbidden("A proposal comes from an agent or a person.")
+    elif not actor.agent and actor.id != SYSTEM:
+        raise Forbidden("A proposal comes from an agent, a person or Mnemogate itself.")
 
 
 def _kind_of(document: Document | None, name: str, kind: Kind | None, subject: str | None) -> Kind:
