@@ -46,7 +46,7 @@ class EventType:
         """An unsaved event, for ``bulk_create``."""
         if not connection.in_atomic_block:
             raise RuntimeError("An event must commit together with the change that it describes.")
-        _refuse_text(data)
+        refuse_text(data)
         return Event(
             workspace=actor.workspace_id,
             name=self.name,
@@ -59,13 +59,13 @@ class EventType:
         )
 
 
-def _refuse_text(value: object) -> None:
+def refuse_text(value: object) -> None:
     match value:
         case dict():
-            _refuse_text([*value, *value.values()])
+            refuse_text([*value, *value.values()])
         case list() | tuple():
             for item in value:
-                _refuse_text(item)
+                refuse_text(item)
         case str() if _OPAQUE.fullmatch(value):
             pass
         case int() if abs(value) < 2**53:  # canonical JSON has no larger

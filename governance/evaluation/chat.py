@@ -7,9 +7,9 @@ from urllib.parse import urlsplit
 from pydantic import BaseModel, Field, ValidationError
 
 from governance.evaluation.models import Endpoint
-from governance.evaluation.sealing import unseal
 from memory.web import outbound
 from memory.web.outbound import CallFailed
+from memory.web.sealing import unseal
 
 ANSWER_TOKENS = 512
 #: A reasoning model's thoughts count against its limit.

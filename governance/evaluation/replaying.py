@@ -11,7 +11,6 @@ from typing import NamedTuple
 from governance.evaluation import grading, runners, scratch, selectors
 from governance.evaluation.models import Case, Endpoint
 from governance.evaluation.scratch import Proposed, Scratch, Sources
-from governance.evaluation.sealing import unseal
 from governance.verifiers.paired import Score
 from memory.documents.snapshots import in_batches
 from memory.formats.storable import UNSTORABLE
@@ -19,6 +18,7 @@ from memory.records import selectors as records
 from memory.records.models import Record, RecordKind
 from memory.text import credentials
 from memory.web.outbound import CallFailed
+from memory.web.sealing import unseal
 from memory.workspaces.actors import Actor
 from memory.workspaces.models import Agent
 from memory.workspaces.policy import Policy

@@ -9,11 +9,11 @@ from audit.ids import new_id
 from governance.evaluation import chat
 from governance.evaluation.models import Endpoint, Use
 from governance.evaluation.scratch import Scratch
-from governance.evaluation.sealing import unseal
 from memory.formats.entries import Kind
 from memory.formats.merge import render
 from memory.web import outbound, signatures
 from memory.web.outbound import CallFailed
+from memory.web.sealing import unseal
 
 _REMEMBER = {
     "type": "function",

@@ -22,8 +22,11 @@ _NOT_PUBLIC = [
 ]
 
 
-def parse_url(url: str) -> SplitResult:
-    """Its messages never quote the address, which may hold a secret by mistake."""
+def parse_url(url: str, *, is_secret: bool = False) -> SplitResult:
+    """Its messages never quote the address, which may hold a secret by mistake.
+
+    One that ``is_secret`` is kept encrypted, and so may hold a key, as chat services' do.
+    """
     if len(url) > URL_CHARACTERS or not (url.isascii() and url.isprintable()) or " " in url:
         raise Invalid(
             f"An address has up to {URL_CHARACTERS:,} ASCII characters and no spaces. "
@@ -36,7 +39,7 @@ def parse_url(url: str) -> SplitResult:
         raise Invalid("The address has no valid host and port.") from None
     if parts.scheme not in ("http", "https") or not is_valid:
         raise Invalid("An address starts with https:// or http://, and then a host.")
-    if "@" in parts.netloc or credentials.find(url):
+    if "@" in parts.netloc or (not is_secret and credentials.find(url)):
         raise Invalid("Leave passwords and keys out of the address.")
     return parts
 

@@ -15,6 +15,7 @@ from http.client import HTTPConnection, HTTPException, HTTPResponse
 from urllib.parse import SplitResult
 
 from django.conf import settings
+from django.utils.http import parse_http_date_safe
 
 from memory import limits
 from memory.web import addresses
@@ -28,18 +29,32 @@ _WORTH_RETRYING = (408, 429, 500, 502, 503, 504)
 class CallFailed(Exception):
     """Its message quotes nothing of the address, request or reply, so anyone may read it."""
 
-    def __init__(self, detail: str, *, retryable: bool = False, status: int | None = None) -> None:
+    def __init__(
+        self,
+        detail: str,
+        *,
+        retryable: bool = False,
+        status: int | None = None,
+        retry_after: float = 0,
+    ) -> None:
         super().__init__(detail)
         self.detail, self.retryable, self.status = detail, retryable, status
+        self.retry_after = retry_after
 
 
 def post(
-    url: str, body: bytes, headers: Mapping[str, str], *, seconds: float, attempts: int = 3
+    url: str,
+    body: bytes,
+    headers: Mapping[str, str],
+    *,
+    seconds: float,
+    attempts: int = 3,
+    is_secret: bool = False,
 ) -> bytes:
     """Send JSON, and give the body of a 2xx reply. ``seconds`` bounds each attempt as a whole."""
     if len(body) > limits.OUTBOUND_BYTES:
         raise CallFailed(f"The request would be over {limits.OUTBOUND_BYTES // limits.MIB} MiB.")
-    parts = addresses.parse_url(url)
+    parts = addresses.parse_url(url, is_secret=is_secret)
     for earlier in range(attempts - 1):
         try:
             return _attempt(parts, body, headers, seconds)
@@ -135,13 +150,23 @@ def _read(response: HTTPResponse) -> bytes:
         raise CallFailed(f"It answered {status}, and redirects are not followed.", status=status)
     if not 200 <= status < 300:
         retryable = status in _WORTH_RETRYING
-        raise CallFailed(f"It answered {status}.", retryable=retryable, status=status)
+        wait = _seconds_until(response.getheader("Retry-After", "").strip())
+        raise CallFailed(
+            f"It answered {status}.", retryable=retryable, status=status, retry_after=wait
+        )
     reply = response.read(limits.REPLY_BYTES + 1)
     if len(reply) > limits.REPLY_BYTES:
         raise CallFailed(f"Its reply is over {limits.REPLY_BYTES // limits.MIB} MiB.")
     if response.length:
         raise CallFailed("Its reply was cut short.", retryable=True)
     return reply
+
+
+def _seconds_until(retry_after: str) -> float:
+    """The header holds seconds or a date."""
+    if retry_after.isdecimal():
+        return float(retry_after)
+    return max((parse_http_date_safe(retry_after) or 0) - time.time(), 0)
 
 
 def _cut(handle: socket.socket) -> None:

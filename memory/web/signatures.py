@@ -12,12 +12,19 @@ def new_secret() -> str:
     return _PREFIX + b64encode(secrets.token_bytes(32)).decode()
 
 
-def headers_for(secret: str, message_id: str, body: bytes, at: int | None = None) -> dict[str, str]:
+def headers_for(
+    secret: str, message_id: str, body: bytes, at: int | None = None, *, old_secret: str = ""
+) -> dict[str, str]:
+    """While a secret is being replaced, the old one signs too."""
     timestamp = str(int(time.time()) if at is None else at)
-    key = b64decode(secret.removeprefix(_PREFIX))
-    signature = hmac.digest(key, f"{message_id}.{timestamp}.".encode() + body, "sha256")
+    signed = f"{message_id}.{timestamp}.".encode() + body
     return {
         "webhook-id": message_id,
         "webhook-timestamp": timestamp,
-        "webhook-signature": f"v1,{b64encode(signature).decode()}",
+        "webhook-signature": " ".join(_sign(each, signed) for each in (secret, old_secret) if each),
     }
+
+
+def _sign(secret: str, signed: bytes) -> str:
+    key = b64decode(secret.removeprefix(_PREFIX))
+    return f"v1,{b64encode(hmac.digest(key, signed, 'sha256')).decode()}"

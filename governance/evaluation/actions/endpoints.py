@@ -5,12 +5,12 @@ from urllib.parse import urlsplit
 from governance.evaluation import events, judging, runners, selectors
 from governance.evaluation.models import Endpoint, Use
 from governance.evaluation.scratch import Scratch
-from governance.evaluation.sealing import seal
 from governance.verifiers.answers import Reading
 from memory.cleaning import clean_name
 from memory.errors import Conflict, Invalid, NotFound
 from memory.web import addresses, signatures
 from memory.web.outbound import CallFailed
+from memory.web.sealing import seal
 from memory.workspaces.actors import Actor
 from memory.workspaces.locking import locked
 
