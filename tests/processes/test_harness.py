@@ -20,5 +20,13 @@ def test_an_inline_script_counts_as_an_error(server, page, console_errors):
     console_errors.clear()
 
 
+def test_axe_finds_an_unnamed_button_with_the_csp_on(server, page, axe):
+    assert "content-security-policy" in page.goto(f"{server.url}/sign-in").all_headers()
+    assert axe(page) == []
+    page.evaluate("document.querySelector('main').append(document.createElement('button'))")
+    [violation] = axe(page)
+    assert violation.startswith("button-name (critical)")
+
+
 def test_the_orm_still_works_after_a_browser_test(world):
     assert world.agent.read("/documents")["results"] == []
