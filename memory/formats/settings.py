@@ -46,4 +46,17 @@ class GraphSchema(Setting):
     relations: list[str] | dict[str, object]
 
 
-KNOWN_SETTINGS: dict[str, type[Setting]] = {each.document: each for each in (Ranker, GraphSchema)}
+class Reward(Setting):
+    """What each source of outcomes weighs in a run's composite reward."""
+
+    document = "reward"
+
+    test: Weight = 1
+    human: Weight = 1
+    metric: Weight = 1
+    judge: Weight = 0.5
+
+
+KNOWN_SETTINGS: dict[str, type[Setting]] = {
+    each.document: each for each in (Ranker, GraphSchema, Reward)
+}

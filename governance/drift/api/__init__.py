@@ -1,0 +1,1 @@
+"""Routes for drift, credit, alarms and metrics."""

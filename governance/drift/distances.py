@@ -1,0 +1,100 @@
+"""How far documents have moved, by the Goal Drift Index."""
+
+import hashlib
+import logging
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
+
+from audit.models import Event
+from governance.drift.models import Distance
+from memory import embedder
+from memory.documents import selectors as documents
+from memory.documents.events import ENTRY_REDACTED
+from memory.documents.models import Document
+from memory.documents.snapshots import snapshot
+from memory.text import gdi
+from memory.text.embeddings import Embedder
+from memory.workspaces.actors import Actor
+
+logger = logging.getLogger(__name__)
+
+NO_DRIFT = gdi.Drift(0, None, 0, 0, 0)
+
+Pair = tuple[int, int]
+
+
+class Point(NamedTuple):
+    version: int
+    step: gdi.Drift
+    from_baseline: gdi.Drift
+
+
+def watched(actor: Actor) -> QuerySet[Document]:
+    """A subject's own block is meant to follow that subject, so it raises no alarm."""
+    return documents.documents(actor).filter(subject=None).order_by("name", "id")
+
+
+def from_baseline(document: Document) -> gdi.Drift:
+    return _between(document, [(document.baseline, document.version)])[0]
+
+
+def history(document: Document, first: int = 1) -> list[Point]:
+    numbers = range(first, document.version + 1)
+    steps = _between(document, [(max(1, number - 1), number) for number in numbers])
+    totals = _between(document, [(document.baseline, number) for number in numbers])
+    return [*map(Point, numbers, steps, totals)]
+
+
+def _between(document: Document, pairs: Sequence[Pair]) -> list[gdi.Drift]:
+    wanted = [(old, new) for old, new in pairs if old != new]
+    if not wanted:
+        return [NO_DRIFT] * len(pairs)
+    model = embedder.current()
+    try:
+        known = _measured(document, wanted, model)
+    except Exception as error:
+        if model is None:
+            raise
+        # The type alone, since a model's error may quote the text that it was given.
+        logger.warning("The embedder failed with %s.", type(error).__name__)
+        known = _measured(document, wanted, None)
+    return [known.get(pair, NO_DRIFT) for pair in pairs]
+
+
+def _measured(
+    document: Document, pairs: Sequence[Pair], model: Embedder | None
+) -> dict[Pair, gdi.Drift]:
+    basis = _basis(document, model)
+    stored = Distance.objects.filter(document=document)
+    rows = stored.filter(basis=basis, new__gte=min(new for _, new in pairs))
+    known = {(row.old, row.new): gdi.Drift(**row.figures) for row in rows}
+    if missing := [pair for pair in pairs if pair not in known]:
+        # Read after the redactions were counted, so old text is never stored under a new basis.
+        current = Document.objects.filter(id=document.id).first() or document
+        for old, new in missing:
+            known[old, new] = gdi.distance(_texts(current, old), _texts(current, new), model)
+        _store(document, basis, ((pair, known[pair]) for pair in missing))
+    return known
+
+
+def _basis(document: Document, model: Embedder | None) -> str:
+    redactions = Event.objects.filter(document=document.id, name=ENTRY_REDACTED.name).count()
+    return hashlib.sha256(f"{model and model.name} {redactions}".encode()).hexdigest()[:16]
+
+
+def _texts(document: Document, number: int) -> list[str]:
+    return [entry.body for entry in snapshot(document, number).entries]
+
+
+def _store(document: Document, basis: str, found: Iterable[tuple[Pair, gdi.Drift]]) -> None:
+    rows = [
+        Distance(document=document, old=old, new=new, basis=basis, figures=drift.as_dict())
+        for (old, new), drift in found
+    ]
+    # The document may have been erased meanwhile.
+    with suppress(IntegrityError), transaction.atomic():
+        Distance.objects.bulk_create(rows, ignore_conflicts=True)

@@ -1,0 +1,1 @@
+"""The arithmetic: arrays in, numbers out, no Django. SciPy is imported when it is first needed."""
