@@ -10,6 +10,7 @@ from django.core.management import ManagementUtility, get_commands, load_command
 from django.db import OperationalError
 
 from memory.errors import Refusal
+from mnemogate.startup import loading
 
 #: These do not use the database, or manage its schema themselves.
 _WITHOUT_MIGRATING = {"check", "makemigrations", "migrate", "showmigrations", "spectacular"}
@@ -27,7 +28,8 @@ def main() -> None:
         offline.main(arguments[2:], "mnemogate audit verify-bundle")
         return
     try:
-        django.setup()
+        with loading():
+            django.setup()
         if arguments in ([], ["help"], ["-h"], ["--help"]):
             print(_usage())
         elif arguments == ["--version"]:

@@ -5,11 +5,14 @@ import os
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 
+from mnemogate.startup import loading
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "mnemogate.settings")
 
-application = get_wsgi_application()
+with loading():
+    application = get_wsgi_application()
 
-from mnemogate.database import ensure_restored  # noqa: E402  (it needs the apps loaded)
+from mnemogate.database import ensure_restored
 
 ensure_restored()
 

@@ -7,11 +7,14 @@ import traceback
 
 import django
 
-os.environ["DJANGO_SETTINGS_MODULE"] = "mnemogate.settings"
-django.setup()
+from mnemogate.startup import loading
 
-from memory.workspaces.actions import agents, keys, members, sign_in, workspaces  # noqa: E402
-from memory.workspaces.management.base import operator_in  # noqa: E402
+os.environ["DJANGO_SETTINGS_MODULE"] = "mnemogate.settings"
+with loading():
+    django.setup()
+
+from memory.workspaces.actions import agents, keys, members, sign_in, workspaces
+from memory.workspaces.management.base import operator_in
 
 
 def workspace(name, solo):
