@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 from hypothesis import settings
 
@@ -7,6 +9,11 @@ pytest_plugins = ["tests.live", "tests.axe", "tests.audit_guards"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    # Or each full collection would go through every module and test again.
+    gc.freeze()
 
 
 @pytest.fixture

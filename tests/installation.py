@@ -8,6 +8,7 @@ import json
 import os
 import re
 import secrets
+import shutil
 import subprocess
 import sys
 import time
@@ -32,13 +33,15 @@ PATIENCE_SECONDS = 90
 
 
 def wait_for(
-    probe: Callable[[], T | None], what: str, seconds: float = PATIENCE_SECONDS, every: float = 0.05
+    probe: Callable[[], T | None], what: str, seconds: float = PATIENCE_SECONDS, every: float = 0
 ) -> T:
-    deadline = time.monotonic() + seconds
+    """Without ``every`` it asks ever less often, since asking slows what is being waited for."""
+    began = time.monotonic()
     while not (found := probe()):
-        if time.monotonic() > deadline:
+        waited = time.monotonic() - began
+        if waited > seconds:
             raise TimeoutError(f"Waited {seconds} s for {what}.")
-        time.sleep(every)
+        time.sleep(every or min(0.05 + waited / 20, 0.5))
     return found
 
 
@@ -81,14 +84,20 @@ class Process(subprocess.Popen[bytes]):
 
 
 class Installation:
-    """Use it in a ``with``, which stops what it started and drops its database."""
+    """Use it in a ``with``, which stops what it started and drops its database.
+
+    Given a ``template``, which nothing may be using, it begins with a copy of that one's database.
+    """
 
     server: Process
     #: The process that runs the jobs, which without Redis is the server.
     worker: Process
 
-    def __init__(self, folder: Path, **environment: str) -> None:
+    def __init__(
+        self, folder: Path, template: "Installation | None" = None, **environment: str
+    ) -> None:
         self.folder = folder
+        self.template = template
         self.data = folder / "data"
         self.name = f"mnemogate_test_{secrets.token_hex(6)}"
         self.command = [str(Path(sys.executable).with_name("mnemogate"))]
@@ -114,8 +123,12 @@ class Installation:
         self.environment |= environment
 
     def __enter__(self) -> Self:
+        if self.template:
+            # With the modes that the product gave them, and without the template's secrets.
+            shutil.copytree(self.template.data, self.data, ignore=_all_but_the_database)
         if ON_SERVICES:
-            _on_postgresql(f"CREATE DATABASE {self.name}")
+            source = self.template.name if self.template else "DEFAULT"
+            _on_postgresql(f"CREATE DATABASE {self.name} TEMPLATE {source}")
             self.cleanup.callback(_on_postgresql, f"DROP DATABASE {self.name} WITH (FORCE)")
             self.cleanup.callback(self.empty_broker)
         return self
@@ -212,6 +225,10 @@ class Installation:
         self.processes.append(process)
         self.cleanup.callback(process.stop)
         return process
+
+
+def _all_but_the_database(_folder: str, names: list[str]) -> list[str]:
+    return [name for name in names if not name.startswith("mnemogate.sqlite3")]
 
 
 def _on_postgresql(statement: str) -> None:

@@ -26,6 +26,23 @@ def missing(what):
     pytest.skip(f"needs {what}")
 
 
+def pytest_collection_modifyitems(items):
+    """Long tests first, so that xdist has short ones left to even out its workers with."""
+
+    def rank(item):
+        if "server" in item.fixturenames:
+            return 1
+        return 0 if {"migrated", "blank"} & set(item.fixturenames) else 2
+
+    items.sort(key=rank)
+
+
+def pytest_runtest_setup(item):
+    """Skip before a server is started for nothing."""
+    if "_chromium" in item.fixturenames:
+        _find_chromium()
+
+
 @pytest.fixture(scope="session")
 def services():
     """For a test that means nothing without PostgreSQL and Redis."""
@@ -34,31 +51,53 @@ def services():
 
 
 @pytest.fixture(scope="session")
-def server(tmp_path_factory):
+def migrated(tmp_path_factory):
+    """The template of other installations, which spares each the seconds that migrating takes."""
+    with Installation(tmp_path_factory.mktemp("migrated")) as template:
+        done = template.run("migrate", "--skip-checks")
+        assert done.returncode == 0, done.stderr
+        yield template
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory, migrated):
     """A running server that tests share. Each makes its own ``server.team()``."""
-    with Server(tmp_path_factory.mktemp("server")) as running:
+    with Server(tmp_path_factory.mktemp("server"), migrated) as running:
         yield running.start()
 
 
 @pytest.fixture
-def installation(tmp_path):
+def installation(tmp_path, migrated):
     """A server of the test's own, not yet started."""
+    with Server(tmp_path, migrated) as own:
+        yield own
+
+
+@pytest.fixture
+def blank(tmp_path):
+    """Like ``installation``, but as before a first start: no tables and no data folder."""
     with Server(tmp_path) as own:
         yield own
 
 
-@pytest.fixture(scope="session")
-def _chromium():
+def _find_chromium():
     names = [os.environ.get("CHROMIUM") or "chromium", "chromium-browser", "google-chrome"]
     path = next(filter(None, map(shutil.which, names)), None)
     if path is None or os.environ.get("CHROMIUM") == "none":
         missing("Chromium, on PATH or named by CHROMIUM")
+    return path
+
+
+@pytest.fixture(scope="session")
+def _chromium():
     from playwright.sync_api import sync_playwright
 
     playwright = sync_playwright().start()
     loop = asyncio.get_running_loop()
     with _running(loop):
-        browser = playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+        browser = playwright.chromium.launch(
+            executable_path=_find_chromium(), args=["--disable-quic"]
+        )
     yield browser, loop
     with _running(loop):
         browser.close()

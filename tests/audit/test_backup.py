@@ -25,10 +25,10 @@ main()
 
 
 @pytest.fixture(scope="module")
-def past(tmp_path_factory):
+def past(tmp_path_factory, migrated):
     """A stopped installation that was backed up as it ran, and then revoked an entry."""
     folder = tmp_path_factory.mktemp("past")
-    with Installation(folder, MNEMOGATE_ARCHIVE_DAYS="0") as server:
+    with Installation(folder, migrated, MNEMOGATE_ARCHIVE_DAYS="0") as server:
         team = Team(server.start())
         agent = team.agent()
         rules = team.document(agent, text=RULES)
@@ -82,7 +82,8 @@ def test_a_restore_that_is_killed_is_finished_before_anything_is_served(past, tm
 
 
 @pytest.mark.parametrize("is_used", [False, True], ids=["empty", "with its own key"])
-def test_restoring_into_another_data_folder(past, installation, is_used):
+def test_restoring_into_another_data_folder(past, request, is_used):
+    installation = request.getfixturevalue("installation" if is_used else "blank")
     key = audit(past.server, past, "key")
     if is_used:
         installation.json("workspace", "create", "own")
@@ -102,7 +103,8 @@ def test_an_older_backup_is_migrated(installation):
     assert installation.json("audit", "verify", "--workspace", "old")["events"] == 2
 
 
-def test_a_damaged_or_foreign_file_is_refused_before_anything_is_touched(past, installation):
+def test_a_damaged_or_foreign_file_is_refused_before_anything_is_touched(past, blank):
+    installation = blank
     whole, wrong = past.file.read_bytes(), installation.folder / "wrong"
 
     def refusal():

@@ -27,19 +27,25 @@ def assert_serves_the_sample(installation):
 
 
 @pytest.mark.packaging
-def test_an_install_from_git_and_a_wheel_each_serve_pages_and_static_files(installation, tmp_path):
+def test_a_wheel_and_an_install_from_git_each_serve_pages_and_static_files(blank, tmp_path):
     """One test, so that the dependencies are installed once: only those that are declared."""
     environment = tmp_path / "environment"
     venv.create(environment, symlinks=True)
-    install = ["--python", environment / "bin/python", "install", "--no-compile"]
-    installation.command = [str(environment / "bin/mnemogate")]
+    python = ["--python", environment / "bin/python"]
+    pinned = ["--constraint", CHECKOUT / "constraints.txt"]
+    blank.command = [str(environment / "bin/mnemogate")]
     for name in ("PYTHONPATH", "DATABASE_URL", "REDIS_URL"):
-        installation.environment.pop(name, None)
-
-    pip(*install, "--constraint", CHECKOUT / "constraints.txt", f"git+{CHECKOUT.as_uri()}")
-    assert_serves_the_sample(installation)
+        blank.environment.pop(name, None)
 
     pip("wheel", "--no-deps", "--wheel-dir", tmp_path, CHECKOUT)
-    pip(*install, "--no-deps", "--force-reinstall", *tmp_path.glob("*.whl"))
-    installation.environment["MNEMOGATE_DATA"] = str(tmp_path / "other-data")
-    assert_serves_the_sample(installation)
+    [wheel] = tmp_path.glob("*.whl")
+    # uv, if it made the tests' own environment, has every dependency unpacked already.
+    uv = [sys.executable, "-m", "uv", "pip", "install", "--quiet", *python, *pinned, wheel]
+    if subprocess.run(uv).returncode:
+        pip(*python, "install", "--no-compile", *pinned, wheel)
+    assert_serves_the_sample(blank)
+
+    pip(*python, "uninstall", "--yes", "mnemogate")
+    pip(*python, "install", "--no-compile", *pinned, f"git+{CHECKOUT.as_uri()}")
+    blank.environment["MNEMOGATE_DATA"] = str(tmp_path / "other-data")
+    assert_serves_the_sample(blank)

@@ -12,7 +12,8 @@ from tests.world import RULES, ok
 STOP_SECONDS = 20
 
 
-def test_only_the_first_start_makes_a_sample_and_prints_a_way_in(installation):
+def test_only_the_first_start_makes_a_sample_and_prints_a_way_in(blank):
+    installation = blank
     welcome = installation.start("--sample").server.output
     url, http = installation.url, installation.http
     assert url.startswith("http://127.0.0.1:")
