@@ -6,11 +6,18 @@ PYTHON ?= $(shell for name in python3 python3.13 python3.12 python3.11 python; d
 	$$name -c '$(IS_NEW_ENOUGH)' 2>/dev/null && echo $$name && break; done)
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 INPUTS := pyproject.toml constraints.txt
+UV := uv==0.13.15
+DEV := --constraint constraints.txt --editable '.[test,lint,s3]'
 
-.PHONY: run test lint bench constraints
+# The tests start hundreds of processes, which would each compile all that they import.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: run dev test lint bench constraints
 
 run: .venv/installed-run
 	$(BIN)/mnemogate serve --sample $(ARGS)
+
+dev: .venv/installed-dev
 
 test: .venv/installed-dev
 	$(BIN)/pytest --numprocesses=auto --maxprocesses=8 --dist=worksteal $(ARGS)
@@ -32,7 +39,7 @@ bench: .venv/installed-dev
 
 # Keeps the pins that still fit. ARGS=--upgrade moves them all to the newest.
 constraints: | .venv/pyvenv.cfg
-	$(INSTALL) uv
+	$(INSTALL) $(UV)
 	$(BIN)/uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \
 		--quiet --no-annotate --custom-compile-command "make constraints" -o constraints.txt $(ARGS)
 
@@ -45,6 +52,8 @@ constraints: | .venv/pyvenv.cfg
 	$(INSTALL) --constraint constraints.txt --editable .
 	@touch $@
 
+# uv is much the faster, but it does not run everywhere and does not read pip's configuration.
 .venv/installed-dev: $(INPUTS) | .venv/pyvenv.cfg
-	$(INSTALL) --constraint constraints.txt --editable '.[test,lint,s3]'
+	$(INSTALL) --only-binary :all: $(UV) && $(BIN)/uv pip install --quiet --python $(BIN)/python $(DEV) \
+		|| $(INSTALL) --no-compile $(DEV)
 	@touch $@ .venv/installed-run
