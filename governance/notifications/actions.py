@@ -59,8 +59,8 @@ def change_channel(
             channel.topics = _known_topics(topics)
         if url is not None:
             _point(channel, url)
-            channel.failures_in_a_row, channel.held_until = 0, timezone.now()
-            changed += ["sealed_url", "url_hint", "failures_in_a_row", "held_until"]
+            channel.failures_in_a_row, channel.rests_until = 0, timezone.now()
+            changed += ["sealed_url", "url_hint", "failures_in_a_row", "rests_until"]
         channel.save(update_fields=changed)
         events.CHANNEL_CHANGED.record(actor, channel.id, topics=channel.topics, moved=bool(url))
     return channel
@@ -129,6 +129,7 @@ def redeliver(actor: Actor, delivery_id: str) -> Delivery:
         recipient = delivery.member.user_id if delivery.member else str(delivery.channel_id)
         events.REDELIVERED.record(actor, recipient, delivery=delivery.id)
         if channel:
+            selectors.channels(actor).filter(id=channel.id).update(rests_until=now)
             enqueue(POST, channel.id, workspace=actor.workspace_id)
         else:
             enqueue_once(MAIL, actor.workspace_id, workspace=actor.workspace_id)

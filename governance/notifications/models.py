@@ -48,8 +48,10 @@ class Channel(models.Model):
     old_secret_until = models.DateTimeField(null=True)
     paused_at = models.DateTimeField(null=True)
     failures_in_a_row = models.PositiveIntegerField(default=0)
-    #: No worker may call it before then: another is at it, or it is being given a rest.
+    #: A worker is calling it, and no other may before then.
     held_until = models.DateTimeField(default=timezone.now)
+    #: It has failed or asked for a pause, and is left alone until then.
+    rests_until = models.DateTimeField(default=timezone.now)
     created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:

@@ -5,7 +5,7 @@ declare(
     models.Channel,
     workspace="workspace",
     nothing="id workspace format topics sealed_url url_hint sealed_secret sealed_old_secret "
-    "old_secret_until paused_at failures_in_a_row held_until created_at",
+    "old_secret_until paused_at failures_in_a_row held_until rests_until created_at",
     name="name",
 )
 declare(

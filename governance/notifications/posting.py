@@ -27,7 +27,8 @@ RESTS = [timedelta(seconds=seconds) for seconds in (5, 30, 60, 120, 300)]
 
 
 def free_channels() -> QuerySet[Channel]:
-    return Channel.objects.filter(paused_at=None, held_until__lte=timezone.now())
+    now = timezone.now()
+    return Channel.objects.filter(paused_at=None, held_until__lte=now, rests_until__lte=now)
 
 
 def post_due(channel_id: str) -> None:
@@ -45,7 +46,8 @@ def post_due(channel_id: str) -> None:
                 usual = RESTS[min(channel.failures_in_a_row, len(RESTS) - 1)]
                 rest = max(usual, retries.asked_wait(failure))
     finally:
-        Channel.objects.filter(id=channel_id).update(held_until=timezone.now() + rest)
+        now = timezone.now()
+        Channel.objects.filter(id=channel_id).update(held_until=now, rests_until=now + rest)
 
 
 def attempt(channel: Channel, delivery: Delivery, *, is_test: bool = False) -> CallFailed | None:
@@ -64,7 +66,9 @@ def attempt(channel: Channel, delivery: Delivery, *, is_test: bool = False) -> C
         with suppress(NotFound, Channel.DoesNotExist), locked(delivery.workspace):
             _count_failure(channel.id, is_gone=failure.status == HTTPStatus.GONE)
     elif not failure and channel.failures_in_a_row:
-        Channel.objects.filter(id=channel.id).update(failures_in_a_row=0)
+        Channel.objects.filter(id=channel.id).update(
+            failures_in_a_row=0, rests_until=timezone.now()
+        )
     return failure
 
 

@@ -2,6 +2,7 @@
 
 from django.db.models import QuerySet
 
+from governance.notifications.audiences import preferences_of
 from governance.notifications.models import Channel, Delivery, State
 from governance.notifications.topics import TEST, TOPICS, Audience, Topic
 from memory.errors import Invalid, NotFound
@@ -14,9 +15,13 @@ def topics() -> list[Topic]:
 
 
 def own_topics(actor: Actor) -> list[Topic]:
-    """Those by which this person's roles could get them an e-mail."""
+    """Those by which this person's roles could get them an e-mail, or which have named them."""
+    if actor.member is None:
+        return []
+    met = set(actor.member.deliveries.values_list("topic", flat=True).distinct())
+    met.update(preferences_of(actor.member).muted_topics)
     is_in = {Audience.ADMINS: actor.is_admin, Audience.REVIEWERS: actor.is_reviewer}
-    return [topic for topic in topics() if is_in[topic.audience]]
+    return [topic for topic in topics() if is_in[topic.audience] or topic.name in met]
 
 
 def channels(actor: Actor) -> QuerySet[Channel]:
