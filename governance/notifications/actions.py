@@ -150,7 +150,9 @@ def set_preferences(
     }
     with locked(actor.workspace):
         Preferences.objects.update_or_create(member_id=actor.member.id, defaults=chosen)
-        events.PREFERENCES_SET.record(actor, actor.id, **chosen)
+        events.PREFERENCES_SET.record(
+            actor, actor.id, muted=chosen["muted_topics"], digest=wants_digest
+        )
 
 
 def _point(channel: Channel, url: str) -> None:

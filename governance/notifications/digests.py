@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from governance.notifications.audiences import reachable
 from governance.notifications.messages import DIGEST
-from governance.notifications.models import Preferences
+from governance.notifications.models import Delivery, Preferences
 from governance.notifications.topics import LINE_SOURCES, MAIL, Line
 from memory.errors import Forbidden
 from memory.jobs.queue import enqueue_once
@@ -40,7 +40,8 @@ def store_due() -> None:
         with transaction.atomic():
             # Of several workers, only one changes the row.
             if due.filter(member=member).update(last_digest_on=now.date()):
-                member.deliveries.create(
+                Delivery.objects.create(
+                    member=member,
                     workspace=member.workspace,
                     topic=DIGEST,
                     target=member.user_id,

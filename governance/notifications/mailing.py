@@ -84,8 +84,11 @@ def _urgent(member: Member, delivery: Delivery) -> dict[str, object]:
     topic = TOPICS.get(delivery.topic)
     if not (topic and topic.is_for(member, delivery.document, is_personal=delivery.is_personal)):
         raise _Unwanted("Their roles or preferences have changed.")
-    sent = member.deliveries.filter(
-        topic=topic.name, state=State.DELIVERED, attempted_at__gt=timezone.now() - timedelta(days=1)
+    sent = Delivery.objects.filter(
+        member=member,
+        topic=topic.name,
+        state=State.DELIVERED,
+        attempted_at__gt=timezone.now() - timedelta(days=1),
     ).count()
     if sent >= MOST_IN_A_DAY:
         raise _Unwanted(f"They have had {MOST_IN_A_DAY} of these in 24 hours.")

@@ -18,7 +18,9 @@ def own_topics(actor: Actor) -> list[Topic]:
     """Those by which this person's roles could get them an e-mail, or which have named them."""
     if actor.member is None:
         return []
-    met = set(actor.member.deliveries.values_list("topic", flat=True).distinct())
+    met = set(
+        Delivery.objects.filter(member=actor.member).values_list("topic", flat=True).distinct()
+    )
     met.update(preferences_of(actor.member).muted_topics)
     is_in = {Audience.ADMINS: actor.is_admin, Audience.REVIEWERS: actor.is_reviewer}
     return [topic for topic in topics() if is_in[topic.audience] or topic.name in met]
@@ -26,7 +28,7 @@ def own_topics(actor: Actor) -> list[Topic]:
 
 def channels(actor: Actor) -> QuerySet[Channel]:
     actor.require_admin("manage channels")
-    return actor.workspace.channels.order_by("id")
+    return Channel.objects.filter(workspace=actor.workspace).order_by("id")
 
 
 def channel(actor: Actor, channel_id: str) -> Channel:
@@ -38,7 +40,8 @@ def channel(actor: Actor, channel_id: str) -> Channel:
 
 def deliveries(actor: Actor, *, channel: str = "", state: str = "") -> QuerySet[Delivery]:
     actor.require_admin("see the delivery log")
-    found = actor.workspace.deliveries.select_related("channel", "member__user").order_by("-id")
+    found = Delivery.objects.filter(workspace=actor.workspace)
+    found = found.select_related("channel", "member__user").order_by("-id")
     if state and state not in State.values:
         raise Invalid(f"The state is one of: {', '.join(State.values)}.")
     if state:

@@ -13,7 +13,7 @@ from django.utils.encoding import iri_to_uri
 
 from audit.log import refuse_text
 from governance.notifications.audiences import Audience, preferences_of, reachable
-from governance.notifications.models import FAILURES_TO_FLAG, Delivery
+from governance.notifications.models import FAILURES_TO_FLAG, Channel, Delivery
 from memory.jobs.queue import enqueue, enqueue_once
 from memory.workspaces.actors import Actor
 from memory.workspaces.models import Member
@@ -88,7 +88,7 @@ class Topic:
             link=link,
             data=data,
         )
-        for channel in workspace.channels.filter(paused_at=None):
+        for channel in Channel.objects.filter(workspace=workspace, paused_at=None):
             if channel.takes(self.name):
                 message(channel=channel)
                 enqueue(POST, channel.id, workspace=workspace.id)
@@ -120,5 +120,6 @@ CHANNEL_FAILING = Topic("channel.failing", "A notification channel keeps failing
 @digest_lines
 def _failing_channels(actor: Actor) -> Iterable[Line]:
     if actor.is_admin:
-        for channel in actor.workspace.channels.filter(failures_in_a_row__gte=FAILURES_TO_FLAG):
+        channels = Channel.objects.filter(workspace=actor.workspace)
+        for channel in channels.filter(failures_in_a_row__gte=FAILURES_TO_FLAG):
             yield Line(f"{CHANNEL_FAILING.title}.", channel.get_absolute_url())

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from standardwebhooks import Webhook, WebhookVerificationError
 
@@ -141,3 +143,20 @@ def test_bad_input_gets_a_clear_refusal(world, receiver, monkeypatch):
     chat = ok(world.admin.post("/channels", good))
     refusal(world.admin.post("/channels", good), 429)
     refusal(world.admin.post(f"/channels/{chat['id']}/rotate"), 409)
+
+
+def test_the_pages_change_pause_rotate_and_delete(world, topic, receiver):
+    def post(name, *arguments, **form):
+        return world.admin.browser.post(world.url(name, *arguments), form, follow=True).text
+
+    post("channel-add", name="Team", format="webhook", url=f"{receiver.url}/kept")
+    channel = Channel.objects.get().id
+    assert "&lt;b&gt;" in post("channel-change", channel, name="<b>", url="", topics=topic.name)
+    assert "Resume" in post("channel-pause", channel)
+    post("channel-resume", channel)
+    [secret] = re.findall(r"whsec_[^<]+", post("channel-rotate", channel))
+    announce(topic, world.agent.actor)
+    [call] = receiver.calls
+    assert (call.path, verified(secret, call)["type"]) == ("/kept", topic.name)
+    assert "No channels yet" in post("channel-delete", channel)
+    assert log(world) == []

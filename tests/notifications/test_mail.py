@@ -1,6 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
-from datetime import timedelta
-from types import SimpleNamespace
+from datetime import datetime, timedelta
 
 import pytest
 from django.db import connection
@@ -38,8 +37,12 @@ def set_hour(monkeypatch):
     midnight = timezone.now().replace(hour=0, minute=0)
 
     def set_to(hour):
-        clock = SimpleNamespace(now=lambda tz: midnight + timedelta(hours=hour))
-        monkeypatch.setattr(timezone, "datetime", clock)
+        class Stopped(datetime):
+            @staticmethod
+            def now(tz):
+                return midnight + timedelta(hours=hour)
+
+        monkeypatch.setattr(timezone, "datetime", Stopped)
 
     return set_to
 
