@@ -146,8 +146,8 @@ def test_bad_input_gets_a_clear_refusal(world, receiver, monkeypatch):
 
 
 def test_the_pages_change_pause_rotate_and_delete(world, topic, receiver):
-    def post(name, *arguments, **form):
-        return world.admin.browser.post(world.url(name, *arguments), form, follow=True).text
+    def post(page, *arguments, **form):
+        return world.admin.browser.post(world.url(page, *arguments), form, follow=True).text
 
     post("channel-add", name="Team", format="webhook", url=f"{receiver.url}/kept")
     channel = Channel.objects.get().id
