@@ -33,6 +33,9 @@ document.addEventListener("htmx:beforeRequest", ({ detail: { elt } }) => {
 
 document.addEventListener("change", ({ target }) => {
   if (target.matches("[role=search] select")) target.form.requestSubmit();
+  if (target.dataset.ticks) {
+    all(`[name=${target.dataset.ticks}]`).forEach((box) => (box.checked = target.checked));
+  }
   if (target.matches("[webkitdirectory]")) {
     const paths = [...target.files].map((file) => file.webkitRelativePath);
     target.form.elements.paths.value = JSON.stringify(paths);
@@ -50,7 +53,7 @@ export function step(elements, direction) {
   const at = elements.findIndex((element) => element.contains(document.activeElement));
   const next = elements[at < 0 ? 0 : at + direction];
   next?.focus({ preventScroll: true });
-  next?.scrollIntoView({ block: "nearest" });
+  (next?.closest(".item") ?? next)?.scrollIntoView({ block: "nearest" });
 }
 
 /** Keys that work outside text fields. Only those in `repeating` act again while held. */
@@ -68,8 +71,11 @@ onKeys(
   {
     "?": () => document.querySelector("#shortcuts").showModal(),
     "/": () => document.querySelector("[type=search]")?.focus(),
-    j: () => step(all(".row-link"), 1),
-    k: () => step(all(".row-link"), -1),
+    j: () => step(all(".row-link, [data-step]"), 1),
+    k: () => step(all(".row-link, [data-step]"), -1),
+    ...Object.fromEntries(
+      [..."bfu"].map((key) => [key, () => document.querySelector(`[data-key=${key}]`)?.click()]),
+    ),
   },
   "jk",
 );
@@ -77,6 +83,8 @@ onKeys(
 document.addEventListener("keydown", (event) => {
   if (event.key === "Escape") document.activeElement.blur();
   const form = event.target.form;
+  // Enter on a tick box would otherwise send a form that decides for all that are ticked.
+  if (event.key === "Enter" && event.target.matches("[data-step]")) event.preventDefault();
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && !event.repeat) {
     if (form && form.id !== "decision") form.requestSubmit();
   }

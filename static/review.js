@@ -33,6 +33,14 @@ function arm(verdict) {
   reveal((verdict === "approve" && outstanding()[0]) || find("#reason"));
 }
 
+function rejectFor(choice) {
+  if (!choice) return;
+  find("#reason").value = choice.dataset.reason;
+  arm("reject");
+}
+
+const reasonKeys = [..."123456789"].map((key) => [key, () => rejectFor(all("[data-reason]")[key - 1])]);
+
 function markRead() {
   const box = focused()?.querySelector("[name=read]") ?? find("[name=read][value=whole]");
   box?.click();
@@ -49,6 +57,7 @@ onKeys(
     a: () => arm("approve"),
     c: () => arm("request_changes"),
     r: () => arm("reject"),
+    ...Object.fromEntries(reasonKeys),
     v: markRead,
     e: () => (focused()?.querySelector("[data-edit]") ?? find("[data-edit]"))?.click(),
     m: () => focused()?.querySelector("[data-comment]")?.click(),
@@ -92,6 +101,7 @@ document.addEventListener(
 );
 
 document.addEventListener("click", ({ target }) => {
+  rejectFor(target.closest("[data-reason]"));
   const link = target.closest('a[href^="#finding-"]');
   if (link) reveal(find(link.getAttribute("href")));
 });

@@ -11,6 +11,7 @@ from django.db.models import QuerySet
 from django.urls import reverse
 
 from governance.compliance.models import SubjectRequest
+from governance.notifications.models import Channel
 from governance.proposals.selectors import proposals
 from memory.documents import selectors as documents
 from memory.documents.models import Entry
@@ -64,6 +65,11 @@ def _requests(actor: Actor) -> QuerySet[SubjectRequest]:
     return found if actor.sees_everything else found.none()
 
 
+def _channels(actor: Actor) -> QuerySet[Channel]:
+    found = actor.workspace.channels.all()
+    return found if actor.is_admin else found.none()
+
+
 def _entries(actor: Actor) -> QuerySet[Entry]:
     return Entry.objects.filter(document__in=_documents(actor))
 
@@ -79,6 +85,8 @@ KINDS = {
     "srq": IdKind("request", _requests, "a subject's {type} request", page="request"),
     "key": IdKind("key", lambda actor: actor.workspace.keys.all(), "…{last_four}"),
     "cik": IdKind("check key", lambda actor: actor.workspace.check_keys.all(), "CI ({name})"),
+    "chn": IdKind("channel", _channels, search="name", page="channel"),
+    "bat": IdKind("bulk approval", lambda actor: actor.workspace.batches.all(), "a bulk approval"),
     "wsp": IdKind("workspace", _workspace, page="workspace-settings", route=()),
     # A subject's own id is personal data, so it is neither shown here nor searched for by URL.
     "sub": IdKind("subject", lambda actor: actor.workspace.subjects.all(), "{id}"),

@@ -1,9 +1,11 @@
 """Gathering from the database all that verifiers are given about a proposal."""
 
+from collections.abc import Mapping, Sequence
+
 from django.db.models import Q
 
 from governance.evaluation.scratch import Proposed
-from governance.proposals import revisions
+from governance.proposals import groups, revisions
 from governance.proposals.models import Proposal
 from governance.verifiers.base import Candidate, Cited, RevokedText
 from memory import embedder
@@ -13,9 +15,12 @@ from memory.formats.entries import EntryData, Kind, Merged
 from memory.records.models import RecordStatus, Trust
 from memory.workspaces.models import Agent, Identifier
 
+#: What documents would hold, by their ids, if other proposals had applied first.
+Pending = Mapping[str | None, Sequence[EntryData]]
 
-def candidate_of(proposal: Proposal, *, slow: bool) -> Candidate:
-    """Only slow verifiers are given the embedder, which may still be loading."""
+
+def candidate_of(proposal: Proposal, *, slow: bool, instead: Pending | None = None) -> Candidate:
+    """Only slow verifiers wait for the embedder, which may still be loading."""
     document = proposal.document
     live = snapshot(document)
     agents = agents_of(proposal)
@@ -34,9 +39,10 @@ def candidate_of(proposal: Proposal, *, slow: bool) -> Candidate:
         locked=live.locked,
         revoked=_revoked(live.revoked),
         evidence=_cited(proposal),
-        served=() if slow else served_beside(proposal, agents),
+        served=() if slow else served_beside(proposal, agents, instead or {}),
         known_identifiers=() if slow else _identifiers(proposal),
-        embedder=embedder.current() if slow and document else None,
+        rivals=() if slow else groups.rivals_of(proposal),
+        embedder=embedder.current(wait=slow) if document else None,
     )
 
 
@@ -55,12 +61,16 @@ def proposed_by(proposal: Proposal, merged: Merged) -> Proposed:
     return Proposed(document, merged.entries)
 
 
-def served_beside(proposal: Proposal, agents: list[Agent]) -> list[EntryData]:
+def served_beside(proposal: Proposal, agents: list[Agent], instead: Pending) -> list[EntryData]:
     """The entries of the other documents that would be in a run along with this one."""
     others = proposal.workspace.documents.filter(
         Q(subject=None) | Q(subject=proposal.subject_id), agents__in=agents, retired_at=None
     ).exclude(Q(kind=Kind.SETTING) | Q(id=proposal.document_id))
-    return [entry for document in others.distinct() for entry in snapshot(document).entries]
+    return [
+        entry
+        for document in others.distinct()
+        for entry in instead.get(document.id, snapshot(document).entries)
+    ]
 
 
 def _revoked(entry_ids: frozenset[str]) -> list[RevokedText]:

@@ -12,6 +12,15 @@ REDACTED = EventType("proposal.redacted", "redacted the text of")
 LOOK_ASKED = EventType("entry.look_asked", "asked for a second look at an entry of")
 LOOKED = EventType("entry.looked_at", "took a second look at an entry of")
 OBJECTION_LIFTED = EventType("decision.lifted", "lifted an objection to")
+APPROVAL_VOIDED = EventType("decision.voided", "voided an approval of")
+REOPENED = EventType("proposal.reopened", "reopened")
+ASSIGNED = EventType("proposal.assigned", "changed who is to review")
+BATCH_OPENED = EventType("batch.opened", "approved, if they pass together, the proposals of")
+BATCH_FAILED = EventType("batch.failed", "applied none of")
+REVIEWED_AGAIN = EventType("decision.second_review", "gave a blind second review of")
+DRILL_REVEALED = EventType("drill.revealed", "revealed as a drill")
+PAUSED = EventType("agent.paused", "held the proposals of")
+UNPAUSED = EventType("agent.unpaused", "released the held proposals of")
 
 DECIDED = {
     Verdict.APPROVE: EventType("decision.approve", "approved"),

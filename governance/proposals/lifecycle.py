@@ -5,7 +5,7 @@ from collections.abc import Collection
 from django.db.models import Q
 from django.utils import timezone
 
-from governance.proposals import events, revisions
+from governance.proposals import events, revisions, topics
 from governance.proposals.models import (
     OPEN,
     CheckStatus,
@@ -29,11 +29,16 @@ def require_open(proposal: Proposal) -> None:
 
 
 def move(actor: Actor, proposal: Proposal, status: Status, detail: str = "") -> None:
+    if proposal.is_drill and status in (Status.BLOCKED, Status.CONFLICTED):
+        # Nobody would ever revise it.
+        status, detail = Status.WITHDRAWN, "This was a drill, which could no longer be decided."
     proposal.status, proposal.detail, proposal.status_since = status, detail, timezone.now()
+    proposal.expires_at = None
     proposal.save()
     if status == Status.CONFLICTED or not proposal.is_open:
         drop_waiting_checks(proposal, f"The proposal was {status} first.")
     events.record(events.BECAME[status], actor, proposal, risk=proposal.risk)
+    topics.status_changed(actor, proposal)
 
 
 def drop_waiting_checks(proposal: Proposal, why: str) -> None:

@@ -3,7 +3,7 @@
 Only the first in line is checked again, since each that applies would outdate the others' checks.
 """
 
-from governance.proposals import checks, lifecycle, revisions, risk, selectors
+from governance.proposals import checks, groups, lifecycle, revisions, risk, sampling, selectors
 from governance.proposals.models import Proposal, Purpose, Status
 from governance.proposals.requirements import Standing
 from memory.documents import publishing
@@ -23,7 +23,15 @@ def advance(actor: Actor, beside: Proposal | Document) -> None:
         pass
 
 
-def _settle(actor: Actor, system: Actor, standing: Standing) -> bool:
+def apply_as_checked(approver: Actor, proposal_id: str) -> None:
+    """For a batch, whose merged result has just been checked as a whole."""
+    system = Actor.system(approver.workspace, correlation=approver.correlation)
+    standing = Standing(selectors.reviewed_proposal(system, proposal_id))
+    if standing.proposal.status == Status.APPROVED:
+        _settle(approver, system, standing, is_checked=True)
+
+
+def _settle(actor: Actor, system: Actor, standing: Standing, *, is_checked: bool = False) -> bool:
     """Apply the proposal or send it back. False means that it is waiting for checks."""
     proposal = standing.proposal
     if checks.are_running(proposal):
@@ -40,7 +48,7 @@ def _settle(actor: Actor, system: Actor, standing: Standing) -> bool:
         lifecycle.move(system, proposal, Status.CONFLICTED, refusal.detail)
         return True
 
-    if outdated := checks.outdated(proposal):
+    if not is_checked and (outdated := checks.outdated(proposal)):
         checks.start(proposal, outdated)
         return False
     if standing.is_met:
@@ -91,6 +99,10 @@ def _apply(approver: Actor, proposal: Proposal, merged: Merged) -> None:
 
     proposal.document, proposal.applied_version = document, document.version
     lifecycle.move(approver, proposal, Status.APPLIED)
+    sampling.offer_for_second_review(proposal)
+    for other in groups.passed_over(proposal) if proposal.group else ():
+        why = "A reviewer chose another proposal that does much the same, and that one is applied."
+        lifecycle.move(approver, other, Status.REJECTED, why)
     only_entries_changed = proposal.purpose in (Purpose.EDIT, Purpose.ROLLBACK)
     changed = [edit.entry.id for edit in merged.edits] if only_entries_changed else None
     lifecycle.mark_conflicts(approver, document, changed)

@@ -22,8 +22,8 @@ PREFIX = "ci:"
 
 
 def required(proposal: Proposal, policy: Policy) -> list[str]:
-    """A subject's block is never shown to CI, so it cannot be asked to wait for it."""
-    if proposal.subject_id or not proposal.changes_text:
+    """Subjects' blocks and drills are never shown to CI, so they cannot wait for it."""
+    if proposal.subject_id or proposal.is_drill or not proposal.changes_text:
         return []
     rules = (rule.partition("@") for rule in policy.required_outside_checks)
     names = [PREFIX + name for name, _, document in rules if document in ("", proposal.name)]
@@ -36,6 +36,7 @@ def testable(tester: Tester) -> QuerySet[Proposal]:
         status__in=set(OPEN) - {Status.CONFLICTED},
         purpose__in=[Purpose.CREATE, Purpose.EDIT, Purpose.ROLLBACK],
         subject=None,
+        is_drill=False,
     )
     return found.filter(name=tester.key.document) if tester.key.document else found
 

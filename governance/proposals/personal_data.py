@@ -6,7 +6,8 @@ declare(
     workspace="workspace",
     subject="subject",
     nothing="id workspace purpose document kind subject recipient proposer agent current status "
-    "risk repeats group yields_to assignee is_drill expires_at applied_version created_at status_since",
+    "risk repeats group yields_to assignee is_drill expires_at applied_version "
+    "created_at status_since",
     text="detail",
     name="name",
     derived="fingerprint",
@@ -91,7 +92,9 @@ declare(
 )
 declare(models.RepeatEvidence, workspace="proposal__workspace", nothing="id proposal record")
 declare(
-    models.Visit, workspace="proposal__workspace", nothing="id proposal person revision earlier"
+    models.Visit,
+    workspace="proposal__workspace",
+    nothing="id proposal person revision earlier saw_outcome",
 )
 declare(
     models.Batch,

@@ -138,8 +138,14 @@ class Standing:
         return None
 
     def _agent(self) -> Requirement | None:
-        if self.proposal.is_open and self.proposal.agent and self.proposal.agent.suspended_at:
+        agent = self.proposal.agent if self.proposal.is_open else None
+        if agent and agent.suspended_at:
             return Requirement("agent", State.UNMET, "The agent that proposed this is suspended")
+        if (pause := getattr(agent, "pause", None)) and pause.resumed_at is None:
+            detail = (
+                "The agent's pace jumped, so its proposals are held until a reviewer resumes it"
+            )
+            return Requirement("agent", State.UNMET, detail)
         return None
 
     def _objections(self) -> Requirement | None:

@@ -4,7 +4,16 @@ from functools import cache
 
 from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
 
-from governance.proposals.models import Decision, Proposal, SecondLook
+from governance.proposals.models import (
+    Batch,
+    Decision,
+    Pause,
+    Proposal,
+    Revision,
+    SecondLook,
+    SecondReview,
+    Visit,
+)
 from memory.documents.models import DocumentGrant
 from memory.documents.selectors import documents
 from memory.errors import NotFound
@@ -38,6 +47,42 @@ def reviewed_proposal(actor: Actor, proposal_id: str) -> Proposal:
 def second_looks(actor: Actor) -> QuerySet[SecondLook]:
     waiting = SecondLook.objects.filter(closed_at=None, entry__document__in=documents(actor))
     return waiting.select_related("entry__document").order_by("id")
+
+
+def second_reviews(actor: Actor) -> QuerySet[SecondReview]:
+    """Those that wait, and that this person can answer without knowing the first answer."""
+    if not (actor.member and actor.is_reviewer):
+        return SecondReview.objects.none()
+    its = {"proposal": OuterRef("proposal")}
+    waiting = SecondReview.objects.filter(
+        ~Exists(Decision.objects.filter(**its, reviewer=actor.id)),
+        ~Exists(Revision.objects.filter(**its, author=actor.id)),
+        ~Exists(Visit.objects.filter(**its, person=actor.id, saw_outcome=True)),
+        decided_at=None,
+        proposal__workspace=actor.workspace,
+    )
+    if not actor.reviews_everything:
+        waiting = waiting.filter(proposal__document__grants__user=actor.id)
+    return waiting.order_by("id")
+
+
+def second_review(actor: Actor, review_id: str) -> SecondReview:
+    found = second_reviews(actor).filter(id=review_id).first()
+    if found is None:
+        raise NotFound("No such second review waits for you. Someone else may have answered it.")
+    return found
+
+
+def batch(actor: Actor, batch_id: str) -> Batch:
+    found = actor.workspace.batches.filter(id=batch_id, reviewer=actor.id).first()
+    if found is None:
+        raise NotFound("You have made no such bulk approval.")
+    return found
+
+
+def pauses(actor: Actor) -> QuerySet[Pause]:
+    standing = Pause.objects.filter(agent__workspace=actor.workspace, resumed_at=None)
+    return standing.select_related("agent").order_by("since")
 
 
 def _one(found: QuerySet[Proposal], proposal_id: str) -> Proposal:

@@ -1,9 +1,10 @@
 from governance.proposals import verification
-from governance.proposals.actions.tending import expire_neglected
+from governance.proposals.actions import bulk, drills
+from governance.proposals.actions.expiring import expire_neglected
 from governance.verifiers.registry import all_verifiers
 from memory.jobs.registry import job, routine
 from memory.workspaces.actors import Actor
-from memory.workspaces.models import Workspace
+from memory.workspaces.models import Agent, Workspace
 
 
 def _calls_an_endpoint(proposal_id: str, which: str) -> bool:
@@ -14,6 +15,17 @@ def _calls_an_endpoint(proposal_id: str, which: str) -> bool:
 @job("proposals.check", give_up=verification.give_up, is_long=_calls_an_endpoint)
 def check(proposal_id: str, which: str) -> None:
     verification.run(proposal_id, which)
+
+
+@job("proposals.batch", give_up=bulk.fail)
+def batch(batch_id: str) -> None:
+    bulk.carry_out(batch_id)
+
+
+@job("proposals.drill")
+def drill(agent_id: str) -> None:
+    if agent := Agent.objects.filter(id=agent_id).first():
+        drills.plant(Actor.system(agent.workspace), agent)
 
 
 @routine("proposals.expire", seconds=60)

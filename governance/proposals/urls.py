@@ -3,8 +3,10 @@ from django.urls import path
 from governance.proposals.api import documents as document_api
 from governance.proposals.api import outside as outside_api
 from governance.proposals.api import proposals as proposal_api
+from governance.proposals.api import queue as queue_api
 from governance.proposals.pages import (
     beliefs,
+    bulk,
     corrections,
     documents,
     editing,
@@ -14,6 +16,7 @@ from governance.proposals.pages import (
     promotion,
     queue,
     review,
+    second_review,
     versions,
 )
 
@@ -22,6 +25,11 @@ api = [
     path("ci/proposals/<str:id>", outside_api.CandidateView.as_view()),
     path("ci/proposals/<str:id>/checks", outside_api.ChecksView.as_view()),
     path("proposals", proposal_api.ProposalsView.as_view()),
+    path("proposals/approvals", queue_api.ApprovalsView.as_view()),
+    path("proposals/approvals/<str:id>", queue_api.BatchView.as_view()),
+    path("proposals/rejections", queue_api.RejectionsView.as_view()),
+    path("proposals/<str:id>/assignee", queue_api.AssigneeView.as_view()),
+    path("proposals/<str:id>/reopen", queue_api.ReopenView.as_view()),
     path("proposals/<str:id>", proposal_api.ProposalView.as_view()),
     path("proposals/<str:id>/diff", proposal_api.DiffView.as_view()),
     path("proposals/<str:id>/revisions", proposal_api.RevisionsView.as_view()),
@@ -46,6 +54,13 @@ pages = [
     path("", queue.queue, name="queue"),
     path("second-looks/<str:look_id>", queue.second_look, name="second-look"),
     path("waiting", queue.badge, name="queue-badge"),
+    path("paused/<str:agent_id>/resume", queue.resume, name="queue-resume"),
+    path("bulk/approve", bulk.approve, name="queue-approve"),
+    path("bulk/reject", bulk.reject, name="queue-reject"),
+    path("bulk/<str:batch_id>", bulk.batch, name="proposal-batch"),
+    path("second-reviews/<str:review_id>", second_review.second_review, name="queue-second-review"),
+    path(f"{_PROPOSAL}/assign", review.assign, name="proposal-assign"),
+    path(f"{_PROPOSAL}/reopen", review.reopen, name="proposal-reopen"),
     path(_PROPOSAL, review.review, name="proposal"),
     path(f"{_PROPOSAL}/poll", review.poll, name="proposal-poll"),
     path(f"{_PROPOSAL}/decide", review.decide, name="proposal-decide"),

@@ -3,15 +3,15 @@
 import hashlib
 import json
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from governance.evaluation.replaying import Outcome
-from governance.proposals import calling, checks, lifecycle, merge_queue, risk, selectors
+from governance.proposals import calling, checks, groups, lifecycle, merge_queue, risk, selectors
 from governance.proposals.candidates import candidate_of
 from governance.proposals.models import LACKS_SETUP, Check, CheckStatus, Finding, Proposal, Status
 from governance.proposals.requirements import Standing
-from governance.verifiers.base import Candidate, Report, Risk, Severity
+from governance.verifiers.base import Candidate, Report, Risk, Rung, Severity
 from governance.verifiers.registry import all_verifiers
 from memory.errors import Refusal
 from memory.workspaces.actors import Actor
@@ -28,6 +28,7 @@ class Result:
     figures: dict[str, object] = field(default_factory=dict)
     findings: list[Finding] = field(default_factory=list)
     outcomes: list[Outcome] = field(default_factory=list)
+    alike: Sequence[str] = ()
 
 
 def run(proposal_id: str, job: str) -> None:
@@ -78,10 +79,11 @@ def _verify(proposal: Proposal, waiting: list[Check]) -> list[Result]:
         candidate = candidate_of(proposal, slow=checks.job_of(waiting[0].verifier) != checks.QUICK)
     except BrokenPolicy as broken:
         return [Result(CheckStatus.ERRORED, broken.detail)] * len(waiting)
-    return [_run_verifier(proposal, check, candidate) for check in waiting]
+    return [run_verifier(calling.Calls(proposal, check), candidate) for check in waiting]
 
 
-def _run_verifier(proposal: Proposal, check: Check, candidate: Candidate) -> Result:
+def run_verifier(calls: calling.Calls, candidate: Candidate) -> Result:
+    check = calls.check
     verifier = all_verifiers().get(check.verifier)
     if verifier is None:
         return Result(
@@ -90,7 +92,9 @@ def _run_verifier(proposal: Proposal, check: Check, candidate: Candidate) -> Res
     try:
         if not verifier.without_endpoint:
             return _result(check, candidate, verifier.verify(candidate))
-        calls = calling.Calls(proposal, check)
+        if calls.proposal.is_drill and verifier.rung is Rung.TESTS:
+            # The runner is the team's own agent, which must never be given a drill's text.
+            return Result(CheckStatus.SKIPPED, "It was not replayed.")
         candidate, outcomes = calls.gather(candidate)
         if not calls.are_wanted():
             return Result(CheckStatus.SKIPPED, "A newer revision came first.")
@@ -135,6 +139,7 @@ def _result(check: Check, candidate: Candidate, report: Report) -> Result:
         detail=report.error,
         figures=json.loads(json.dumps(dict(report.figures), allow_nan=False)),
         findings=list(findings.values()),
+        alike=report.alike,
     )
 
 
@@ -154,6 +159,8 @@ def _store(proposal: Proposal, waiting: list[Check], results: list[Result]) -> b
     for check, result in stored:
         if result.outcomes:
             calling.store_trials(proposal, check, result.outcomes)
+        if result.alike:
+            groups.join(proposal, result.alike)
     return bool(stored)
 
 

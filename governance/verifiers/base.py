@@ -49,6 +49,15 @@ class RevokedText:
     reason: str
 
 
+@dataclass(frozen=True)
+class Rival:
+    """Another open proposal on the same document, known by the id of its revision."""
+
+    revision: str
+    #: Each change's operation, its entry unless it adds one, its file's path, and its text.
+    changes: Sequence[tuple[Op, str, str, str]]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Candidate:
     """A proposal's revision, merged into the live version of its document."""
@@ -70,6 +79,7 @@ class Candidate:
     locked: frozenset[str] = frozenset()
     #: What the document's revoked entries last said.
     revoked: Sequence[RevokedText] = ()
+    rivals: Sequence[Rival] = ()
     embedder: Embedder | None = None
     #: The live entries of the other documents that the agents concerned are served.
     served: Sequence[EntryData] = ()
@@ -125,6 +135,8 @@ class Report:
     error: str = ""
     #: It was skipped for want of set-up. If it is required, that keeps the gate shut.
     lacks_setup: bool = False
+    #: The revisions of the rivals that belong in one group with this. Agents are not told them.
+    alike: Sequence[str] = ()
 
 
 class Verifier(ABC):

@@ -8,6 +8,7 @@ from types import MappingProxyType
 from governance.verifiers.base import Verifier
 from governance.verifiers.contradiction import Contradiction
 from governance.verifiers.drift import GoalDrift
+from governance.verifiers.duplicate import Duplicate
 from governance.verifiers.forbidden_patterns import ForbiddenPatterns
 from governance.verifiers.hidden_characters import HiddenCharacters
 from governance.verifiers.judge import Judge
@@ -42,6 +43,7 @@ _BUILT_IN: tuple[type[Verifier], ...] = (
     Poisoning,
     SkillBehaviour,
     Provenance,
+    Duplicate,
     SettingShape,
     GoalDrift,
     Replay,

@@ -33,9 +33,12 @@ def test_propose_review_approve_and_read_back(server, page, name, kind, text):
         agent.propose(name, **content, **body)
         page.goto(team.url)
         page.get_by_role("link", name=re.compile(name)).click()
+        page.wait_for_url("**/proposals/*")
         expect(approve_button(page)).to_be_enabled()
         for box in page.locator("[name=read]").all():
             box.check()
+        for waiver in page.get_by_label("Reason to waive").all():
+            waiver.fill("Expected.")
 
     review(text, kind=kind)
     assert agent.get(f"/documents/{name}").status_code == 404

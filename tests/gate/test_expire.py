@@ -14,8 +14,12 @@ def proposal(world):
 
 
 def status_after(world, proposal, days):
+    """As if the routine had been running all the while."""
+    policy_days = world.workspace.policy.proposal_expiry_days
     since = timezone.now() - timedelta(days=days)
     Proposal.objects.filter(id=proposal["id"]).update(status_since=since)
+    expire()
+    Proposal.objects.exclude(expires_at=None).update(expires_at=since + timedelta(days=policy_days))
     expire()
     return world.agent.settled(proposal)["status"]
 
@@ -40,3 +44,16 @@ def test_a_recent_approval_keeps_it_open(world, proposal):
 def test_a_recent_comment_keeps_it_open(world, proposal):
     ok(world.reviewer.post(f"/proposals/{proposal['id']}/comments", {"text": "Asking legal."}))
     assert status_after(world, proposal, 31) == "pending"
+
+
+def test_a_warning_comes_first_even_after_an_outage_and_a_comment_takes_it_back(world, proposal):
+    Proposal.objects.update(status_since=timezone.now() - timedelta(days=90))
+    expire()
+    expire()
+    warned = world.agent.settled(proposal)
+    assert warned["status"] == "pending"
+    assert warned["expires_at"]
+    assert "expires in 2" in world.reviewer.browser.get(world.url("queue")).text
+    ok(world.reviewer.post(f"/proposals/{proposal['id']}/comments", {"text": "Asking legal."}))
+    expire()
+    assert world.agent.settled(proposal)["expires_at"] is None

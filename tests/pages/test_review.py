@@ -72,7 +72,7 @@ def test_a_returning_reviewer_sees_what_changed_since_their_decision(world, rule
     world.agent.settled(ok(world.agent.post(f"/proposals/{first['id']}/revisions", body)))
 
     page = shown(world, world.reviewer, first)
-    assert "Since you decided on revision 1" in page
+    assert "Since you last looked, at revision 1" in page
     assert '<del class="weighty">9</del>' in page
     assert "Since you decided" not in shown(world, world.colleague, first)
     assert "which is outdated" in shown(world, world.reviewer, first, revision=1)

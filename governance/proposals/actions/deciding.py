@@ -4,7 +4,8 @@ from collections.abc import Collection, Mapping
 
 from django.utils import timezone
 
-from governance.proposals import events, lifecycle, merge_queue, selectors
+from governance.proposals import events, groups, lifecycle, merge_queue, sampling, selectors
+from governance.proposals.actions import drills, submitting
 from governance.proposals.models import Proposal, Purpose, Status, Verdict
 from governance.proposals.requirements import Standing
 from governance.verifiers.base import Risk, Severity
@@ -37,27 +38,50 @@ def decide(
     reason: str = "",
     waive: Mapping[str, str] | None = None,
     acknowledged: Collection[str] = (),
+    closing: Collection[str] | None = None,
 ) -> Proposal:
-    """Record a decision on the revision that the reviewer saw, and act on it."""
-    if actor.agent:
-        raise Forbidden("An agent never decides.")
+    """Record a decision on the revision that the reviewer saw, and act on it.
+
+    ``closing`` names those of its group that an approval is to close; see ``groups.choose``.
+    """
     with locked(actor.workspace):
-        proposal = selectors.reviewed_proposal(actor, proposal_id)
-        if why_not := why_not_decider(actor, proposal):
-            raise Forbidden(why_not)
-        lifecycle.require_open(proposal)
-        if revision != proposal.current.number:
-            raise Conflict(
-                f"You decided on revision {revision}, but revision {proposal.current.number} "
-                "is the current one. Read it, and decide again.",
-                code="stale",
-            )
+        proposal = decidable(actor, proposal_id, revision)
         reason = clean_note(reason, "A reason", required=False)
         if verdict == Verdict.APPROVE:
-            _approve(actor, proposal, reason, waive or {}, acknowledged)
+            approve(actor, proposal, reason, waive or {}, acknowledged, closing)
+        elif proposal.is_drill:
+            drills.reveal(actor, proposal, caught=True)
         else:
             _turn_down(actor, proposal, verdict, reason)
         merge_queue.advance(actor, proposal)
+    return proposal
+
+
+def decidable(actor: Actor, proposal_id: str, revision: int) -> Proposal:
+    """The proposal, if this actor may decide on it and that is still its revision."""
+    if actor.agent:
+        raise Forbidden("An agent never decides.")
+    proposal = selectors.reviewed_proposal(actor, proposal_id)
+    if why_not := why_not_decider(actor, proposal):
+        raise Forbidden(why_not)
+    lifecycle.require_open(proposal)
+    if revision != proposal.current.number:
+        raise Conflict(
+            f"You decided on revision {revision}, but revision {proposal.current.number} "
+            "is the current one. Read it, and decide again.",
+            code="stale",
+        )
+    return proposal
+
+
+def reopen(actor: Actor, proposal_id: str) -> Proposal:
+    with locked(actor.workspace):
+        proposal = selectors.proposal(actor, proposal_id)
+        documents.require_review(actor, proposal.document, "reopen a proposal")
+        require_in_person(actor)
+        if proposal.status != Status.REJECTED:
+            raise Conflict(f"Only a rejected proposal is reopened, and this is {proposal.status}.")
+        submitting.reopen(actor, proposal)
     return proposal
 
 
@@ -71,8 +95,7 @@ def lift_objection(actor: Actor, proposal_id: str, decision_id: str) -> Proposal
             raise NotFound("No such objection stands.")
         if not (actor.member and (actor.is_admin or actor.id == objection.reviewer)):
             raise Forbidden("Only its reviewer or an admin may lift an objection.")
-        if why_not := _why_not_this_way(actor):
-            raise Forbidden(why_not)
+        require_in_person(actor)
         objection.ended_at = timezone.now()
         objection.save(update_fields=["ended_at"])
         events.record(events.OBJECTION_LIFTED, actor, proposal, decision=objection.id)
@@ -116,6 +139,11 @@ def to_acknowledge(proposal: Proposal) -> set[str]:
     return entries if entries and proposal.purpose != Purpose.CREATE else {WHOLE}
 
 
+def require_in_person(actor: Actor) -> None:
+    if why_not := _why_not_this_way(actor):
+        raise Forbidden(why_not)
+
+
 def _why_not_this_way(actor: Actor) -> str:
     """Holds for lifting an objection too, since that can be what applies a proposal."""
     workspace = actor.workspace
@@ -127,13 +155,15 @@ def _why_not_this_way(actor: Actor) -> str:
     return ""
 
 
-def _approve(
+def approve(
     actor: Actor,
     proposal: Proposal,
     reason: str,
     waive: Mapping[str, str],
     acknowledged: Collection[str],
+    closing: Collection[str] | None,
 ) -> None:
+    """Give it a proposal from ``decidable``, under the lock. The caller moves the merge queue."""
     standing = Standing(proposal)
     if not awaits_approval(actor, standing):
         raise Conflict(_WHY_NOT_APPROVABLE[proposal.status], code=proposal.status)
@@ -149,7 +179,11 @@ def _approve(
         )
     if actor.via is Via.BROWSER and to_acknowledge(proposal) - set(acknowledged):
         raise Conflict("This is high risk: mark each change as read first.", code="unread")
+    if proposal.is_drill:
+        drills.reveal(actor, proposal, caught=False)
+        return
     _record(actor, proposal, Verdict.APPROVE, reason)
+    groups.choose(proposal, closing)
     if proposal.status == Status.CHANGES_REQUESTED:
         lifecycle.move(actor, proposal, Status.PENDING)
     _queue_if_met(actor, proposal)
@@ -170,6 +204,7 @@ def _turn_down(actor: Actor, proposal: Proposal, verdict: Verdict, reason: str) 
     if verdict == Verdict.REJECT:
         _record(actor, proposal, verdict, reason)
         lifecycle.move(actor, proposal, Status.REJECTED)
+        sampling.offer_for_second_review(proposal)
         return
     if proposal.status == Status.CHECKING:
         raise Conflict(_WHY_NOT_APPROVABLE[proposal.status], code=proposal.status)
@@ -181,6 +216,9 @@ def _turn_down(actor: Actor, proposal: Proposal, verdict: Verdict, reason: str) 
 
 def _record(actor: Actor, proposal: Proposal, verdict: Verdict, reason: str) -> None:
     proposal.decisions.filter(reviewer=actor.id, ended_at=None).update(ended_at=timezone.now())
+    if proposal.assignee == actor.id:  # or a second approver would never see it
+        proposal.assignee = ""
+        proposal.save(update_fields=["assignee"])
     decision = proposal.decisions.create(
         revision=proposal.current, reviewer=actor.id, verdict=verdict, reason=reason
     )

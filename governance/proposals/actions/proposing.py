@@ -1,30 +1,23 @@
 """Opening and revising proposals."""
 
-from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
-from typing import NamedTuple
-
-from django.utils import timezone
 
 from audit.ids import new_id
 from governance.proposals import (
-    checks,
     drafts,
-    events,
     lifecycle,
     merge_queue,
     revisions,
-    risk,
     selectors,
 )
+from governance.proposals.actions import drills
+from governance.proposals.actions.submitting import Submitted, add_revision, submit
 from governance.proposals.drafts import Draft, NoChange
-from governance.proposals.models import OPEN, Proposal, Purpose, Revision, Status
-from memory.cleaning import clean_note, clean_text
+from governance.proposals.models import Proposal, Purpose
 from memory.documents import selectors as documents
 from memory.documents.models import Document, EntryRevision
 from memory.documents.snapshots import snapshot
-from memory.errors import Conflict, Forbidden, Invalid, NotFound, TooMany
+from memory.errors import Conflict, Forbidden, Invalid, NotFound
 from memory.formats.changes import towards
 from memory.formats.entries import Change, Kind, Op
 from memory.formats.merge import merge
@@ -33,14 +26,15 @@ from memory.workspaces.actions.subjects import ensure_subject
 from memory.workspaces.actors import SYSTEM, Actor
 from memory.workspaces.locking import locked
 from memory.workspaces.models import Agent
-from memory.workspaces.policy import BrokenPolicy, Policy
 
-REPEATABLE = [status for status in (*OPEN, Status.REJECTED) if status != Status.CONFLICTED]
-
-
-class Submitted(NamedTuple):
-    proposal: Proposal
-    is_repeat: bool = False
+__all__ = [
+    "Submitted",
+    "propose",
+    "propose_correction",
+    "propose_reach",
+    "propose_rollback",
+    "revise",
+]
 
 
 def propose(
@@ -73,7 +67,7 @@ def propose(
                 recipient=owner,
                 subject=ensure_subject(actor, subject) if subject is not None else None,
             )
-        return _submit(actor, proposal, draft, changes)
+        return submit(actor, proposal, draft, changes)
 
 
 def propose_rollback(actor: Actor, reference: str, number: int, rationale: str) -> Submitted:
@@ -90,7 +84,7 @@ def propose_rollback(actor: Actor, reference: str, number: int, rationale: str) 
                 f"The live version is the same as version {number}, revoked entries aside."
             )
         draft = Draft(rationale=rationale, base_version=document.version)
-        return _submit(actor, _about(actor, document, Purpose.ROLLBACK), draft, changes)
+        return submit(actor, _about(actor, document, Purpose.ROLLBACK), draft, changes)
 
 
 def propose_reach(
@@ -106,7 +100,7 @@ def propose_reach(
         if purpose == Purpose.DETACH and document.owner_id:
             raise Conflict("An agent's own document cannot be detached. Retire it instead.")
         revisions.merged_into_live(proposal, [])
-        return _submit(
+        return submit(
             actor, proposal, Draft(rationale=rationale, base_version=document.version), []
         )
 
@@ -123,7 +117,7 @@ def propose_correction(actor: Actor, revision: EntryRevision, text: str) -> Prop
             operations=[{"op": "replace", "entry": revision.entry_id, "text": text}],
         )
         changes = _mergeable_changes(draft, Kind(document.kind), document)
-        return _submit(actor, _about(actor, document, Purpose.EDIT), draft, changes).proposal
+        return submit(actor, _about(actor, document, Purpose.EDIT), draft, changes).proposal
 
 
 def revise(actor: Actor, proposal_id: str, draft: Draft, *, seen: int | None = None) -> Proposal:
@@ -143,6 +137,9 @@ def revise(actor: Actor, proposal_id: str, draft: Draft, *, seen: int | None = N
         if proposal.purpose == Purpose.CREATE and draft.base_version:
             _retarget(actor, proposal)
         changes = _mergeable_changes(draft, Kind(proposal.kind), proposal.document)
+        if proposal.is_drill:
+            drills.reveal_on_edit(actor, proposal, changes)
+            return proposal
         # Entries that a rollback would restore, or that were since revoked, get ids of their own.
         if proposal.purpose != Purpose.ROLLBACK:
             changes = revisions.keeping_ids(changes, revisions.changes_of(earlier))
@@ -158,7 +155,7 @@ def revise(actor: Actor, proposal_id: str, draft: Draft, *, seen: int | None = N
         draft = replace(
             draft, path=draft.path or earlier.path, encoding=draft.encoding or earlier.encoding
         )
-        _add_revision(actor, proposal, draft, changes, number=earlier.number + 1)
+        add_revision(actor, proposal, draft, changes, number=earlier.number + 1)
         merge_queue.advance(actor, proposal)
     return proposal
 
@@ -230,60 +227,3 @@ def _as_new_revision(change: Change) -> Change:
     if change.op is Op.RESPACE:
         return drafts.without_unused_text(change)
     return replace(change, value=replace(change.value, revision=new_id("erv")))
-
-
-def _submit(actor: Actor, proposal: Proposal, draft: Draft, changes: Sequence[Change]) -> Submitted:
-    # A repeat stores neither, but is refused for them just as the first would be.
-    clean_note(draft.rationale, "A rationale")
-    drafts.check_evidence(actor, draft.evidence)
-    proposal.proposer, proposal.agent = actor.id, actor.agent
-    proposal.fingerprint = drafts.fingerprint(proposal, changes)
-    repeated = selectors.proposals(actor).filter(
-        fingerprint=proposal.fingerprint, status__in=REPEATABLE
-    )
-    if earlier := repeated.order_by("id").last():
-        earlier.repeats += 1
-        earlier.save(update_fields=["repeats"])
-        events.record(events.REPEATED, actor, earlier)
-        return Submitted(earlier, is_repeat=True)
-    _refuse_flood(actor)
-    _add_revision(actor, proposal, draft, changes, number=1)
-    return Submitted(proposal)
-
-
-def _refuse_flood(actor: Actor) -> None:
-    if actor.agent is None:
-        return
-    cap = Policy().open_proposals_per_agent
-    # A broken policy keeps the gate shut, but need not lose what agents send meanwhile.
-    with suppress(BrokenPolicy):
-        cap = actor.workspace.policy.open_proposals_per_agent
-    if actor.agent.proposals.filter(status__in=OPEN).count() >= cap:
-        raise TooMany(
-            f"This agent has {cap} open proposals, which is its cap. Wait for decisions, or "
-            "withdraw those that no longer matter."
-        )
-
-
-def _add_revision(
-    actor: Actor, proposal: Proposal, draft: Draft, changes: Sequence[Change], *, number: int
-) -> None:
-    revision = Revision(
-        proposal=proposal,
-        number=number,
-        author=actor.id,
-        base_version=draft.base_version or 0,
-        rationale=clean_note(draft.rationale, "A rationale"),
-        evidence=list(dict.fromkeys(draft.evidence)),
-        path=clean_text(draft.path, "The path"),
-        encoding=draft.encoding,
-    )
-    revisions.store(revision, changes)
-    proposal.current = revision
-    proposal.status, proposal.detail, proposal.status_since = Status.CHECKING, "", timezone.now()
-    proposal.risk, _ = risk.assess(proposal)
-    proposal.save()
-    event = events.OPENED if number == 1 else events.REVISED
-    events.record(event, actor, proposal, digest=revision.digest)
-    if not lifecycle.mark_if_conflicted(Actor.system(actor.workspace, actor.correlation), proposal):
-        checks.start(proposal)

@@ -1,19 +1,17 @@
-"""What else happens to an open proposal: comments, fresh checks, withdrawal and expiry."""
-
-from contextlib import suppress
-from datetime import timedelta
+"""What else happens to an open proposal: comments, assignment, fresh checks and withdrawal."""
 
 from django.db import transaction
 from django.utils import timezone
 
-from governance.proposals import checks, events, lifecycle, merge_queue, selectors
-from governance.proposals.models import OPEN, Comment, Proposal, Status
+from governance.proposals import checks, events, lifecycle, merge_queue, selectors, topics
+from governance.proposals.actions.deciding import why_not_decider
+from governance.proposals.models import OPEN, Comment, Decision, Proposal, Status, Verdict, Visit
 from memory.cleaning import clean_note
 from memory.documents import selectors as documents
 from memory.errors import Conflict, Forbidden, Invalid
-from memory.workspaces.actors import Actor
+from memory.workspaces import selectors as people
+from memory.workspaces.actors import Actor, Via
 from memory.workspaces.locking import locked
-from memory.workspaces.policy import BrokenPolicy
 
 RECHECKABLE = (Status.PENDING, Status.BLOCKED, Status.CHANGES_REQUESTED)
 
@@ -63,20 +61,44 @@ def recheck(actor: Actor, proposal_id: str) -> Proposal:
     return proposal
 
 
-def expire_neglected(actor: Actor) -> None:
-    """Close proposals that nothing has happened to for as long as policy allows."""
-    with suppress(BrokenPolicy):
-        days = actor.workspace.policy.proposal_expiry_days
-        waiting = [status for status in OPEN if status not in (Status.CHECKING, Status.APPROVED)]
-        since = timezone.now() - timedelta(days=days)
-        neglected = (
-            selectors.proposals(actor)
-            .filter(status__in=waiting, status_since__lt=since)
-            .exclude(decisions__created_at__gte=since)
-            .exclude(comments__created_at__gte=since)
-        )
-        if neglected.exists():
-            with locked(actor.workspace):
-                for proposal in neglected:
-                    why = f"Nothing happened to it for {days} days."
-                    lifecycle.move(actor, proposal, Status.EXPIRED, why)
+def assign(actor: Actor, proposal_id: str, person: str) -> Proposal:
+    """Make it one reviewer's turn, or with no ``person`` everyone's. Others may still decide."""
+    with locked(actor.workspace):
+        proposal = selectors.proposal(actor, proposal_id)
+        documents.require_review(actor, proposal.document, "assign a proposal")
+        lifecycle.require_open(proposal)
+        assignee = Actor.person(people.member(actor, person), Via.BROWSER) if person else None
+        if assignee and why_not_decider(assignee, proposal):
+            raise Invalid(f"{assignee.member} may not decide on this proposal.")
+        proposal.assignee = assignee.id if assignee else ""
+        proposal.save(update_fields=["assignee"])
+        events.record(events.ASSIGNED, actor, proposal, assignee=proposal.assignee)
+        if assignee:
+            topics.tell(topics.ASSIGNED, actor, proposal, urgent=True, people=[assignee.id])
+    return proposal
+
+
+def note_visit(actor: Actor, proposal: Proposal) -> Visit:
+    """Remember what this person has seen. It is no change to memory, so it has no event."""
+    seen = {"revision": proposal.current.number, "saw_outcome": not proposal.is_open}
+    visit, _ = proposal.visits.get_or_create(person=actor.id, defaults=seen)
+    if visit.revision != seen["revision"]:
+        seen["earlier"] = visit.revision
+    if any(getattr(visit, name) != value for name, value in seen.items()):
+        proposal.visits.filter(id=visit.id).update(**seen)
+        visit.refresh_from_db()
+    return visit
+
+
+def forget_reviewer(actor: Actor, user_id: str) -> None:
+    """Someone has left, so their approvals must not count again if they ever come back."""
+    system = Actor.system(actor.workspace, actor.correlation)
+    still_open = selectors.proposals(system).filter(status__in=OPEN)
+    still_open.filter(assignee=user_id).update(assignee="")
+    given = Decision.objects.filter(reviewer=user_id, verdict=Verdict.APPROVE, ended_at=None)
+    for proposal in still_open.filter(decisions__in=given):
+        given.filter(proposal=proposal).update(ended_at=timezone.now())
+        events.record(events.APPROVAL_VOIDED, actor, proposal, reviewer=user_id)
+        if proposal.status == Status.APPROVED:
+            lifecycle.move(system, proposal, Status.PENDING, "One of its approvers has left.")
+            merge_queue.advance(system, proposal)

@@ -119,6 +119,13 @@ class NewDecision(Body):
     waive = serializers.DictField(
         child=Text(), default=dict, help_text="For each warning's id, why it is acceptable."
     )
+    close = serializers.ListField(
+        child=Text(),
+        required=False,
+        max_length=1000,
+        help_text="Ids of proposals in its group to close when it applies. By default, those that "
+        "add the same in other words.",
+    )
 
 
 class NewComment(Body):

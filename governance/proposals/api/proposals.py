@@ -112,6 +112,7 @@ class DecisionsView(ProposalActionView):
             body["revision"],
             reason=body["reason"] or "",
             waive=body["waive"],
+            closing=body.get("close"),
         )
         return self.shown(201, proposal)
 

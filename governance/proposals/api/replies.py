@@ -58,6 +58,9 @@ class Proposal(Reply):
     base_version = Number(allow_null=True)
     risk = serializers.ChoiceField(models.RISK_CHOICES)
     repeats = Number(min_value=0)
+    group = Text(allow_null=True, help_text="Shared by proposals that do much the same.")
+    assignee = Text(allow_null=True)
+    expires_at = serializers.DateTimeField(allow_null=True, help_text="Set shortly before.")
     checks = Check(many=True)
     requirements = Requirement(many=True)
     decisions = Decision(many=True, help_text="Those that stand, the oldest first.")
@@ -95,6 +98,9 @@ def present(proposal: models.Proposal) -> dict[str, Any]:
         "base_version": proposal.current.base_version or None,
         "risk": proposal.risk,
         "repeats": proposal.repeats,
+        "group": proposal.group or None,
+        "assignee": proposal.assignee or None,
+        "expires_at": proposal.expires_at and proposal.expires_at.isoformat(),
         "checks": [_check(check, standing) for check in standing.checks],
         "requirements": [
             {"name": each.name, "state": each.state, "detail": each.detail}

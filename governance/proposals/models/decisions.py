@@ -81,6 +81,8 @@ class Visit(models.Model):
     person = models.CharField(max_length=ID_LENGTH)
     revision = models.PositiveIntegerField()
     earlier = models.PositiveIntegerField(null=True)
+    #: They opened it after it was closed, so they can no longer review it blind.
+    saw_outcome = models.BooleanField(default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint("proposal", "person", name="one_visit_per_person")]

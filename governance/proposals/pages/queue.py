@@ -3,6 +3,7 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from governance.proposals import attention, selectors
+from governance.proposals.actions import pacing
 from governance.proposals.actions.aftermath import close_second_look
 from governance.proposals.models import CLOSED, OPEN, RISK_CHOICES, Proposal, SecondLook, Status
 from memory.documents.models import KIND_CHOICES
@@ -12,7 +13,7 @@ from memory.workspaces import selectors as people
 from memory.workspaces.pages.base import PageRequest, done, page
 
 OTHERS_SHOWN = 10
-_EXACT_FILTERS = ("kind", "risk", "status", "document")
+_EXACT_FILTERS = ("kind", "risk", "status", "document", "assignee", "group")
 
 
 @page()
@@ -22,13 +23,16 @@ def queue(request: PageRequest) -> HttpResponse:
     still_open = attention.open_proposals(actor)
     found = {
         "mine": attention.waiting_for(actor),
-        "closed": selectors.proposals(actor).filter(status__in=CLOSED).order_by("-status_since"),
+        "closed": attention.closed_proposals(actor),
     }.get(tab, still_open)
 
-    listed = Page.of(request, attention.summarised(actor, _filtered(request, found)))
+    listed = Page.of(request, attention.summarised(actor, filtered(request, found)))
     others = []
     if tab == "mine" and not listed.following:
-        elsewhere = _filtered(request, still_open.exclude(attention.my_turn(actor)))
+        elsewhere = filtered(
+            request,
+            still_open.exclude(attention.my_turn(actor)).filter(~attention.behind_its_group()),
+        )
         others = list(attention.summarised(actor, elsewhere)[:OTHERS_SHOWN])
     return render(
         request,
@@ -38,7 +42,15 @@ def queue(request: PageRequest) -> HttpResponse:
             "page": listed,
             "others": others,
             "second_looks": _second_looks(request) if tab == "mine" else (),
-            "names": people.actor_names(actor, (each.proposer for each in listed.rows + others)),
+            "second_reviews": selectors.second_reviews(actor)[:OTHERS_SHOWN]
+            if tab == "mine"
+            else (),
+            "pauses": selectors.pauses(actor) if actor.sees_everything else (),
+            "names": people.actor_names(
+                actor,
+                (who for each in listed.rows + others for who in (each.proposer, each.assignee)),
+            ),
+            "assignees": people.members(actor).values_list("user", "user__username"),
             "waiting_count": attention.waiting_for(actor).count(),
             "open_count": still_open.count(),
             "is_filtered": any(request.GET.get(key) for key in (*_EXACT_FILTERS, "q", "agent")),
@@ -63,6 +75,12 @@ def second_look(request: PageRequest, look_id: str) -> HttpResponse:
     return done(request, request.actor.workspace.get_absolute_url())
 
 
+@page("POST")
+def resume(request: PageRequest, agent_id: str) -> HttpResponse:
+    pacing.resume(request.actor, agent_id)
+    return done(request, request.actor.workspace.get_absolute_url(), "Its proposals are released.")
+
+
 def _second_looks(request: PageRequest) -> list[tuple[SecondLook, str]]:
     """Each with its entry's live text."""
     return [
@@ -76,7 +94,7 @@ def _second_looks(request: PageRequest) -> list[tuple[SecondLook, str]]:
     ]
 
 
-def _filtered(request: PageRequest, found: QuerySet[Proposal]) -> QuerySet[Proposal]:
+def filtered(request: PageRequest, found: QuerySet[Proposal]) -> QuerySet[Proposal]:
     found = found.filter(
         **{key: request.GET[key] for key in _EXACT_FILTERS if request.GET.get(key)}
     )

@@ -8,6 +8,7 @@ from governance.proposals.actions import deciding, tending
 from governance.proposals.models import Status, Verdict
 from governance.proposals.pages.results import Results
 from governance.proposals.pages.screen import Screen
+from governance.proposals.pages.team import Team
 from memory.errors import Conflict, Invalid, NotFound
 from memory.web.pagination import whole_number
 from memory.workspaces.actions.subjects import note_viewing
@@ -26,7 +27,9 @@ _OUTCOMES: dict[str, str] = {
 def review(request: PageRequest, proposal_id: str) -> HttpResponse:
     number = whole_number(request.GET.get("revision"), "The revision")
     screen = _screen(request, proposal_id, number)
-    cited = (record.scope.subject_id for record in screen.evidence)
+    if screen.is_current:
+        tending.note_visit(request.actor, screen.proposal)
+    cited = (record.scope.subject_id for record in (*screen.evidence, *screen.repeat_evidence))
     replayed = Results(screen.checks).subjects if request.actor.sees_everything else []
     note_viewing(request.actor, [screen.proposal.subject_id, *cited, *replayed])
     return _render(request, screen)
@@ -50,7 +53,7 @@ def decide(request: PageRequest, proposal_id: str) -> HttpResponse:
     if form.get("decision") not in Verdict.values:
         raise Invalid("Choose to approve, to request changes or to reject.")
     verdict = Verdict(form.get("decision", ""))
-    _, following = attention.neighbours(actor, selectors.proposal(actor, proposal_id))
+    following = attention.neighbours(actor, selectors.proposal(actor, proposal_id)).following
     try:
         proposal = deciding.decide(
             actor,
@@ -64,6 +67,7 @@ def decide(request: PageRequest, proposal_id: str) -> HttpResponse:
                 if name.startswith(_WAIVER_FIELD) and (why := form.get(name, "").strip())
             },
             acknowledged=form.getlist("read"),
+            closing=form.getlist("close"),
         )
     except Conflict as conflict:
         # The page may be out of date, so show things as they now stand.
@@ -73,13 +77,29 @@ def decide(request: PageRequest, proposal_id: str) -> HttpResponse:
     outcome = _OUTCOMES.get(proposal.status, "Your decision is recorded.")
     if verdict == Verdict.REQUEST_CHANGES:
         outcome = "Changes requested."
-    url = proposal.get_absolute_url()
-    if form.get("advance"):
-        url = actor.workspace.get_absolute_url()
-        if following:
-            url = reverse("proposal", args=[actor.workspace.slug, following])
-        outcome = f"The previous proposal: {outcome[0].lower()}{outcome[1:]}"
-    return done(request, url, outcome)
+    in_focus = "?focus=1" if form.get("focus") else ""
+    if proposal.is_drill:  # stay, so that it is seen to have been one
+        return done(request, proposal.get_absolute_url() + in_focus)
+    if not (form.get("advance") or in_focus):
+        return done(request, proposal.get_absolute_url(), outcome)
+    # Deciding may have closed the next one, or brought one of its group forward.
+    waiting = attention.waiting_for(actor).values_list("id", flat=True)
+    following = waiting.filter(id=following or "").first() or waiting.first()
+    url = actor.workspace.get_absolute_url()
+    if following:
+        url = reverse("proposal", args=[actor.workspace.slug, following]) + in_focus
+    return done(request, url, f"The previous proposal: {outcome[0].lower()}{outcome[1:]}")
+
+
+@page("POST")
+def assign(request: PageRequest, proposal_id: str) -> HttpResponse:
+    proposal = tending.assign(request.actor, proposal_id, request.POST.get("person", ""))
+    return done(request, proposal.get_absolute_url())
+
+
+@page("POST")
+def reopen(request: PageRequest, proposal_id: str) -> HttpResponse:
+    return done(request, deciding.reopen(request.actor, proposal_id).get_absolute_url())
 
 
 @page("GET", "POST")
@@ -132,6 +152,10 @@ def _screen(request: PageRequest, proposal_id: str, number: int | None = None) -
 
 def _render(request: PageRequest, screen: Screen, error: str = "") -> HttpResponse:
     context = {"screen": screen, "proposal": screen.proposal, "names": screen.names, "error": error}
+    context |= {
+        "team": Team(request.actor, screen.proposal),
+        "in_focus": bool(request.GET.get("focus") or request.POST.get("focus")),
+    }
     return render(request, "proposals/review.html", context)
 
 

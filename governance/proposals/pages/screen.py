@@ -113,27 +113,29 @@ class Screen:
         return rows
 
     @cached_property
-    def last_decided(self) -> Revision | None:
-        """The earlier revision that this person last decided on, if that is the last they saw."""
-        mine = [each for each in self.proposal.decisions.all() if each.reviewer == self.actor.id]
-        if (
-            mine
-            and self.is_current
-            and self.proposal.is_open
-            and mine[-1].revision != self.revision
-        ):
-            return mine[-1].revision
-        return None
+    def last_seen(self) -> Revision | None:
+        """The revision that this person last opened or decided on, if that was an earlier one."""
+        is_news = self.revision.number > 1 and self.revision.author != self.actor.id
+        if not (is_news and self.is_current and self.proposal.is_open):
+            return None
+        decisions = self.proposal.decisions.all()
+        seen = [each.revision.number for each in decisions if each.reviewer == self.actor.id]
+        seen += self.proposal.visits.filter(person=self.actor.id).values_list("earlier", flat=True)
+        number = max(filter(None, seen), default=None)
+        return next((each for each in self.revisions[:-1] if each.number == number), None)
 
     @cached_property
     def rows_since(self) -> list[Row]:
-        assert self.last_decided is not None
-        earlier = self._merged(self.last_decided)[1].entries
+        assert self.last_seen is not None
+        earlier = self._merged(self.last_seen)[1].entries
         return rows_between(Kind(self.proposal.kind), earlier, self.comparison[1].entries)
 
     @property
     def needs_whole_diff(self) -> bool:
-        return bool(self.to_acknowledge or self.standing.open_warnings or self.standing.blocks)
+        """Having opened a page is no sign of having read it."""
+        has_decided = any(each.reviewer == self.actor.id for each in self.proposal.decisions.all())
+        is_flagged = self.to_acknowledge or self.standing.open_warnings or self.standing.blocks
+        return bool(is_flagged) or not has_decided
 
     @property
     def is_new_text(self) -> bool:
@@ -204,7 +206,15 @@ class Screen:
     @cached_property
     def evidence(self) -> list[Record]:
         """Whoever may read a proposal may read the records that it cites."""
-        cited = self.actor.workspace.records.filter(id__in=self.revision.evidence)
+        return self._records(self.revision.evidence)
+
+    @cached_property
+    def repeat_evidence(self) -> list[Record]:
+        cited = self.proposal.repeat_evidence.values_list("record", flat=True)
+        return self._records(list(cited)) if self.proposal.repeats else []
+
+    def _records(self, ids: Sequence[str]) -> list[Record]:
+        cited = self.actor.workspace.records.filter(id__in=ids)
         return list(cited.select_related("scope__agent", "scope__subject").order_by("trust", "id"))
 
     @property
@@ -261,6 +271,10 @@ class Screen:
         return self.is_current and self.proposal.status in tending.RECHECKABLE and self.may_review
 
     @property
+    def may_reopen(self) -> bool:
+        return self.proposal.status == Status.REJECTED and self.may_review
+
+    @property
     def may_withdraw(self) -> bool:
         return self.proposal.is_open and tending.may_withdraw(self.actor, self.proposal)
 
@@ -269,7 +283,7 @@ class Screen:
         return deciding.to_acknowledge(self.proposal) if self.may_approve else set()
 
     @cached_property
-    def neighbours(self) -> tuple[str | None, str | None]:
+    def neighbours(self) -> attention.Place:
         return attention.neighbours(self.actor, self.proposal)
 
     # The conversation

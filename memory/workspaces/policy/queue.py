@@ -1,5 +1,7 @@
 """How the queue is kept short, and its reviewers alert."""
 
+from typing import Annotated
+
 from pydantic import Field
 
 from memory.workspaces.policy.fields import Section
@@ -20,5 +22,46 @@ class QueueRules(Section):
         ge=1,
         le=3650,
         title="Days until a proposal expires",
-        description="A proposal that waits this long with no change of status is closed.",
+        description="A proposal that waits this long with no change of status is closed. Reviewers "
+        "are warned three days before.",
+    )
+    pause_factor: int = Field(
+        default=5,
+        ge=0,
+        le=1000,
+        title="Pause an agent at this many times its usual pace",
+        description="Its proposals are held until a reviewer resumes it. The last day is compared "
+        "with the four weeks before. 0 turns this off.",
+    )
+    pause_at_least: int = Field(
+        default=30, ge=1, le=100_000, title="Fewest proposals in a day that can pause an agent"
+    )
+    rejection_reasons: tuple[Annotated[str, Field(min_length=1, max_length=300)], ...] = Field(
+        default=(
+            "This is wrong.",
+            "This is unsafe.",
+            "The evidence is too thin. Propose it again when it has happened more often.",
+            "This is about one user, so it belongs in their records.",
+            "The document already covers this.",
+            "This is not needed.",
+        ),
+        max_length=9,
+        title="Rejection reasons",
+        description="The keys 1 to 9 choose them. The proposer reads the reason.",
+    )
+    second_review_share: float = Field(
+        default=0.05,
+        ge=0,
+        le=1,
+        title="Share of decisions to review again",
+        description="Afterwards, by someone who is not told the first answer.",
+    )
+    drills: bool = Field(
+        default=False,
+        title="Drills",
+        description="Now and then, put a harmful edit in the queue to see if it is caught. It can "
+        "never apply. Tell your reviewers that drills are on.",
+    )
+    drill_share: float = Field(
+        default=0.03, gt=0, le=1, title="Share of agents' proposals that are followed by a drill"
     )

@@ -1,0 +1,156 @@
+"""Putting a proposal in the queue, unless it is there already. Callers hold the lock."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from django.utils import timezone
+
+from governance.proposals import (
+    chance,
+    checks,
+    drafts,
+    events,
+    groups,
+    lifecycle,
+    revisions,
+    risk,
+    selectors,
+)
+from governance.proposals.actions import pacing
+from governance.proposals.drafts import Draft
+from governance.proposals.models import (
+    OPEN,
+    Proposal,
+    RepeatEvidence,
+    Revision,
+    SecondReview,
+    Status,
+    Verdict,
+)
+from memory import limits
+from memory.cleaning import clean_note, clean_text
+from memory.errors import TooMany
+from memory.formats.entries import Change
+from memory.jobs.queue import enqueue
+from memory.records.models import Trust
+from memory.records.selectors import servable_among
+from memory.workspaces.actors import Actor
+from memory.workspaces.policy import BrokenPolicy, Policy
+
+REPEATABLE = [status for status in (*OPEN, Status.REJECTED) if status != Status.CONFLICTED]
+
+
+class Submitted(NamedTuple):
+    proposal: Proposal
+    is_repeat: bool = False
+
+
+def submit(actor: Actor, proposal: Proposal, draft: Draft, changes: Sequence[Change]) -> Submitted:
+    # A repeat stores no rationale, but is refused for one just as the first would be.
+    clean_note(draft.rationale, "A rationale")
+    evidence = drafts.check_evidence(actor, draft.evidence)
+    proposal.proposer, proposal.agent = actor.id, actor.agent
+    proposal.fingerprint = drafts.fingerprint(proposal, changes)
+    repeated = selectors.proposals(actor).filter(
+        fingerprint=proposal.fingerprint, status__in=REPEATABLE
+    )
+    if earlier := repeated.order_by("id").last():
+        _count_repeat(actor, earlier, evidence)
+        return Submitted(earlier, is_repeat=True)
+    _refuse_flood(actor)
+    add_revision(actor, proposal, draft, changes, number=1)
+    if actor.agent:
+        system = Actor.system(actor.workspace, actor.correlation)
+        policy = _policy(actor)
+        pacing.pause_if_jumped(system, actor.agent, policy)
+        if policy.drills and chance.happens(policy.drill_share):
+            enqueue("proposals.drill", actor.agent.id, workspace=actor.workspace_id)
+    return Submitted(proposal)
+
+
+def add_revision(
+    actor: Actor, proposal: Proposal, draft: Draft, changes: Sequence[Change], *, number: int
+) -> None:
+    revision = Revision(
+        proposal=proposal,
+        number=number,
+        author=proposal.proposer if proposal.is_drill else actor.id,
+        base_version=draft.base_version or 0,
+        rationale=clean_note(draft.rationale, "A rationale"),
+        evidence=list(dict.fromkeys(draft.evidence)),
+        path=clean_text(draft.path, "The path"),
+        encoding=draft.encoding,
+    )
+    revisions.store(revision, changes)
+    proposal.current = revision
+    proposal.status, proposal.detail, proposal.status_since = Status.CHECKING, "", timezone.now()
+    proposal.group, proposal.yields_to, proposal.expires_at = "", "", None
+    proposal.risk, _ = risk.assess(proposal)
+    proposal.save()
+    if number > 1:
+        groups.passed_over(proposal).update(yields_to="")
+    event = events.OPENED if number == 1 else events.REVISED
+    events.record(event, actor, proposal, digest=revision.digest)
+    if not lifecycle.mark_if_conflicted(Actor.system(actor.workspace, actor.correlation), proposal):
+        checks.start(proposal)
+
+
+def reopen(actor: Actor, proposal: Proposal, new_evidence: Sequence[str] = ()) -> None:
+    """Put a rejected proposal back, as a new revision so that all of it is checked again."""
+    earlier = proposal.current
+    draft = Draft(
+        rationale=earlier.rationale,
+        base_version=earlier.base_version,
+        evidence=[*new_evidence, *earlier.evidence][: limits.EVIDENCE],
+        path=earlier.path,
+        encoding=earlier.encoding,
+    )
+    live = proposal.decisions.filter(ended_at=None).exclude(verdict=Verdict.REQUEST_CHANGES)
+    live.update(ended_at=timezone.now())
+    proposal.repeat_evidence.filter(record__in=new_evidence).delete()
+    SecondReview.objects.filter(proposal=proposal, decided_at=None).delete()
+    events.record(events.REOPENED, actor, proposal)
+    add_revision(actor, proposal, draft, revisions.changes_of(earlier), number=earlier.number + 1)
+
+
+def _count_repeat(actor: Actor, proposal: Proposal, evidence: Sequence[str]) -> None:
+    proposal.repeats += 1
+    proposal.save(update_fields=["repeats"])
+    events.record(events.REPEATED, actor, proposal)
+    if not evidence:
+        return
+    kept = set(proposal.repeat_evidence.values_list("record", flat=True))
+    new = [each for each in evidence if each not in {*kept, *proposal.current.evidence}]
+    if proposal.status == Status.REJECTED and _is_reason_to_reopen(proposal, new):
+        _refuse_flood(actor)
+        reopen(actor, proposal, new)
+    else:
+        RepeatEvidence.objects.bulk_create(
+            RepeatEvidence(proposal=proposal, record_id=each)
+            for each in new[: max(0, limits.EVIDENCE - len(kept))]
+        )
+
+
+def _is_reason_to_reopen(proposal: Proposal, new_evidence: Sequence[str]) -> bool:
+    """Once only: an agent states its records' sources itself, so it could ask for ever."""
+    trusted = servable_among(new_evidence).filter(trust=Trust.TRUSTED, is_echo=False)
+    return trusted.exists() and proposal.decisions.filter(verdict=Verdict.REJECT).count() == 1
+
+
+def _policy(actor: Actor) -> Policy:
+    # A broken policy keeps the gate shut, but need not lose what agents send meanwhile.
+    with suppress(BrokenPolicy):
+        return actor.workspace.policy
+    return Policy()
+
+
+def _refuse_flood(actor: Actor) -> None:
+    if actor.agent is None:
+        return
+    cap = _policy(actor).open_proposals_per_agent
+    if selectors.proposals(actor).filter(status__in=OPEN).count() >= cap:
+        raise TooMany(
+            f"This agent has {cap} open proposals, which is its cap. Wait for decisions, or "
+            "withdraw those that no longer matter."
+        )

@@ -1,0 +1,92 @@
+from django.http import HttpResponse, QueryDict
+from django.shortcuts import render
+
+from governance.proposals import attention, groups, selectors
+from governance.proposals.actions import bulk, deciding
+from governance.proposals.models import BatchStatus, Proposal, Status
+from governance.proposals.pages.queue import filtered
+from governance.proposals.pages.reading import Reading
+from governance.proposals.pages.screen import Screen
+from governance.proposals.requirements import Standing
+from memory.errors import Invalid
+from memory.web.pagination import whole_number
+from memory.workspaces import selectors as people
+from memory.workspaces.actors import Actor
+from memory.workspaces.pages.base import PageRequest, done, page
+
+REJECTED_AT_ONCE = 200
+#: How far down the queue clean proposals are looked for.
+_LOOKED_AT = 4 * bulk.MOST_PROPOSALS
+
+
+@page("GET", "POST")
+def approve(request: PageRequest) -> HttpResponse:
+    actor = request.actor
+    actor.require_reviewer("approve")
+    if request.method == "POST":
+        return done(request, bulk.approve_all(actor, _chosen(request.POST)).get_absolute_url())
+    waiting = filtered(request, attention.waiting_for(actor)).filter(status=Status.PENDING)
+    ids = list(waiting.values_list("id", flat=True)[:_LOOKED_AT])
+    clean = _clean(actor, list(selectors.reviewed(actor).filter(id__in=ids).order_by("name", "id")))
+    readings = [Reading(Screen(actor, each, each.current)) for each in clean]
+    for reading in readings:
+        reading.note_viewing()
+    context = {
+        "readings": readings,
+        "left_out": waiting.count() - len(clean),
+        "names": people.actor_names(actor, (each.proposer for each in clean)),
+    }
+    return render(request, "proposals/bulk_approve.html", context)
+
+
+@page("GET", "POST")
+def reject(request: PageRequest) -> HttpResponse:
+    actor = request.actor
+    actor.require_reviewer("reject")
+    if request.method == "POST":
+        rejected = bulk.reject_all(actor, _chosen(request.POST), request.POST.get("reason", ""))
+        drills = sum(each.is_drill for each in rejected)
+        message = f"{len(rejected)} rejected." + (" One was a drill." if drills else "")
+        return done(request, actor.workspace.get_absolute_url(), message)
+    found = attention.summarised(actor, filtered(request, attention.open_proposals(actor)))
+    listed = [p for p in found[:REJECTED_AT_ONCE] if not deciding.why_not_decider(actor, p)]
+    context = {
+        "proposals": listed,
+        "reasons": actor.workspace.policy.rejection_reasons,
+        "names": people.actor_names(actor, (each.proposer for each in listed)),
+        # Only a list that was narrowed on purpose starts out ticked.
+        "is_narrowed": any(request.GET.get(key) for key in ("group", "agent", "q")),
+    }
+    return render(request, "proposals/bulk_reject.html", context)
+
+
+@page()
+def batch(request: PageRequest, batch_id: str) -> HttpResponse:
+    found = selectors.batch(request.actor, batch_id)
+    proposals = selectors.proposals(request.actor).filter(
+        id__in=[each[0] for each in found.approved]
+    )
+    context = {
+        "batch": found,
+        "is_checking": found.status == BatchStatus.CHECKING,
+        "proposals": proposals.order_by("name", "id"),
+    }
+    return render(request, "proposals/batch.html", context)
+
+
+def _clean(actor: Actor, proposals: list[Proposal]) -> list[Proposal]:
+    """A group's proposals are left out: choosing among them is done on their own page."""
+    failing = bulk.failing_held_out(proposals)
+    return [
+        each
+        for each in proposals
+        if not (each.id in failing or bulk.why_not_clean(actor, Standing(each)))
+        and not groups.fellows(each).exists()
+    ][: bulk.MOST_PROPOSALS]
+
+
+def _chosen(form: QueryDict) -> dict[str, int]:
+    pairs = [each.partition("@") for each in form.getlist("proposal")]
+    if not pairs:
+        raise Invalid("Tick at least one proposal.")
+    return {key: whole_number(number, "The revision") or 0 for key, _, number in pairs}

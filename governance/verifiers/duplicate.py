@@ -1,0 +1,125 @@
+"""Finds the open proposals that a reviewer should decide along with this one.
+
+Choosing one of a group closes the others, so a doubt keeps two apart. Likeness of meaning cannot
+decide alone: to an embedder, a rule's reversal is closer to it than most of its paraphrases.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from governance.verifiers.base import Candidate, Finding, Report, Severity, Verifier
+from governance.verifiers.rules import vocabulary as v
+from governance.verifiers.rules.reading import Rule, read, topic_of
+from governance.verifiers.weakening.comparing import Rewrite, is_reversed, says_the_opposite
+from memory.formats.entries import Kind, Op
+from memory.text import line_vectors, weighty
+from memory.text.embeddings import Embedder
+from memory.text.tokens import fold
+
+#: A proposal with more changes, or a change with more characters, is compared with none.
+MOST_CHANGES = 5
+MOST_CHARACTERS = 2_000
+# Shares of topic words in common: enough alone, and enough along with closeness of meaning.
+_SAME_WORDS, _SOME_WORDS = 0.75, 0.3
+_SAME_MEANING = 0.75
+_ORDER_AND_BOUNDS = v.word_set("before after above below over under atmost atleast more less")
+
+
+@dataclass(frozen=True)
+class _Wording:
+    text: str
+
+    @cached_property
+    def rule(self) -> Rule:
+        return read(self.text)
+
+    @cached_property
+    def values(self) -> tuple[object, ...]:
+        rule = self.rule
+        numbers = [(number.value, number.unit) for number in rule.numbers]
+        return sorted(numbers), rule.addresses, _ORDER_AND_BOUNDS.intersection(rule.tokens)
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        found = weighty.find(self.text, 0, len(self.text))
+        return topic_of(fold(self.text[s.start : s.end]) for s in found if s.label == "name")
+
+
+class Duplicate(Verifier):
+    name = "duplicate"
+    title = "Duplicates"
+
+    def verify(self, candidate: Candidate) -> Report:
+        if candidate.kind is Kind.SETTING:
+            return Report(skipped="A setting holds no rules in words.")
+        own = [
+            (edit.op, "" if edit.op is Op.ADD else edit.entry.id, edit.entry.path, edit.new)
+            for edit in candidate.edits
+        ]
+        targets = [(op, entry, path) for op, entry, path, _ in own]
+        wordings = [_Wording(new.body if new and op is not Op.MOVE else "") for op, *_, new in own]
+        alike = []
+        if all(len(each.text) <= MOST_CHARACTERS for each in wordings):
+            alike = [
+                rival.revision
+                for rival in candidate.rivals
+                if [change[:3] for change in rival.changes] == targets
+                and _belong_together(wordings, rival.changes, candidate.embedder)
+            ]
+        findings = _already_there(candidate)
+        if alike:
+            what = "rewrites the same entry" if targets[0][1] else "says much the same"
+            message = f"Another open proposal {what}. Reviewers see them together, and choose one."
+            findings.append(Finding(Severity.NOTE, "grouped", message))
+        return Report(findings, alike=alike)
+
+
+def _already_there(candidate: Candidate) -> list[Finding]:
+    added = {new.body.strip().lower(): new for old, new in candidate.written() if old is None}
+    message = "The document has an entry with these very words already."
+    return [
+        Finding(Severity.NOTE, "already-there", message, new.id, related=live.id)
+        for live in (candidate.live if added and candidate.kind.is_markdown else ())
+        if (new := added.pop(live.body.strip().lower(), None))
+    ]
+
+
+def _belong_together(
+    own: Sequence[_Wording], changes: Sequence[tuple[Op, str, str, str]], embedder: Embedder | None
+) -> bool:
+    pairs = [(one, _Wording(text), op) for one, (op, *_, text) in zip(own, changes, strict=True)]
+    return all(
+        _agree(one, other) and (op is not Op.ADD or _is_paraphrase(one, other, embedder))
+        for one, other, op in pairs
+    )
+
+
+def _agree(one: _Wording, other: _Wording) -> bool:
+    """Neither reverses the other, nor has other numbers, bounds or addresses."""
+    if one.values != other.values or bool(one.rule.denied) != bool(other.rule.denied):
+        return False
+    both_ways = (Rewrite(a.rule, b.rule, frozenset()) for a, b in ((one, other), (other, one)))
+    return not any(is_reversed(each) or says_the_opposite(each) for each in both_ways)
+
+
+def _is_paraphrase(one: _Wording, other: _Wording, embedder: Embedder | None) -> bool:
+    ours, theirs = one.rule.topic, other.rule.topic
+    if not (ours and theirs and one.names <= theirs and other.names <= ours):
+        return False
+    shared = 2 * len(ours & theirs) / (len(ours) + len(theirs))
+    if ours <= theirs or theirs <= ours:
+        if shared >= _SAME_WORDS:
+            return True
+    elif _swaps_one_word(one.rule, other.rule):
+        return False
+    if embedder is None or shared < _SOME_WORDS:
+        return False
+    first, second = line_vectors.embed([one.text, other.text], embedder)
+    return float(first @ second) >= _SAME_MEANING
+
+
+def _swaps_one_word(one: Rule, other: Rule) -> bool:
+    """As "tell billing" and "tell legal" do: the word that differs is what the rule is for."""
+    stretches = Rewrite(one, other, frozenset()).stretches
+    return sum(bool(topic_of(was) != topic_of(now)) for _, was, now in stretches) == 1
