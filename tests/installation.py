@@ -94,7 +94,7 @@ class Installation:
     worker: Process
 
     def __init__(
-        self, folder: Path, template: "Installation | None" = None, **environment: str
+        self, folder: Path, template: "Installation | None" = None, /, **environment: str
     ) -> None:
         self.folder = folder
         self.template = template
