@@ -84,6 +84,10 @@ PURGE_HOURS = _whole_number("MNEMOGATE_PURGE_HOURS", 24)
 INSTALLED_APPS = [
     # Ours come first, so that our commands and templates win.
     "mnemogate",
+    "governance.learning.advisor",
+    "governance.learning.reflection",
+    "governance.learning.experiments",
+    "governance.learning.recall",
     "governance.drift",
     "governance.importers",
     "governance.compliance",

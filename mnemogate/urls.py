@@ -6,6 +6,10 @@ from governance.compliance.integrity import urls as integrity
 from governance.drift import urls as drift
 from governance.evaluation import urls as evaluation
 from governance.importers import urls as importers
+from governance.learning.advisor import urls as advisor
+from governance.learning.experiments import urls as experiments
+from governance.learning.recall import urls as recall
+from governance.learning.reflection import urls as reflection
 from governance.notifications import urls as notifications
 from governance.proposals import urls as proposals
 from memory.documents import urls as documents
@@ -16,6 +20,10 @@ from mnemogate import status
 
 #: Each has ``api`` routes and workspace ``pages``. Fixed words must come before ids.
 APPS = [
+    advisor,
+    reflection,
+    experiments,
+    recall,
     drift,
     importers,
     compliance,

@@ -2,8 +2,10 @@
 
 import hashlib
 import time
+from datetime import timedelta
 
 from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
 
 from memory import embedder
 from memory.jobs import queue
@@ -20,6 +22,8 @@ BATCH = 64
 EMBEDDED_CHARACTERS = 8_000
 #: After this long a job makes way for other workspaces' jobs.
 TURN_SECONDS = 10
+#: Embedding slows writers on a small machine, so it waits for a lull, though not for long.
+LULL, LONGEST_WAIT = timedelta(milliseconds=100), timedelta(seconds=5)
 
 # If it was erased or redacted meanwhile, this vector of its old words must not land.
 _STORE_VECTOR = """UPDATE records_record SET vector = %s, embedder = %s, changed = %s
@@ -40,7 +44,14 @@ def start_jobs() -> None:
     if model := embedder.current(wait=False):
         before, after = map(Exists, _lacking(model, OuterRef("id")))
         for workspace_id in Workspace.objects.filter(before | after).values_list("id", flat=True):
-            queue.enqueue_once(JOB, workspace_id, workspace=workspace_id)
+            if not _is_in_a_burst(workspace_id):
+                queue.enqueue_once(JOB, workspace_id, workspace=workspace_id)
+
+
+def _is_in_a_burst(workspace_id: str) -> bool:
+    new, now = Record.objects.filter(workspace=workspace_id, embedder=""), timezone.now()
+    is_overdue = new.filter(created_at__lt=now - LONGEST_WAIT).exists()
+    return not is_overdue and new.filter(created_at__gt=now - LULL).exists()
 
 
 def embed_some(workspace_id: str) -> None:

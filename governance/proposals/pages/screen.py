@@ -120,8 +120,8 @@ class Screen:
             return None
         decisions = self.proposal.decisions.all()
         seen = [each.revision.number for each in decisions if each.reviewer == self.actor.id]
-        seen += self.proposal.visits.filter(person=self.actor.id).values_list("earlier", flat=True)
-        number = max(filter(None, seen), default=None)
+        seen += [each.earlier or 0 for each in self.proposal.visits.filter(person=self.actor.id)]
+        number = max(seen, default=0)
         return next((each for each in self.revisions[:-1] if each.number == number), None)
 
     @cached_property

@@ -1,0 +1,1 @@
+"""Closing the loop. Nothing here gets past the gate, or touches policy."""

@@ -1,0 +1,1 @@
+"""Trying an approved change on a share of subjects first."""

@@ -1,0 +1,1 @@
+"""Fitting the search ranker, and exporting what is needed to train one."""

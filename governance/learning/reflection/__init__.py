@@ -1,0 +1,1 @@
+"""Drafting improvements from what an agent has been through."""
