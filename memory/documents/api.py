@@ -15,6 +15,7 @@ from memory import limits
 from memory.documents import actions, selectors
 from memory.documents.models import KIND_CHOICES
 from memory.documents.models import Document as StoredDocument
+from memory.formats.encodings import UTF_8
 from memory.formats.entries import EntryData, Kind
 from memory.formats.merge import render
 from memory.web.pagination import PageQuery, list_of, list_reply, whole_number
@@ -124,6 +125,32 @@ class DocumentView(ApiView):
         reply = document_reply(self.actor, selectors.document(self.actor, document), number)
         return (
             get_conditional_response(request._request, etag=reply["ETag"], response=reply) or reply
+        )
+
+
+class ExportedFile(Reply):
+    path = Text()
+    base64 = Text()
+    executable = serializers.BooleanField()
+
+
+class DocumentFiles(Reply):
+    version = Number()
+    encoding = Text(help_text="Of a document that is one file.")
+    files = ExportedFile(many=True)
+
+
+class FilesView(ApiView):
+    @extend_schema(summary="Read the live version as its files' bytes", responses=DocumentFiles)
+    def get(self, request: Request, document: str) -> Response:
+        found = selectors.document(self.actor, document)
+        note_viewing(self.actor, [found.subject_id])
+        files = [
+            {"path": path, "base64": b64encode(data).decode(), "executable": bool(executable)}
+            for path, data, executable in selectors.export(self.actor, found, found.version).files
+        ]
+        return Response(
+            {"version": found.version, "encoding": found.encoding or UTF_8, "files": files}
         )
 
 

@@ -11,6 +11,7 @@ from audit.digests import keyed_digest
 from memory import limits
 from memory.cleaning import clean_json, clean_text, strings_in
 from memory.errors import Invalid
+from memory.records import addresses
 from memory.records.models import Hold, Record, RecordKind, Trust
 from memory.text import hidden, overrides
 from memory.text.terms import terms_of
@@ -48,6 +49,8 @@ class RecordDraft:
     expires_at: datetime | None = None
     metadata: Mapping[str, Any] = field(default_factory=dict)
     relation: Triple | None = None
+    #: Its key is an address, and its text a JSON object whose strings have been masked.
+    is_item: bool = False
 
 
 def screened(actor: Actor, draft: RecordDraft) -> Record:
@@ -81,6 +84,8 @@ def screened(actor: Actor, draft: RecordDraft) -> Record:
         occurred_at=draft.occurred_at or timezone.now(),
         expires_at=draft.expires_at,
     )
+    if _is_item(record) and not draft.is_item:
+        raise Invalid(f"Keys that start with {addresses.PREFIX!r} are written through /items.")
     # A byte order mark is harmless at the start of a string, where joining would not leave it.
     strings = (each.removeprefix("\ufeff") for each in _served_strings(record))
     record.hold = _hold_for("\n".join(strings))
@@ -94,8 +99,10 @@ def derive_from_text(record: Record) -> None:
     record.vector, record.embedder = None, ""
     if record.kind in (RecordKind.FACT, RecordKind.RELATION):
         parts = (record.head, record.predicate, record.tail) if record.head else (record.text,)
+        # A store gives back exactly what it was given, so an item repeats only to the letter.
+        said = parts if _is_item(record) else map(normalise_prose, parts)
         record.fingerprint = keyed_digest(
-            record.workspace.digest_key, record.kind, record.key, *map(normalise_prose, parts)
+            record.workspace.digest_key, record.kind, record.key, *said
         )
 
 
@@ -115,6 +122,13 @@ def _label(text: str, what: str) -> str:
 def _served_strings(record: Record) -> Iterator[str]:
     yield from (record.text, record.key, record.thread, record.head, record.predicate, record.tail)
     yield from strings_in(record.metadata)
+    if _is_item(record):
+        # As the store will serve them, without JSON's escapes.
+        yield from strings_in([addresses.Address.of(record.key), addresses.value_in(record.text)])
+
+
+def _is_item(record: Record) -> bool:
+    return record.key.startswith(addresses.PREFIX)
 
 
 def _hold_for(text: str) -> str:

@@ -1,9 +1,13 @@
 from django.urls import path
 
 from memory.records import api as views
+from memory.records import item_api
 from memory.records import pages as page_views
 
 api = [
+    path("items", item_api.ItemsView.as_view()),
+    path("items/search", item_api.ItemSearchView.as_view()),
+    path("items/namespaces", item_api.NamespacesView.as_view()),
     path("records/search", views.SearchView.as_view()),
     path("records/facts", views.FactsView.as_view()),
     path("records/relations", views.RelationsView.as_view()),

@@ -1,5 +1,6 @@
 from audit.registry import declare
 from memory.runs import models
+from memory.runs.thread_models import ThreadPart
 
 declare(
     models.Run,
@@ -19,6 +20,13 @@ declare(
     nothing="id run restricted created_at",
     text="label",
     bytes="data",
+)
+declare(
+    ThreadPart,
+    workspace="checkpoint__run__workspace",
+    subject="checkpoint__run__subject",
+    nothing="id checkpoint",
+    name="thread namespace step name",
 )
 declare(
     models.Outcome,

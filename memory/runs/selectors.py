@@ -2,9 +2,11 @@
 
 from django.db.models import Q, QuerySet
 
-from memory.errors import NotFound
+from memory.errors import Forbidden, NotFound
 from memory.runs.models import Checkpoint, Run
+from memory.runs.thread_models import ThreadPart
 from memory.workspaces.actors import Actor
+from memory.workspaces.models import Agent
 
 
 def runs(actor: Actor) -> QuerySet[Run]:
@@ -35,3 +37,16 @@ def checkpoint(actor: Actor, checkpoint_id: str) -> Checkpoint:
     if found is None:
         raise NotFound("There is no such checkpoint.")
     return found
+
+
+def thread_keeper(actor: Actor) -> Agent:
+    if actor.agent is None:
+        raise Forbidden("Only an agent keeps threads.")
+    return actor.agent
+
+
+def thread_parts(actor: Actor, subject: str | None) -> QuerySet[ThreadPart]:
+    """Of exactly this subject: unlike a record, a thread with no subject is not everyone's."""
+    theirs = runs(actor).filter(agent=thread_keeper(actor))
+    theirs = theirs.filter(Q(subject=None) if subject is None else Q(subject__external_id=subject))
+    return ThreadPart.objects.filter(checkpoint__run__in=theirs, checkpoint__restricted=False)

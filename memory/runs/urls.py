@@ -1,7 +1,7 @@
 from django.urls import path
 
 from memory.runs import pages as page_views
-from memory.runs.api import records, runs, working
+from memory.runs.api import records, runs, threads, working
 
 api = [
     path("records", records.RecordsView.as_view()),
@@ -17,6 +17,9 @@ api = [
     path("runs/<str:id>/handover", working.HandoverView.as_view()),
     path("runs/<str:id>/end", working.EndView.as_view()),
     path("checkpoints/<str:id>", working.CheckpointView.as_view()),
+    path("threads/parts", threads.PartsView.as_view()),
+    path("threads/search", threads.StepsView.as_view()),
+    path("threads/delete", threads.DeleteView.as_view()),
 ]
 
 #: A run's own page names approvers, so it is with the proposals.

@@ -1,0 +1,127 @@
+"""Reading items: facts that a key-value store finds by their exact address."""
+
+import operator
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Any
+
+from django.db.models import QuerySet
+
+from memory import limits
+from memory.errors import Forbidden, Invalid
+from memory.records import addresses, selectors
+from memory.records.addresses import Address
+from memory.records.models import Record, RecordKind
+from memory.records.search import search
+from memory.workspaces.actors import Actor
+from memory.workspaces.models import Agent
+
+_EQUALITIES = {"$eq": operator.eq, "$ne": operator.ne}
+_ORDERINGS = {"$gt": operator.gt, "$gte": operator.ge, "$lt": operator.lt, "$lte": operator.le}
+
+
+@dataclass(frozen=True)
+class Item:
+    record: Record
+    address: Address
+    value: dict[str, Any]
+    score: float | None = None
+
+
+def owner(actor: Actor) -> Agent:
+    if actor.agent is None:
+        raise Forbidden("Only an agent keeps items. People read them as its facts.")
+    return actor.agent
+
+
+def created_at(record: Record) -> datetime:
+    """A new value is a new record, which carries over when the item was first put."""
+    try:
+        return datetime.fromisoformat(record.metadata["created_at"])
+    except (KeyError, ValueError):
+        return record.created_at
+
+
+def find(
+    actor: Actor,
+    subject: str | None,
+    namespace: Sequence[str],
+    *,
+    key: str | None = None,
+    without: Sequence[Sequence[str]] = (),
+    where: Mapping[str, Any] | None = None,
+    query: str = "",
+) -> list[Item]:
+    """What is under a namespace, or with ``key`` the one item in it. A subject's own item hides
+    a subject-less one at the same address. The order is by namespace, and then the oldest first.
+    """
+    found = _live(actor, subject)
+    if key is None:
+        found = found.filter(key__startswith=addresses.start_of(namespace))
+    else:
+        found = found.filter(key=Address(tuple(namespace), key).record_key)
+    by_key = {each.key: each for each in sorted(found, key=lambda r: bool(r.scope.subject_id))}
+    read = (Item(r, Address.of(r.key), addresses.value_in(r.text)) for r in by_key.values())
+    items = [
+        item
+        for item in read
+        # SQLite's prefix match ignores case.
+        if item.record.key.startswith(addresses.start_of(namespace))
+        and not any(map(item.address.is_under, without))
+        and _holds(item.value, where or {})
+    ]
+    items.sort(key=lambda i: (i.address.namespace, created_at(i.record), i.record.number))
+    return _ranked(actor, subject, query, items) if query.strip() else items
+
+
+def namespaces(actor: Actor, subject: str | None) -> list[tuple[str, ...]]:
+    keys = _live(actor, subject).filter(key__startswith=addresses.PREFIX).values_list("key")
+    return sorted({Address.of(k).namespace for (k,) in keys if k.startswith(addresses.PREFIX)})
+
+
+def _live(actor: Actor, subject: str | None) -> QuerySet[Record]:
+    return selectors.facts(actor, owner(actor), subject)
+
+
+def _ranked(actor: Actor, subject: str | None, query: str, items: list[Item]) -> list[Item]:
+    kinds, most = [RecordKind.FACT], limits.SEARCH_HITS
+    hits = search(actor, owner(actor), query, subject=subject, kinds=kinds, limit=most)
+    scores = {hit.record.id: hit.score for hit in hits}
+    scored = (replace(item, score=scores.get(item.record.id)) for item in items)
+    return sorted(scored, key=lambda item: (item.score is None, -(item.score or 0)))
+
+
+def _holds(value: Mapping[str, Any], wanted: Mapping[str, Any]) -> bool:
+    return all(_matches(value.get(name), each) for name, each in wanted.items())
+
+
+def _matches(value: Any, wanted: Any) -> bool:
+    """LangGraph's filters: objects match by the fields given, and lists element by element."""
+    if isinstance(wanted, dict):
+        if any(name.startswith("$") for name in wanted):
+            return all(_compares(value, *each) for each in wanted.items())
+        return isinstance(value, dict) and _holds(value, wanted)
+    if isinstance(wanted, list):
+        is_alike = isinstance(value, list) and len(value) == len(wanted)
+        return is_alike and all(map(_matches, value, wanted))
+    return bool(value == wanted)
+
+
+def _compares(value: Any, name: str, other: Any) -> bool:
+    if name in _EQUALITIES:
+        return bool(_EQUALITIES[name](value, other))
+    if name not in _ORDERINGS:
+        known = ", ".join([*_EQUALITIES, *_ORDERINGS])
+        raise Invalid(f"A filter has no operator {name[:40]!r}. The operators are: {known}.")
+    if (bound := _number(other)) is None:
+        raise Invalid(f"In a filter, {name} takes a number.")
+    number = _number(value)
+    return number is not None and bool(_ORDERINGS[name](number, bound))
+
+
+def _number(value: Any) -> float | None:
+    try:
+        return float(value)
+    except (TypeError, ValueError, OverflowError):
+        return None
