@@ -1,1 +1,34 @@
 """A client for Mnemogate."""
+
+from mnemogate_client.clients import AsyncClient, AsyncRun, Client, Run
+from mnemogate_client.errors import (
+    ApiError,
+    Conflict,
+    Forbidden,
+    MnemogateError,
+    NotFound,
+    StillWaiting,
+    TooMany,
+    Unreachable,
+)
+from mnemogate_client.replies import Document, Item, Proposal, Record, Written
+
+__all__ = [
+    "ApiError",
+    "AsyncClient",
+    "AsyncRun",
+    "Client",
+    "Conflict",
+    "Document",
+    "Forbidden",
+    "Item",
+    "MnemogateError",
+    "NotFound",
+    "Proposal",
+    "Record",
+    "Run",
+    "StillWaiting",
+    "TooMany",
+    "Unreachable",
+    "Written",
+]

@@ -92,7 +92,7 @@ def test_removing_the_runner_does_not_leave_a_stale_pass(world, rules, runner):
 def test_the_example_as_it_is_shipped(world, rules, serve):
     secret = endpoints.set_endpoint(world.operator, "runner", "http://127.0.0.1:1/")
     command = [sys.executable, EXAMPLE / "runner.py", "0"]
-    environment = os.environ | {"RUNNER_SECRET": secret}
+    environment = os.environ | {"RUNNER_SECRET": secret, "PYTHONPATH": str(CHECKOUT / "client")}
     with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as process:
         try:
             world.workspace.endpoints.update(url=process.stdout.readline().split()[-1])

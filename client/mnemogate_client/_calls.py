@@ -1,0 +1,136 @@
+"""One call to the API, with its retries; and a list, with all of its pages."""
+
+import json
+import random
+import time
+from base64 import b64encode
+from collections.abc import Mapping
+from contextlib import suppress
+from datetime import datetime
+from email.utils import parsedate_to_datetime
+from typing import Any, TypeVar
+from urllib.parse import quote
+from uuid import uuid4
+
+import httpx
+
+from mnemogate_client._steps import Request, Steps
+from mnemogate_client.errors import ApiError, MnemogateError, Unreachable, error_in
+from mnemogate_client.replies import parse
+
+T = TypeVar("T")
+Json = dict[str, Any]
+
+FIRST_PAUSE = 0.25
+#: Asked to wait for longer than this, we leave the choice to the caller.
+LONGEST_PAUSE = 60
+_PASSING = (408, 429, 502, 503, 504)
+#: These pass only when a person acts, so their advice must reach the agent at once.
+_LASTING = ("too-many", "paused")
+
+
+class Calls:
+    retries: int
+
+    def _call(
+        self, path: str, body: Mapping[str, Any] | None = None, query: Json | None = None
+    ) -> Steps[Json]:
+        """A POST if it has a body. Every attempt has the same Idempotency-Key."""
+        request = Request("GET", path, _given(query or {}))
+        if body is not None:
+            headers = {"Content-Type": "application/json", "Idempotency-Key": str(uuid4())}
+            content = json.dumps(_given(body), default=_as_json, allow_nan=False).encode()
+            request = Request("POST", path, request.query, content, headers)
+        attempt = 0
+        while True:
+            answer = yield request
+            pause: float | None = FIRST_PAUSE * 2 ** min(attempt, 6) * random.uniform(0.75, 1.25)
+            error: MnemogateError
+            if not isinstance(answer, httpx.Response):
+                error = Unreachable(
+                    f"Mnemogate did not answer ({answer or type(answer).__name__}). "
+                    "Check its address, and that it is running."
+                )
+            elif answer.is_success:
+                return _json_in(answer)
+            else:
+                error = error_in(answer)
+                pause = _pause_after(answer, error, pause)
+            if pause is None or attempt >= self.retries:
+                raise error
+            yield pause
+            attempt += 1
+
+    def _one(
+        self, shape: type[T], path: str, body: Mapping[str, Any] | None = None, **query: Any
+    ) -> Steps[T]:
+        return parse(shape, (yield from self._call(path, body, query)))
+
+    def _all(
+        self,
+        shape: type[T],
+        path: str,
+        body: Mapping[str, Any] | None = None,
+        *,
+        most: int | None = None,
+        **query: Any,
+    ) -> Steps[list[T]]:
+        found: list[T] = []
+        followed = set()
+        while True:
+            page = yield from self._call(path, body, query)
+            found += (parse(shape, each) for each in page["results"])
+            if not page["next"] or (most is not None and len(found) >= most):
+                return found[:most]
+            if page["next"] in followed:
+                raise MnemogateError("The server's pages go round in a circle. Check its proxy.")
+            followed.add(page["next"])
+            # Only the query is taken, so the key goes to no other origin, whatever a proxy says.
+            query = dict(httpx.URL(page["next"]).params)
+
+
+def segment(name: str) -> str:
+    """A name or an id as one part of a path."""
+    if not name.strip(".") or "/" in name:
+        raise MnemogateError(f"{name!r} is neither a name nor an id.")
+    return quote(name, safe="")
+
+
+def _given(fields: Mapping[str, Any]) -> Json:
+    return {name: value for name, value in fields.items() if value is not None}
+
+
+def _as_json(value: object) -> object:
+    if isinstance(value, datetime):
+        return value.astimezone().isoformat()
+    if isinstance(value, bytes):
+        return {"base64": b64encode(value).decode()}
+    if isinstance(value, Mapping):
+        return dict(value)
+    raise TypeError(f"A {type(value).__name__} cannot be sent as JSON.")
+
+
+def _json_in(response: httpx.Response) -> Json:
+    with suppress(ValueError):
+        if isinstance(found := response.json(), dict):
+            return found
+    raise ApiError(response.status_code, {})
+
+
+def _pause_after(response: httpx.Response, error: ApiError, usual: float | None) -> float | None:
+    if response.status_code not in _PASSING or error.code in _LASTING:
+        return None
+    asked = _seconds_in(response.headers.get("Retry-After", ""))
+    if asked is None:
+        # A 429 of Mnemogate's own that names no time is a cap, and not a rate.
+        return None if response.status_code == 429 and error.code else usual
+    return asked if asked <= LONGEST_PAUSE else None
+
+
+def _seconds_in(header: str) -> float | None:
+    if header.isdecimal():
+        return float(header)
+    try:
+        return max(0, parsedate_to_datetime(header).timestamp() - time.time())
+    except ValueError:
+        return None

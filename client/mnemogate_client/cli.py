@@ -1,0 +1,101 @@
+"""The ``mnemogate-client`` command."""
+
+import argparse
+import json
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import get_args
+
+from mnemogate_client import files
+from mnemogate_client.api import Source
+from mnemogate_client.clients import DEFAULT_URL, Client
+from mnemogate_client.errors import MnemogateError
+from mnemogate_client.files.lock import DEFAULT_SKILLS
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """0 if all is well, 1 if a document needs attention, and 2 if the command could not run."""
+    options = _parser().parse_args(arguments)
+    try:
+        with Client() as client:
+            return (_serve if options.command == "mcp" else _sync)(client, options)
+    except (MnemogateError, OSError) as error:
+        print(_printable(f"mnemogate-client: {error}"), file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="mnemogate-client",
+        description="Connect an agent to Mnemogate.",
+        epilog=f"Set MNEMOGATE_KEY to the agent's key, and MNEMOGATE_URL if not {DEFAULT_URL}.",
+    )
+    commands = parser.add_subparsers(dest="command", required=True)
+    checkout = argparse.ArgumentParser(add_help=False)
+    checkout.add_argument("-C", "--folder", type=Path, default=Path(), help="default: this one")
+    checkout.add_argument("--skills", help=f"where skills go in it; default: {DEFAULT_SKILLS}")
+    checkout.add_argument("--json", action="store_true", help="print one JSON value")
+
+    pull = commands.add_parser("pull", parents=[checkout], help="write the approved files")
+    pull.add_argument("names", nargs="*", metavar="NAME[=PATH]", help="default: rulebooks, skills")
+    push = commands.add_parser("push", parents=[checkout], help="propose local edits")
+    push.add_argument("-m", "--message", required=True, help="why, for the reviewer")
+    commands.add_parser("check", parents=[checkout], help="fail unless the files are as approved")
+
+    mcp = commands.add_parser("mcp", help="serve the agent's memory over MCP")
+    whose = mcp.add_mutually_exclusive_group()
+    whose.add_argument("--subject", help="your own id for the person that the agent talks to")
+    whose.add_argument("--subject-header", help="with --http: the header that gives that id")
+    mcp.add_argument("--source", choices=get_args(Source), default="agent", help="of its records")
+    mcp.add_argument("--http", action="store_true", help="needs MNEMOGATE_MCP_TOKEN")
+    mcp.add_argument("--host", default="127.0.0.1")
+    mcp.add_argument("--port", type=int, default=8200)
+    return parser
+
+
+def _sync(client: Client, options: argparse.Namespace) -> int:
+    if options.command == "pull":
+        lines = files.pull(client, options.folder, options.names, skills=options.skills)
+    elif options.command == "push":
+        lines = files.push(client, options.folder, options.message, skills=options.skills)
+    else:
+        lines = files.check(client, options.folder, skills=options.skills)
+    if options.json:
+        print(json.dumps([line._asdict() for line in lines]))
+    else:
+        for path, message, ok in lines:
+            print(_printable(f"{path}: {message}"), file=sys.stdout if ok else sys.stderr)
+        if not lines:
+            print(f"There is nothing to {options.command}.")
+    return 0 if all(line.ok for line in lines) else 1
+
+
+def _serve(client: Client, options: argparse.Namespace) -> int:
+    try:
+        from mnemogate_client.mcp import make_server
+    except ImportError:
+        raise MnemogateError("This needs: pip install 'mnemogate-client[mcp]'") from None
+    if options.subject_header and not options.http:
+        raise MnemogateError("--subject-header needs --http. Over stdio, give --subject.")
+    server = make_server(
+        client,
+        subject=options.subject,
+        subject_header=options.subject_header,
+        source=options.source,
+        token=os.environ.get("MNEMOGATE_MCP_TOKEN", "") if options.http else None,
+    )
+    if options.http:
+        print(f"Serving MCP at http://{options.host}:{options.port}/mcp", file=sys.stderr)
+        server.run("streamable-http", host=options.host, port=options.port, stateless_http=True)
+    else:
+        server.run("stdio")
+    return 0
+
+
+def _printable(text: str) -> str:
+    """A file's name or a reviewer's reason must not steer the terminal."""
+    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
