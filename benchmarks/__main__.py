@@ -6,14 +6,14 @@ import sys
 from argparse import ArgumentParser
 from collections.abc import Iterator
 
-from benchmarks import checking, reading, sealing, subject_requests, verifiers
+from benchmarks import checking, queue_pages, reading, sealing, subject_requests, verifiers
 from benchmarks.harness import Comparison, running_server
 from benchmarks.recall import locomo, quality, scale, speed
 from benchmarks.recall.figures import Figure
 from tests.installation import ON_SERVICES
 
 #: Each has a docstring, and ``measure(server)``, which yields comparisons.
-BENCHMARKS = {"checking": checking, "reading": reading, "sealing": sealing}
+BENCHMARKS = {"checking": checking, "reading": reading, "sealing": sealing, "queue": queue_pages}
 #: These start servers of their own, and have ``measure(conversations)``. "recall" runs all three.
 RECALL = {"recall-quality": quality, "recall-speed": speed, "recall-scale": scale}
 BENCHMARKS |= RECALL | {"verifiers": verifiers, "subject-requests": subject_requests}

@@ -45,8 +45,15 @@ def reviewed_proposal(actor: Actor, proposal_id: str) -> Proposal:
 
 
 def second_looks(actor: Actor) -> QuerySet[SecondLook]:
-    waiting = SecondLook.objects.filter(closed_at=None, entry__document__in=documents(actor))
+    visible = documents(actor).filter(entries=OuterRef("entry"))
+    waiting = SecondLook.objects.filter(Exists(visible), closed_at=None)
     return waiting.select_related("entry__document").order_by("id")
+
+
+def unanswered_reviews(actor: Actor) -> QuerySet[SecondReview]:
+    # With a join, SQLite would start from the workspace and walk every proposal that it ever had.
+    visible = proposals(actor).filter(id=OuterRef("proposal"))
+    return SecondReview.objects.filter(Exists(visible), decided_at=None)
 
 
 def second_reviews(actor: Actor) -> QuerySet[SecondReview]:
@@ -54,12 +61,10 @@ def second_reviews(actor: Actor) -> QuerySet[SecondReview]:
     if not (actor.member and actor.is_reviewer):
         return SecondReview.objects.none()
     its = {"proposal": OuterRef("proposal")}
-    waiting = SecondReview.objects.filter(
+    waiting = unanswered_reviews(actor).filter(
         ~Exists(Decision.objects.filter(**its, reviewer=actor.id)),
         ~Exists(Revision.objects.filter(**its, author=actor.id)),
         ~Exists(Visit.objects.filter(**its, person=actor.id, saw_outcome=True)),
-        decided_at=None,
-        proposal__workspace=actor.workspace,
     )
     if not actor.reviews_everything:
         waiting = waiting.filter(proposal__document__grants__user=actor.id)

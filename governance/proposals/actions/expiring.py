@@ -7,7 +7,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from governance.proposals import lifecycle, selectors, topics
-from governance.proposals.models import OPEN, SecondReview, Status
+from governance.proposals.models import OPEN, Status
 from memory.workspaces.actors import Actor
 from memory.workspaces.locking import locked
 from memory.workspaces.policy import BrokenPolicy
@@ -33,9 +33,7 @@ def _expire(system: Actor, days: int) -> None:
     )
     revived = waiting.exclude(expires_at=None).exclude(id__in=neglected.values("id"))
     due = neglected.filter(Q(expires_at=None) | Q(expires_at__lte=now))
-    unanswered = SecondReview.objects.filter(
-        proposal__workspace=system.workspace, decided_at=None, created_at__lt=now - patience
-    )
+    unanswered = selectors.unanswered_reviews(system).filter(created_at__lt=now - patience)
     if not (due.exists() or revived.exists() or unanswered.exists()):
         return
     with locked(system.workspace):

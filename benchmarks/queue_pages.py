@@ -1,0 +1,122 @@
+"""the queue and review pages with 100,000 proposals stored / with 100"""
+
+import json
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from functools import partial
+from urllib.parse import urlsplit
+
+import httpx
+
+from benchmarks.harness import Comparison, connect, running_server, take_turns
+from benchmarks.recall.figures import Figure
+from tests.installation import CHECKOUT, Installation
+from tests.team import Team
+
+TARGET = 1.5
+OPEN, CLOSED, STORED = 40, 60, 100_000
+
+#: For each table: the columns that hold ids to be made anew, and the rows that belong to a copy.
+_REVISIONS = "SELECT current_id FROM originals"
+_COPIED = {
+    "proposals_proposal": ("id current_id fingerprint", "id IN (SELECT id FROM originals)"),
+    "proposals_revision": ("id proposal_id", f"id IN ({_REVISIONS})"),
+    "proposals_storedchange": ("revision_id", f"revision_id IN ({_REVISIONS})"),
+    "proposals_check": ("id revision_id", f"revision_id IN ({_REVISIONS})"),
+    "proposals_finding": (
+        "found_by_id",
+        f"found_by_id IN (SELECT id FROM proposals_check WHERE revision_id IN ({_REVISIONS}))",
+    ),
+    "proposals_decision": ("id proposal_id revision_id", f"revision_id IN ({_REVISIONS})"),
+}
+_COUNT_QUERIES = """
+import sys
+from django.db import connection
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+from memory.workspaces.models import User
+client = Client(headers={"Host": "localhost"})
+client.force_login(User.objects.get(id=sys.argv[-2]))
+client.get(sys.argv[-1])
+with CaptureQueriesContext(connection) as queries:
+    assert client.get(sys.argv[-1]).status_code == 200
+print(len(queries))
+"""
+
+
+class Queue:
+    """A workspace with a day's open proposals and some closed ones, and a reviewer's browser."""
+
+    def __init__(self, server: Installation) -> None:
+        self.server, team = server, Team(server)
+        team.set_policy(second_review_share=0)
+        agent, self.reviewer = team.agent(), team.person("reviewer")
+        team.document(agent, text="".join(f"- Shelf {n} holds new stock.\n" for n in range(50)))
+        made = [
+            agent.submit("rules", changes=[{"op": "add", "text": f"- Aisle {n} holds returns."}])
+            for n in range(OPEN + CLOSED - 1)
+        ]
+        for proposal in [*map(agent.settled, made)][OPEN:]:
+            self.reviewer.decide(proposal, "reject").raise_for_status()
+        self.pages = {
+            "the queue": team.url,
+            "closed proposals": f"{team.url}?tab=closed",
+            "a review page": f"{team.url}proposals/{made[0]['id']}",
+        }
+        self.browser = server.cleanup.enter_context(httpx.Client(trust_env=False, timeout=60))
+        self.browser.get(self.reviewer.sign_in_url())
+
+    def fill(self) -> None:
+        """Copy the rejected ones, with their changes, checks, findings and decisions."""
+        database = connect(self.server)
+        database.execute("BEGIN")
+        database.execute(
+            "CREATE TEMP TABLE originals AS "
+            "SELECT id, current_id FROM proposals_proposal WHERE status = 'rejected'"
+        )
+        times = -(-(STORED - OPEN - CLOSED) // (CLOSED - 1))
+        for table, (renewed, belonging) in _COPIED.items():
+            described = database.execute(f"SELECT * FROM {table} LIMIT 0").description
+            columns = [c[0] for c in described if c[0] != "id" or "id" in renewed.split()]
+            values = [
+                f"substr({name}, 1, 4) || '0' || n || '_' || substr({name}, 12, 40)"
+                if name in renewed.split()
+                else f'"{name}"'
+                for name in columns
+            ]
+            database.execute(
+                "WITH RECURSIVE copies(n) AS "
+                f"(SELECT 1 UNION ALL SELECT n + 1 FROM copies WHERE n < {times}) "
+                f"INSERT INTO {table} ({', '.join(map(json.dumps, columns))}) "
+                f"SELECT {', '.join(values)} FROM copies, {table} WHERE {belonging}"
+            )
+        database.execute("COMMIT")
+        if "DATABASE_URL" in self.server.environment:  # as autovacuum soon would
+            database.execute("ANALYZE")
+
+    def time(self, page: str) -> float:
+        began = time.perf_counter()
+        self.browser.get(self.pages[page]).raise_for_status()
+        return time.perf_counter() - began
+
+    def queries(self, page: str) -> int:
+        address = urlsplit(self.pages[page])._replace(scheme="", netloc="").geturl()
+        program = f"import django; django.setup()\n{_COUNT_QUERIES}"
+        command = [sys.executable, "-c", program, self.reviewer.id, address]
+        return int(subprocess.check_output(command, env=self.server.environment, cwd=CHECKOUT))
+
+
+def measure(server: Installation) -> Iterator[Comparison | Figure]:
+    with running_server() as other:
+        few, many = Queue(server), Queue(other)
+        many.fill()
+        cases = {(q, page): partial(q.time, page) for q in (few, many) for page in few.pages}
+        samples = take_turns(cases, rounds=40, warm_up=3)
+        for page in few.pages:
+            yield Comparison(page, samples[many, page], samples[few, page], TARGET)
+            counts = many.queries(page), few.queries(page)
+            yield Figure(
+                f"{page}: queries", counts[0] - counts[1], "{} / {}".format(*counts), at_most=0
+            )
