@@ -1,8 +1,5 @@
 """Reading golden cases from CSV, JSON Lines, JSON and YAML, as people really save them."""
 
-import csv
-import io
-import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -14,7 +11,8 @@ import yaml
 
 from memory import limits
 from memory.errors import Invalid, TooLarge
-from memory.formats.encodings import decode, other_format
+from memory.formats import tabular
+from memory.formats.tabular import squeezed
 
 EXPECTATIONS = ("must_say", "must_not_say", "must_remember", "must_not_remember")
 _SPELLINGS = {
@@ -31,8 +29,6 @@ _FIELDS = {word: name for name, words in _SPELLINGS.items() for word in words.sp
 _YES = "yes y true t 1 1.0 x on ja oui si sí wahr vrai verdadero ✓ ✔ heldout holdout test"
 _NO = "no n false f 0 0.0 off nein non falsch faux falso - open train dev"
 _FLAGS = dict.fromkeys(_YES.split(), True) | dict.fromkeys(_NO.split(), False)
-_LINES_BEFORE_HEADER = 20
-_BETWEEN_VALUES = re.compile(r"[\s,\ufeff\x1a\x1e]*")
 
 Row = tuple[str, Sequence[tuple[str, Any]]]
 
@@ -57,12 +53,7 @@ class CaseFile:
 def read(name: str, data: bytes) -> CaseFile:
     if len(data) > limits.FILE_BYTES:
         raise TooLarge(f"{name} is over {limits.FILE_BYTES // limits.MIB} MiB.")
-    if other_format(data):
-        raise Invalid(f"{name} is not plain text. From a spreadsheet, save it as CSV UTF-8.")
-    text = re.sub(r"\r\r\n|\r\n?", "\n", decode(data, name).text).strip("\ufeff\x1a")
-    # As copied from a chat. The line ends stay, so that messages count lines rightly.
-    if text.lstrip().startswith("```") and text.rstrip().endswith("\n```"):
-        text = re.sub(r"```.*", "", text.rstrip().removesuffix("```"), count=1)
+    text = tabular.text_of(data, name)
     found = CaseFile()
     try:
         for where, pairs in _rows(name, text):
@@ -87,53 +78,27 @@ def _rows(name: str, text: str) -> Iterator[Row]:
 
 
 def _table(text: str) -> Iterator[Row]:
-    lines = io.StringIO(text).readlines()
-    skipped, delimiter, header = _header(lines)
-    reader = csv.reader(lines[skipped:], delimiter=delimiter, skipinitialspace=True, strict=True)
-    where = f"Line {skipped + 1}"
-    try:
-        for cells in reader:
-            words = [cell.strip("\ufeff \t\n\xa0") for cell in cells]
-            if any(words) and words != header:
-                if any(words[len(header) :]):
-                    raise Invalid(
-                        f"{where} has more cells than the header. Put quotes around a cell "
-                        f"that holds {delimiter!r}."
-                    )
-                named = [(title or "(no name)", word) for title, word in zip(header, words)]  # noqa: B905
-                yield where, [(title, word) for title, word in named if word or _field(title)]
-            where = f"Line {skipped + reader.line_num + 1}"
-    except csv.Error:
-        raise Invalid(
-            f"{where} has a quote that is not closed, or text after one. Inside a quoted cell, "
-            'write a quote as "".'
-        ) from None
+    for line, cells in tabular.table(text, _header(text)):
+        if isinstance(cells, Invalid):
+            raise cells
+        yield f"Line {line}", [(title, word) for title, word in cells if word or _field(title)]
 
 
-def _header(lines: list[str]) -> tuple[int, str, list[str]]:
-    """Titles and notes may stand above it, and it is the header that tells the delimiter."""
-    for number, line in enumerate(lines[:_LINES_BEFORE_HEADER], 1):
-        for delimiter in ",;\t|":
-            row = next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True), [])
-            names = {_field(cell) for cell in row}
-            if "input" in names and names.intersection(EXPECTATIONS):
-                return number, delimiter, [cell.strip() for cell in row]
+def _header(text: str) -> tabular.Header:
+    for header in tabular.possible_headers(text):
+        names = {_field(title) for title in header.titles}
+        if "input" in names and names.intersection(EXPECTATIONS):
+            return header
     raise Invalid(f"No header names the column input and one of {', '.join(EXPECTATIONS)}.")
 
 
 def _json(text: str) -> Iterator[Row]:
-    """Any run of values, which covers JSON Lines, one array, and objects printed over lines."""
     # Numbers stay as they were written: 50.10 is a phrase.
-    decoder = json.JSONDecoder(parse_float=str, parse_int=str, object_pairs_hook=tuple)
-    at, line = 0, 1
-    while (gap := _BETWEEN_VALUES.match(text, at)) and gap.end() < len(text):
-        line += gap[0].count("\n")
-        try:
-            value, at = decoder.raw_decode(text, gap.end())
-        except json.JSONDecodeError as error:
-            raise Invalid(f"Line {error.lineno} is not valid JSON: {error.msg}.") from None
+    found = tabular.json_values(text, parse_float=str, parse_int=str, object_pairs_hook=tuple)
+    for line, value in found:
+        if isinstance(value, Invalid):
+            raise value
         yield from _listed(value, f"Line {line}")
-        line += text.count("\n", gap.end(), at)
 
 
 class _Loader(yaml.BaseLoader):
@@ -188,7 +153,7 @@ def _case(where: str, pairs: Sequence[tuple[str, Any]], ignored: set[str]) -> Ca
             values[name].append(value)
         elif title not in ignored:
             # Passing over a mistyped held_out would show agents what they must not see.
-            if close := get_close_matches(_squeezed(title)[:50], _FIELDS, 1, 0.85):
+            if close := get_close_matches(squeezed(title)[:50], _FIELDS, 1, 0.85):
                 raise Invalid(f"{where} has {title[:50]!r}. Did you mean {_FIELDS[close[0]]}?")
             ignored.add(title)
     match values["input"]:
@@ -221,7 +186,7 @@ def _flag(where: str, values: list[Any]) -> bool | None:
         for value in values
         if value not in (None, "")
     }
-    flags = {_FLAGS.get(word.strip(), _FLAGS.get(_squeezed(word))) for word in words}
+    flags = {_FLAGS.get(word.strip(), _FLAGS.get(squeezed(word))) for word in words}
     if None in flags or len(flags) > 1:
         raise Invalid(f"{where}: held_out must be yes or no.")
     return next(iter(flags), None)
@@ -229,8 +194,4 @@ def _flag(where: str, values: list[Any]) -> bool | None:
 
 def _field(title: str) -> str:
     """Columns may be numbered, as in must_say_2."""
-    return _FIELDS.get(_squeezed(title).rstrip("0123456789"), "")
-
-
-def _squeezed(title: str) -> str:
-    return re.sub(r"[\W_]+", "", title.lower())
+    return _FIELDS.get(squeezed(title).rstrip("0123456789"), "")

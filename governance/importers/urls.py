@@ -1,4 +1,9 @@
-from django.urls import URLPattern
+from django.urls import URLPattern, path
+
+from governance.importers import pages as views
 
 api: list[URLPattern] = []
-pages: list[URLPattern] = []
+pages = [
+    path("import", views.upload, name="import"),
+    path("import/<str:import_id>", views.progress, name="import-progress"),
+]

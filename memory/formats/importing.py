@@ -3,7 +3,7 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
@@ -60,11 +60,16 @@ class Reading(NamedTuple):
     skipped: list[Skipped]
 
 
-def read_paths(paths: Sequence[Path]) -> Reading:
+#: Is offered files that are no skill or rule file, with whether the person named them, and says
+#: whether it took any.
+Taker = Callable[[Sequence[Member], bool], bool]
+
+
+def read_paths(paths: Sequence[Path], take: Taker | None = None) -> Reading:
     for path in paths:
         if not os.path.exists(path):  # noqa: PTH110 - Path.exists raises on an unreadable parent
             raise Invalid(f"{path} does not exist, or cannot be reached. Check the path.")
-    reader = _Reader()
+    reader = _Reader(take)
     wanted = (path.parent if is_main_file(path.name) and path.is_file() else path for path in paths)
     by_location = {_absolute(path): path for path in wanted}
     files = [location for location in by_location if not location.is_dir()]
@@ -76,9 +81,9 @@ def read_paths(paths: Sequence[Path]) -> Reading:
     return reader.reading()
 
 
-def read_uploads(uploads: Sequence[tuple[str, bytes]]) -> Reading:
+def read_uploads(uploads: Sequence[tuple[str, bytes]], take: Taker | None = None) -> Reading:
     """Read files by their relative names. Those of an uploaded folder begin with its name."""
-    reader = _Reader()
+    reader = _Reader(take)
     members = _sources.without_clutter(_sources.in_memory(name, data) for name, data in uploads)
     loose_skill = any(is_main_file(member.path) for member in members)
     folders: defaultdict[str, list[Member]] = defaultdict(list)
@@ -95,7 +100,8 @@ def read_uploads(uploads: Sequence[tuple[str, bytes]]) -> Reading:
 
 
 class _Reader:
-    def __init__(self) -> None:
+    def __init__(self, take: Taker | None) -> None:
+        self._take = take or (lambda members, is_named: False)
         self._found: list[Found] = []
         self._skipped: list[Skipped] = []
         self._budget = _sources.Budget()
@@ -110,7 +116,8 @@ class _Reader:
     def named_file(self, member: Member) -> None:
         with self._skipping(member.where):
             if not _is_archive(member):
-                self._rulebook(member)
+                if _RULE_FILE.search(member.path) or not self._take([member], True):
+                    self._rulebook(member)
                 return
             data = member.read(limits.IMPORT_BYTES + 1)
             if len(data) > limits.IMPORT_BYTES:
@@ -162,6 +169,7 @@ class _Reader:
                     if Path(failure.where).is_relative_to(skill_where):
                         raise Invalid(failure.why)
                 self._skill(inside, folder, PurePosixPath(folder).name or name, skill_where)
+        rest = []
         for member in others:
             is_rule_file = _RULE_FILE.search(prefix + member.path)
             if member.link and not member.link.target:
@@ -170,10 +178,13 @@ class _Reader:
             elif is_rule_file:
                 with self._skipping(member.where):
                     self._rulebook(replace(member, path=prefix + member.path))
-        if reports == len(self._found) + len(self._skipped) and not unlisted:
+            else:
+                rest.append(member)
+        took_any = self._take(rest, False)
+        if reports == len(self._found) + len(self._skipped) and not (unlisted or took_any):
             why = (
-                "It holds no SKILL.md and no rule file such as AGENTS.md. "
-                "To import another file as a rulebook, name the file itself."
+                "It holds no SKILL.md and no rule file such as AGENTS.md, nor another tool's "
+                "export. To import a table, or another file as a rulebook, name the file itself."
             )
             self._skipped.append(Skipped(where, why))
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import regex
 
+from audit import ledger
 from audit.digests import keyed_digest
 from governance.compliance.rights import scanning
 from memory.text.identifiers import (
@@ -45,17 +46,44 @@ def traces_of(workspace: Workspace, identifiers: Iterable[str]) -> list[Trace]:
     return traces
 
 
+class Traced:
+    """Finds identifiers in text by their traces alone."""
+
+    def __init__(self, workspace: Workspace, traces: Sequence[Trace]) -> None:
+        self._workspace = workspace
+        self._shapes = {_Shape(*map(int, trace[:-1])) for trace in traces}
+        self._digests = {trace[-1] for trace in traces}
+
+    def __bool__(self) -> bool:
+        return bool(self._digests)
+
+    def is_one(self, identifier: str) -> bool:
+        return _digest(self._workspace, folded(identifier).strip()) in self._digests
+
+    def spellings_in(self, text: str) -> set[str]:
+        return {
+            spelling
+            for reading in readings(text)
+            for spelling, form in _candidates(folded(reading), self._shapes)
+            if _digest(self._workspace, form) in self._digests
+        }
+
+
+def erased_from(workspace: Workspace) -> Traced:
+    """The identifiers of everyone whose erasure has begun."""
+    ours = (line for line in ledger.entries() if line["workspace"] == workspace.id)
+    erasures = (line for line in ours if line["kind"] == "erasure")
+    return Traced(workspace, [trace for line in erasures for trace in line["traces"]])
+
+
 def spellings(workspace: Workspace, traces: Sequence[Trace]) -> set[str]:
     """Each way in which the workspace's data still writes one of the traced identifiers."""
-    shapes = {_Shape(*map(int, trace[:-1])) for trace in traces}
-    digests = {trace[-1] for trace in traces}
+    traced = Traced(workspace, traces)
     return {
         spelling
-        for row in (scanning.rows(workspace.id) if shapes else ())
+        for row in (scanning.rows(workspace.id) if traced else ())
         for text in filter(None, row.texts())
-        for reading in readings(text)
-        for spelling, form in _candidates(folded(reading), shapes)
-        if _digest(workspace, form) in digests
+        for spelling in traced.spellings_in(text)
     }
 
 

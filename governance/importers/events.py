@@ -1,0 +1,3 @@
+from audit.log import EventType
+
+IMPORTED = EventType("import.written", "imported records for")

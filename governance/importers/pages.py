@@ -1,0 +1,61 @@
+import json
+
+from django.http import HttpResponse
+from django.shortcuts import render
+
+from governance.importers import selectors
+from governance.importers.actions.importing import bring_in
+from governance.importers.reports import Target
+from memory.errors import Invalid
+from memory.formats.exports.haul import Choices, DateOrder
+from memory.formats.exports.reading import read_uploads
+from memory.workspaces import selectors as people
+from memory.workspaces.pages.base import PageRequest, page
+
+_DATE_ORDERS: dict[str, DateOrder] = {"dmy": "dmy", "mdy": "mdy"}
+
+
+@page("GET", "POST")
+def upload(request: PageRequest) -> HttpResponse:
+    """A preview keeps nothing: to import, the browser sends the files that it still holds."""
+    actor, form = request.actor, request.POST
+    actor.require_reviewer("import")
+    if request.method == "GET":
+        under_way = selectors.unfinished(actor)
+        context = {"agents": people.agents(actor), "under_way": under_way}
+        return render(request, "importers/import.html", context)
+    uploads = _uploads(request)
+    if not uploads:
+        raise Invalid("Choose files or a folder to import.")
+    agent = people.agent(actor, form.get("agent", ""))
+    target = Target(agent, form.get("subject", "").strip(), "shared" in form)
+    order = _DATE_ORDERS.get(form.get("dates", ""), "")
+    haul = read_uploads(uploads, Choices(order, form.get("from_agent", "").strip()))
+    dry_run = "preview" in form
+    report = bring_in(actor, target, haul, dry_run=dry_run)
+    watched = report.upload and selectors.upload(actor, report.upload.id)
+    return render(
+        request,
+        "importers/imported.html",
+        {"imported": report, "dry_run": dry_run, "upload": watched},
+    )
+
+
+@page()
+def progress(request: PageRequest, import_id: str) -> HttpResponse:
+    context = {"upload": selectors.upload(request.actor, import_id)}
+    return render(request, "importers/progress.html", context)
+
+
+def _uploads(request: PageRequest) -> list[tuple[str, bytes]]:
+    """Django keeps only a file's own name, so the page sends a folder's paths beside them."""
+    in_folder = request.FILES.getlist("folder")
+    try:
+        paths = [str(path) for path in json.loads(request.POST.get("paths") or "[]")]
+        named = list(zip(paths, in_folder, strict=True))
+    except (ValueError, TypeError, RecursionError):
+        raise Invalid(
+            "The folder's paths did not arrive. Upload it as a ZIP file instead."
+        ) from None
+    named += [(file.name or "upload", file) for file in request.FILES.getlist("files")]
+    return [(name, file.read()) for name, file in named]

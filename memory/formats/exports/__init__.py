@@ -1,0 +1,1 @@
+"""Readers for what other memory tools export. ``reading`` tells the formats apart."""

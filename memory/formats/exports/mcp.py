@@ -1,0 +1,62 @@
+"""The knowledge graph of the MCP memory server, and of forks that leave out ``type``."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from memory.formats.exports import values
+from memory.formats.exports.dates import Dates
+from memory.formats.exports.haul import Choices, Haul, Row
+from memory.formats.exports.records import Placed
+
+
+def is_item(value: Any) -> bool:
+    return isinstance(value, dict) and bool(value.keys() & {"entityType", "relationType"})
+
+
+def is_graph(value: Any) -> bool:
+    """What the server's read_graph tool answers."""
+    return isinstance(value, dict) and {"entities", "relations"} <= value.keys()
+
+
+def items_in(graph: dict[str, Any]) -> list[Placed]:
+    return [
+        (f"{noun} {number}", item)
+        for noun, name in (("entity", "entities"), ("relation", "relations"))
+        for number, item in enumerate(values.listed(graph, name), 1)
+    ]
+
+
+def read(haul: Haul, where: str, items: Sequence[Placed], choices: Choices) -> None:
+    dates = Dates(order=choices.dates)
+    for place, item in items:
+        here = f"{where}, {place}"
+        with haul.trying(here):
+            if "relationType" not in values.fields(item):
+                _entity(haul, here, item, dates)
+                continue
+            parts = (values.required(item, name) for name in ("from", "relationType", "to"))
+            made = dates.read(item.get("createdAt"))
+            haul.rows.append(Row.relating(here, *parts, occurred_at=made))
+
+
+def _entity(haul: Haul, where: str, entity: dict[str, Any], dates: Dates) -> None:
+    """An observation seldom names its entity, so each fact's text begins with that."""
+    name, kind = values.required(entity, "name"), values.text(entity, "entityType")
+    title = f"{name} ({kind})" if kind else name
+
+    def add(place: str, text: str, when: Any = None) -> None:
+        made = dates.read(when or entity.get("createdAt"))
+        about = {"entity": name, "entity_type": kind}
+        haul.rows.append(
+            Row(where=place, text=text, source="agent", occurred_at=made, metadata=about)
+        )
+
+    observations = values.listed(entity, "observations")
+    if not observations:
+        add(where, title)
+    for number, observation in enumerate(observations, 1):
+        place = f"{where}, observation {number}"
+        with haul.trying(place):
+            said = observation if isinstance(observation, dict) else {"text": observation}
+            words = values.required(said, "content" if "content" in said else "text")
+            add(place, f"{title}: {words}", said.get("timestamp"))

@@ -1,0 +1,96 @@
+import re
+from pathlib import Path
+
+from django.core.files.uploadedfile import SimpleUploadedFile
+from playwright.sync_api import expect
+
+from governance.importers import planning
+from governance.importers.models import WaitingRecord
+from memory.jobs.models import Job
+from memory.jobs.runner import drain
+from memory.workspaces.actions import members
+from tests.compliance import support as compliance
+from tests.importers.support import as_bytes, memory, stored
+from tests.importers.test_records import TOKEN
+from tests.records.support import found
+from tests.tables import holding, nothing_stored
+from tests.world import World
+
+ROWS = [memory(0, "cust-ann", memory=f"Grows quinces. {TOKEN}")]
+ROWS += [memory(number, "bob") for number in range(1, planning.BATCH + 2)]
+
+
+def upload(world, rows, by=None, **form):
+    form |= {"agent": world.agent.holder.id, "files": SimpleUploadedFile("m.json", as_bytes(rows))}
+    return (by or world.reviewer).browser.post(world.url("import"), form)
+
+
+def test_a_preview_keeps_nothing_and_shows_a_file_s_words_as_text(world):
+    assert world.reviewer.browser
+    assert world.agent
+    with nothing_stored():
+        page = upload(world, [memory(1), memory(2, kind="<b>x")], preview="yes").text
+    assert "1 record and 0 proposals would be made, 1 skipped" in page
+    assert "<b>x" not in page
+    assert upload(world, [memory(1)], by=world.viewer).status_code == 403
+
+
+def test_a_large_upload_is_written_by_a_job_in_order_and_once(world):
+    address = world.url("import-progress", upload(world, ROWS).context["upload"].id)
+    assert "0 of 502" in world.reviewer.browser.get(world.url("import")).text
+    assert holding(TOKEN) == set()
+    assert upload(world, ROWS).context["imported"].records == 0
+    drain()
+    page = world.reviewer.browser.get(address).text
+    assert ("502 of 502" in page, "hx-get" in page) == (True, False)
+    assert stored("text")[1:] == [row["memory"] for row in ROWS[1:]]
+    assert not WaitingRecord.objects.exists()
+    stranger = World("other")
+    elsewhere = stranger.url("import-progress", address.rpartition("/")[2])
+    assert stranger.admin.browser.get(elsewhere).status_code == 404
+
+
+def test_erasure_reaches_rows_that_still_wait(world):
+    upload(world, ROWS)
+    held_back = list(Job.objects.filter(name="importers.write"))
+    Job.objects.all().delete()
+    assert "quinces" in str(
+        compliance.exported(world.officer, compliance.answer(world.officer, "access"))
+    )
+    compliance.answer(world.officer, "erasure")
+    assert holding("quinces") == set()
+    Job.objects.bulk_create(held_back)
+    drain()
+    assert len(stored("id")) == len(ROWS) - 1
+
+
+def test_the_job_stops_for_someone_who_may_no_longer_import(world):
+    upload(world, ROWS)
+    members.set_roles(world.operator, world.reviewer.holder.user_id, ["viewer"])
+    drain()
+    assert (stored("id"), WaitingRecord.objects.count()) == ([], 0)
+
+
+def test_the_example_in_the_docs(world, bring):
+    page = (Path(__file__).parents[2] / "docs/importing.md").read_text()
+    table, output = re.findall(r"(?s)```(?:csv|text)\n(.*?)```", page)
+    answer = bring("notes.csv", table)
+    [skipped] = answer["skipped"]
+    assert f"{Path(skipped['where']).name}: skipped. {skipped['why']}" in output
+    assert f"{answer['records']} records written" in output
+    assert found(world.agent, "city", subject="cust-17", kinds=["fact"])[0] == "Oslo"
+
+
+def test_a_preview_then_one_click(server, page):
+    team = server.team()
+    agent = team.agent()
+    page.goto(team.person("reviewer").sign_in_url())
+    page.goto(f"{team.url}import")
+    file = {"name": "m.json", "mimeType": "application/json", "buffer": as_bytes(ROWS)}
+    page.get_by_label("Files").set_input_files(file)
+    page.get_by_role("button", name="Preview").click()
+    expect(page.get_by_text("502 records and 0 proposals would be made")).to_be_visible()
+    assert found(agent, "quinces", subject="cust-ann") == []
+    page.get_by_role("button", name="Import these").click()
+    expect(page.get_by_text("502 of 502 records written")).to_be_visible(timeout=30_000)
+    assert len(found(agent, "quinces", subject="cust-ann")) == 1
