@@ -15,7 +15,8 @@ from memory.formats.encodings import decode, other_format
 
 _HEAD_LINES = 20
 _HEAD_CHARACTERS = 200_000
-_BETWEEN_VALUES = re.compile(r"[\s,\ufeff\x1a\x1e]*")
+_BETWEEN_VALUES = re.compile(r"(?:[\s,\ufeff\x1a\x1e]|(?:#|//).*)*+")
+_JSON = re.compile(r'(\[\s*)?\{|"\{|\[\s*\]\s*$')
 _NEXT_OBJECT = re.compile(r"\n(?=\{)")
 
 
@@ -65,6 +66,12 @@ def table(text: str, header: Header) -> Iterator[tuple[int, list[tuple[str, str]
             f"Line {line} has a quote that is not closed, or text after one. Inside a quoted cell, "
             'write a quote as "".'
         ) from None
+
+
+def begins_as_json(text: str) -> bool:
+    """As objects do, a list of them, or a string that holds one."""
+    gap = _BETWEEN_VALUES.match(text)
+    return bool(gap and _JSON.match(text, gap.end()))
 
 
 def json_values(text: str, **hooks: Callable[..., Any]) -> Iterator[tuple[int, Any]]:

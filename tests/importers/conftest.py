@@ -1,5 +1,6 @@
 import pytest
 
+from tests.compliance.conftest import contained  # noqa: F401 - a fixture
 from tests.importers.support import importer
 
 

@@ -1,6 +1,7 @@
 import re
 from pathlib import Path
 
+import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from playwright.sync_api import expect
 
@@ -50,6 +51,7 @@ def test_a_large_upload_is_written_by_a_job_in_order_and_once(world):
     assert stranger.admin.browser.get(elsewhere).status_code == 404
 
 
+@pytest.mark.usefixtures("contained")
 def test_erasure_reaches_rows_that_still_wait(world):
     upload(world, ROWS)
     held_back = list(Job.objects.filter(name="importers.write"))

@@ -200,3 +200,21 @@ def test_limits(monkeypatch):
     ):
         with pytest.raises(TooLarge, match="at most"):
             read(name, content)
+
+
+def test_comment_lines_are_passed_over():
+    assert len(read("a.jsonl", f"# Exported\n{lines(EDGE)}\n// More\n{lines(ENTITY)}").rows) == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("graph-schema.json", {"entities": ["person"], "relations": ["works_at"]}),
+        ("tone.json", {"note": "Friendly", "value": 1}),
+        ("rules.txt", "Always log the date, user, message\n"),
+        ("AGENTS.md", "One\n§\nTwo"),
+    ],
+)
+def test_settings_and_rule_files_are_not_taken_for_exports(name, content):
+    haul = read(name, content)
+    assert (haul.formats, len(haul.files)) == ({}, 1)

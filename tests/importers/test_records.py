@@ -103,6 +103,7 @@ def test_the_newest_value_of_a_key_is_the_live_one(bring):
     assert reasons(late) == ["Its key has a newer value here."]
 
 
+@pytest.mark.usefixtures("contained")
 def test_an_import_does_not_bring_back_the_erased(world, bring):
     ok(world.agent.post("/subjects", {"subject": "cust-ann", "identifiers": ["Ann Quill"]}))
     compliance.answer(world.officer, "erasure")

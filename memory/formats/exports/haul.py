@@ -86,7 +86,7 @@ class Haul:
 
     @property
     def size(self) -> int:
-        return sum(map(len, (self.rows, self.left_out, self.unreadable)))
+        return len(self.rows) + len(self.left_out) + len(self.unreadable)
 
     def extend(self, other: "Haul") -> None:
         self.formats |= other.formats

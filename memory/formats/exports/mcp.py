@@ -3,10 +3,14 @@
 from collections.abc import Sequence
 from typing import Any
 
+from memory.errors import TooLarge
 from memory.formats.exports import values
 from memory.formats.exports.dates import Dates
 from memory.formats.exports.haul import Choices, Haul, Row
 from memory.formats.exports.records import Placed
+
+#: Each of an entity's facts repeats it.
+_LONGEST_TITLE = 1_000
 
 
 def is_item(value: Any) -> bool:
@@ -14,8 +18,9 @@ def is_item(value: Any) -> bool:
 
 
 def is_graph(value: Any) -> bool:
-    """What the server's read_graph tool answers."""
-    return isinstance(value, dict) and {"entities", "relations"} <= value.keys()
+    """What the server's read_graph tool answers. A graph schema has the same two keys."""
+    lists = [value.get("entities"), value.get("relations")] if isinstance(value, dict) else []
+    return any(isinstance(each, list) and any(map(is_item, each)) for each in lists)
 
 
 def items_in(graph: dict[str, Any]) -> list[Placed]:
@@ -43,6 +48,8 @@ def _entity(haul: Haul, where: str, entity: dict[str, Any], dates: Dates) -> Non
     """An observation seldom names its entity, so each fact's text begins with that."""
     name, kind = values.required(entity, "name"), values.text(entity, "entityType")
     title = f"{name} ({kind})" if kind else name
+    if len(title) > _LONGEST_TITLE:
+        raise TooLarge(f"Its name and type are over {_LONGEST_TITLE:,} characters.")
 
     def add(place: str, text: str, when: Any = None) -> None:
         made = dates.read(when or entity.get("createdAt"))

@@ -7,6 +7,7 @@ from memory.formats.exports.haul import Choices, Haul, Row, check_rows
 
 #: What get_all returns unless it is asked for more.
 DEFAULT_PAGE = 20
+_SCOPE = ("user_id", "agent_id")
 _WRAPPERS = ("results", "data", "memories")
 
 
@@ -34,7 +35,7 @@ def read_replies(haul: Haul, where: str, replies: list[Any], choices: Choices) -
         page = f"page {number}, " if len(replies) > 1 else ""
         with haul.trying(f"{where}, page {number}"):
             scope = values.fields(reply).get("scope")
-            shared = scope if isinstance(scope, dict) else {}
+            shared = {n: scope[n] for n in _SCOPE if n in scope} if isinstance(scope, dict) else {}
             rows = _rows_in(reply) or []
             check_rows(len(items) + len(rows))
             for at, row in enumerate(rows, 1):

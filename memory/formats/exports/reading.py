@@ -31,7 +31,6 @@ _TELLTALE = re.compile(
 )
 _ALWAYS_READ = (".af", ".md", "memories.json", "memories.jsonl.gz")
 _TELLTALE_BYTES = 16 * limits.KIB
-_JSON = re.compile(r'\s*(\[\s*)?\{|\s*"\{|\s*\[\s*\]\s*$')
 _MOST_DAMAGED_LINES = 100
 _LISTS = ("records", "results", "data", "memories", "items", "rows")
 
@@ -103,6 +102,8 @@ class _Finder:
         if name:
             haul.formats[where] = name
             self._haul.extend(haul)
+        elif is_data and not text.strip():
+            raise Invalid(f"{where} is empty, so there is nothing to import.")
         elif is_data:
             raise Invalid(
                 f"{where} is in no format that can be imported. "
@@ -140,7 +141,7 @@ def _read_text(
     haul: Haul, where: str, suffix: str, text: str, choices: Choices, is_named: bool
 ) -> str:
     """The name of its format, or nothing if it is no export."""
-    if suffix not in _MARKDOWN and _JSON.match(text):
+    if suffix not in _MARKDOWN and tabular.begins_as_json(text):
         found = _json_values(text)
         if name := _read_json(haul, where, found, choices, is_named):
             return name
@@ -215,7 +216,8 @@ def _read_json(
         return "OpenMemory backup"
     if isinstance(only, dict):
         lists = (only[name] for name in _LISTS if isinstance(only.get(name), list))
-        items = _numbered(next(lists, [])) or items
+        # A lone object with a key such as "note" is more likely a setting than a record.
+        items = _numbered(next(lists, [])) or (items if "text" in only else [])
     if is_named and has(lambda value: isinstance(value, dict) and "text" in records.known(value)):
         records.read(haul, where, items, choices)
         return "JSON of records"
@@ -223,7 +225,7 @@ def _read_json(
 
 
 def _header(text: str, is_table: bool) -> tabular.Header | None:
-    """The line that names most columns. Without a table's suffix, one word proves nothing."""
+    """The line that names most columns. Without a table's suffix, it must not be prose."""
 
     def count(header: tabular.Header) -> int:
         names = records.known(header.titles)
@@ -234,7 +236,8 @@ def _header(text: str, is_table: bool) -> tabular.Header | None:
         return count(header), len(header.titles) > 1
 
     best = max(tabular.possible_headers(text), key=merit)
-    return best if count(best) >= (1 if is_table else 2) else None
+    is_plain = best.line == 1 and all(title.count(" ") < 2 for title in best.titles)
+    return best if (count(best) if is_table else count(best) > 1 and is_plain) else None
 
 
 def _cells(pairs: list[tuple[str, str]]) -> dict[str, str]:

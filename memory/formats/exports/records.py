@@ -1,6 +1,7 @@
 """Rows with named fields, from CSV or JSON. mem0's and OpenMemory's rows are such rows too."""
 
 import json
+import unicodedata
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -156,6 +157,7 @@ def _metadata(value: Any) -> dict[str, Any]:
 def _importance(words: str) -> float:
     if not words:
         return 0.5
+    words = unicodedata.normalize("NFKC", words)
     with suppress(ValueError):
         number = float(words.replace(",", ".").strip().removesuffix("%"))
         if 0 <= (share := number / 100 if "%" in words else number) <= 1:
