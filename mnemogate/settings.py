@@ -11,7 +11,7 @@ import django_stubs_ext
 from django.core.exceptions import ImproperlyConfigured
 
 from memory import limits
-from mnemogate import datafolder, mail
+from mnemogate import datafolder, mail, sso
 
 django_stubs_ext.monkeypatch()
 
@@ -97,11 +97,17 @@ INSTALLED_APPS = [
     "governance.notifications",
     "memory.runs",
     "memory.records",
+    "memory.accounts",
     "memory.documents",
     "memory.workspaces",
     "memory.jobs",
     "memory.web",
     "audit",
+    "allauth",
+    "allauth.account",
+    "allauth.mfa",
+    "allauth.socialaccount",
+    "allauth.socialaccount.providers.openid_connect",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
@@ -124,6 +130,7 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
 
@@ -164,7 +171,7 @@ FILE_UPLOAD_MAX_MEMORY_SIZE = limits.IMPORT_BYTES
 
 AUTH_USER_MODEL = "workspaces.User"
 AUTHENTICATION_BACKENDS = [
-    "django.contrib.auth.backends.ModelBackend",
+    "memory.accounts.backends.NameOrAddressBackend",
     "guardian.backends.ObjectPermissionBackend",
 ]
 AUTH_PASSWORD_VALIDATORS = [
@@ -177,6 +184,42 @@ AUTH_PASSWORD_VALIDATORS = [
 ANONYMOUS_USER_NAME = None
 LOGIN_URL = "sign-in"
 LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "home"
+PASSWORD_RESET_TIMEOUT = 3600
+
+ALLAUTH_TRUSTED_PROXY_COUNT = _whole_number("MNEMOGATE_PROXIES", 0)
+ACCOUNT_ADAPTER = "memory.accounts.adapters.account.AccountAdapter"
+ACCOUNT_DEFAULT_HTTP_PROTOCOL = urlsplit(BASE_URL).scheme
+# An address is stored only once it is verified, so signing in has none to verify.
+ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_REAUTHENTICATION_REQUIRED = True
+ACCOUNT_REAUTHENTICATION_METHODS = ["password", "mfa"]
+ACCOUNT_RATE_LIMITS = {
+    "login": "30/m/ip",
+    "login_failed": "10/m/ip,5/5m/key",
+    "reset_password": "10/m/ip,3/h/key",
+    "change_password": "5/m/user",
+    "manage_email": "5/h/user",
+    "invite": "50/h/user",
+    "accept_invitation": "10/m/ip",
+    "mail_link": "3/h/key",
+}
+MFA_ADAPTER = "memory.accounts.adapters.mfa.MFAAdapter"
+MFA_TOTP_ISSUER = "Mnemogate"
+MFA_TOTP_TOLERANCE = 1
+MFA_RECOVERY_CODES_SHOW_ONCE = True
+SSO = sso.provider_in(os.environ)
+SOCIALACCOUNT_ADAPTER = "memory.accounts.adapters.social.SocialAdapter"
+SOCIALACCOUNT_PROVIDERS = sso.for_allauth(SSO)
+# Rate limits and spent codes, which every web process must see alike.
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "accounts_cacheentry",
+        "KEY_FUNCTION": "memory.accounts.backends.cache_key",
+        # Past this, live entries are dropped, and a flood could wipe a limit.
+        "OPTIONS": {"MAX_ENTRIES": 10_000_000},
+    }
+}
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 DATABASE_URL = os.environ.get("DATABASE_URL", "")

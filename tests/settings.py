@@ -11,6 +11,9 @@ atexit.register(shutil.rmtree, _folder, ignore_errors=True)
 # A developer's own DATABASE_URL or REDIS_URL must never be touched by the tests.
 for _name in ("DATABASE_URL", "REDIS_URL", "MNEMOGATE_URL", "MNEMOGATE_SECRET_KEY"):
     os.environ.pop(_name, None)
+# Nor their mail server or identity provider.
+for _name in ("MNEMOGATE_SMTP", "MNEMOGATE_OIDC_ISSUER", "MNEMOGATE_PROXIES"):
+    os.environ.pop(_name, None)
 os.environ |= {"MNEMOGATE_DATA": _folder, "MNEMOGATE_EMBEDDER": "none"}
 if _url := os.environ.get("TEST_DATABASE_URL"):
     os.environ["DATABASE_URL"] = _url

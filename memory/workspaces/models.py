@@ -164,6 +164,8 @@ class SignInLink(models.Model):
     id = id_field("lnk")
     member = models.ForeignKey(Member, models.CASCADE, related_name="sign_in_links")
     secret_hash = models.CharField(max_length=64, unique=True)
+    #: Mail scanners open links, so a mailed one is spent only by a POST.
+    mailed = models.BooleanField(default=False)
     expires_at = models.DateTimeField()
 
     def __str__(self) -> str:

@@ -41,7 +41,9 @@ declare(
     text="label",
 )
 declare(
-    models.SignInLink, workspace="member__workspace", nothing="id member secret_hash expires_at"
+    models.SignInLink,
+    workspace="member__workspace",
+    nothing="id member secret_hash mailed expires_at",
 )
 declare(
     models.Subject,

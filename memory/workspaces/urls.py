@@ -1,8 +1,7 @@
-from django.contrib.auth.views import LoginView, LogoutView
-from django.urls import path
+from django.urls import include, path
 
 from memory.workspaces.api.subjects import SubjectsView
-from memory.workspaces.pages import account, agents, keys, members, signing_in, workspaces
+from memory.workspaces.pages import agents, keys, members, workspaces
 
 api = [path("subjects", SubjectsView.as_view())]
 
@@ -21,7 +20,6 @@ pages = [
     path("members", members.index, name="members"),
     path(_MEMBER, members.member, name="member"),
     path(f"{_MEMBER}/roles", members.set_roles, name="member-roles"),
-    path(f"{_MEMBER}/link", members.issue_link, name="member-link"),
     path(f"{_MEMBER}/remove", members.remove, name="member-remove"),
     path("settings", workspaces.settings, name="workspace-settings"),
     path("settings/delete", workspaces.delete, name="workspace-delete"),
@@ -30,8 +28,5 @@ pages = [
 account_pages = [
     path("", workspaces.home, name="home"),
     path("workspaces", workspaces.index, name="workspaces"),
-    path("account", account.account, name="account"),
-    path("sign-in", LoginView.as_view(template_name="accounts/sign_in.html"), name="sign-in"),
-    path("sign-in/<str:secret>", signing_in.with_link, name="sign-in-link"),
-    path("sign-out", LogoutView.as_view(), name="sign-out"),
+    path("", include("memory.accounts.urls")),
 ]

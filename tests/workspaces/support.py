@@ -27,7 +27,7 @@ def send(caller, url, **form):
 
 
 def secret_in(response):
-    return html.unescape(re.search(r'class="secret">([^<]+)<', response.text)[1])
+    return html.unescape(re.search(r'secret">([^<]+)<', response.text)[1])
 
 
 def status_with(key):

@@ -1,8 +1,10 @@
 import pytest
 from django.core.management import CommandError
 
+from memory.errors import Forbidden
+from memory.workspaces.actions import members, sign_in
 from memory.workspaces.models import User
-from tests.workspaces.support import assert_only, printed, run, secret_in, send, status_with
+from tests.workspaces.support import printed, run, send, status_with
 
 
 def create(name, *options, workspace="acme"):
@@ -39,19 +41,10 @@ def test_a_failure_leaves_nothing(world, options, cause):
     assert not User.objects.exists()
 
 
-def test_in_the_browser_the_link_is_shown_once(world, client):
-    link = secret_in(send(world.admin, world.url("members"), name="ann", roles=["reviewer"]))
-    assert link not in world.admin.browser.get(world.url("members")).text
-    assert client.get(link).url == world.url("queue")
-
-
-def test_adding_a_member_of_another_workspace_gives_no_way_into_their_account(world, elsewhere):
-    answer = send(world.admin, world.url("members"), name=elsewhere.admin.holder, roles="viewer")
-    assert "already belongs to another workspace" in answer.text
-    assert "/sign-in/" not in answer.text
-    link = world.url("member-link", elsewhere.admin.holder.user_id)
-    assert send(world.admin, link).status_code == 403
-
-
-def test_only_admins(world, elsewhere):
-    assert_only("admins", world, elsewhere, world.url("members"), name="ann", roles="admin")
+def test_an_admin_can_neither_add_an_account_by_name_nor_see_a_link(world, elsewhere):
+    stranger = str(elsewhere.admin.holder)
+    assert send(world.admin, world.url("members"), name=stranger, roles="viewer").status_code == 405
+    with pytest.raises(Forbidden, match="Send an invitation"):
+        members.add_member(world.admin.actor, stranger, ["viewer"])
+    with pytest.raises(Forbidden, match="Only the operator"):
+        sign_in.issue_link(world.admin.actor, world.viewer.holder.user_id)

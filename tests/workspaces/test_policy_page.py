@@ -23,7 +23,8 @@ def save(world, **changes):
 
 def test_every_rule_has_a_title_and_a_field(world):
     assert all(field.title for field in Policy.model_fields.values())
-    assert shown(world).keys() >= Policy.model_fields.keys()
+    form = world.admin.browser.get(world.url("policy")).context["form"]
+    assert form.fields.keys() >= Policy.model_fields.keys()
 
 
 @pytest.mark.parametrize("patterns", [[], ["secret ", " plan"], ["two\nlines"]])

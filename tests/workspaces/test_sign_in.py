@@ -2,7 +2,7 @@ from django.test import Client
 from django.utils import timezone
 
 from memory.workspaces.models import SignInLink
-from tests.workspaces.support import assert_only, run, secret_in, send
+from tests.workspaces.support import assert_only, run
 
 PASSWORD = "a long way round the hill"
 
@@ -16,7 +16,7 @@ def set_password(client, password, **form):
 
 
 def test_a_link_works_once_and_is_stored_hashed(world, client):
-    link = secret_in(send(world.admin, world.url("member-link", world.viewer.holder.user_id)))
+    link = link_for(world.viewer)
     assert link.rpartition("/")[2] not in str(list(SignInLink.objects.values()))
     assert client.get(link, follow=True).context["user"] == world.viewer.holder.user
     assert Client().get(link).status_code == 404

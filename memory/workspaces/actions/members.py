@@ -6,9 +6,9 @@ from guardian.shortcuts import assign_perm, remove_perm
 
 from audit import ledger
 from memory.cleaning import clean_name
-from memory.errors import Conflict, Invalid, NotFound
+from memory.errors import Conflict, Forbidden, Invalid, NotFound
 from memory.jobs.queue import enqueue
-from memory.workspaces import events, selectors
+from memory.workspaces import events, selectors, signals
 from memory.workspaces.actors import OPERATOR, Actor
 from memory.workspaces.locking import locked
 from memory.workspaces.models import Member, Role, RoleGrant, User
@@ -21,30 +21,26 @@ def add_member(actor: Actor, username: str, roles: Iterable[str]) -> Member:
     """Give a person these roles as well as any that they hold. A new name makes a new account."""
     actor.require_admin("add members")
     username = User.normalize_username(clean_name(username, "A user's name"))
-    wanted = _known_roles(roles)
+    wanted = known_roles(roles)
     with locked(actor.workspace):
-        user, _ = User.objects.get_or_create(
+        user, is_new = User.objects.get_or_create(
             username=username, defaults={"password": make_password(None)}
         )
-        member, is_new = actor.workspace.members.get_or_create(user=user)
-        held = _roles_of(actor, member)
-        if wanted - held:
-            _grant(member, held, held | wanted)
-            event = events.MEMBER_ADDED if is_new else events.ROLES_CHANGED
-            event.record(actor, user.id, roles=sorted(held | wanted))
-    return member
+        held = roles_of(actor, user)
+        if not (is_new or held or actor.id == OPERATOR):
+            raise Forbidden("Only the operator adds an existing account. Send an invitation.")
+        give_exactly(actor, user, held | wanted)
+        return selectors.member(actor, user.id)
 
 
 def set_roles(actor: Actor, username: str, roles: Iterable[str]) -> Member:
     actor.require_admin("change roles")
-    wanted = _known_roles(roles)
+    wanted = known_roles(roles)
     with locked(actor.workspace):
         member = selectors.member(actor, username)
         if Role.ADMIN not in wanted:
             _keep_an_admin(actor, member)
-        if wanted != (held := _roles_of(actor, member)):
-            _grant(member, held, wanted)
-            events.ROLES_CHANGED.record(actor, member.user_id, roles=sorted(wanted))
+        give_exactly(actor, member.user, wanted)
     return member
 
 
@@ -54,8 +50,22 @@ def remove_member(actor: Actor, username: str) -> None:
     with locked(actor.workspace):
         member = selectors.member(actor, username)
         _keep_an_admin(actor, member)
-        _grant(member, _roles_of(actor, member), set())
-        events.MEMBER_REMOVED.record(actor, member.user_id)
+        give_exactly(actor, member.user, set())
+
+
+def give_exactly(actor: Actor, user: User, wanted: set[Role], **cause: str) -> None:
+    """Add, change or, with no roles, remove a member. The caller authorizes, and holds the lock."""
+    held = roles_of(actor, user)
+    if wanted == held:
+        return
+    member, is_new = actor.workspace.members.get_or_create(user=user)
+    if wanted:
+        event = events.MEMBER_ADDED if is_new else events.ROLES_CHANGED
+        event.record(actor, user.id, roles=sorted(wanted), **cause)
+    else:
+        events.MEMBER_REMOVED.record(actor, user.id, **cause)
+    _grant(actor, user, held, wanted)
+    if not wanted:
         member.delete()
 
 
@@ -80,6 +90,8 @@ def anonymise(actor: Actor, username: str) -> None:
 
 def forget_user(actor: Actor, user: User) -> None:
     events.USER_ANONYMISED.record(actor, user.id)
+    signals.account_closing.send(User, user=user)
+    _grant(actor, user, roles_of(actor, user), set())
     RoleGrant.objects.filter(user=user).delete()
     user.memberships.all().delete()
     user.username, user.email, user.last_login = f"former-{user.id[-8:]}", "", None
@@ -88,24 +100,26 @@ def forget_user(actor: Actor, user: User) -> None:
     user.save()
 
 
-def _known_roles(names: Iterable[str]) -> set[Role]:
+def known_roles(names: Iterable[str]) -> set[Role]:
     wanted = set(names)
     if not wanted or wanted - set(Role.values):
         raise Invalid(f"Choose one or more roles from: {', '.join(Role.values)}.")
     return set(map(Role, wanted))
 
 
-def _roles_of(actor: Actor, member: Member) -> set[Role]:
-    return set(selectors.roles_by_user(actor).get(member.user_id, ()))
+def roles_of(actor: Actor, user: User) -> set[Role]:
+    return set(selectors.roles_by_user(actor).get(user.id, ()))
 
 
-def _grant(member: Member, held: set[Role], wanted: set[Role]) -> None:
+def _grant(actor: Actor, user: User, held: set[Role], wanted: set[Role]) -> None:
     for role in wanted - held:
-        assign_perm(role.permission, member.user, member.workspace)
+        assign_perm(role.permission, user, actor.workspace)
     for role in held - wanted:
-        remove_perm(role.permission, member.user, member.workspace)
+        remove_perm(role.permission, user, actor.workspace)
     if Role.ADMIN in wanted:
-        User.objects.filter(id=member.user_id).update(may_create_workspaces=True)
+        User.objects.filter(id=user.id).update(may_create_workspaces=True)
+    if lost := held - wanted:
+        signals.roles_lost.send(Member, actor=actor, user_id=user.id, lost=lost, kept=wanted)
 
 
 def _keep_an_admin(actor: Actor, leaving: Member) -> None:

@@ -12,45 +12,54 @@ from memory.workspaces.hashing import hash_secret, new_secret
 from memory.workspaces.models import Member, SignInLink, User
 
 LINK_LIFETIME = timedelta(days=3)
+MAILED_LINK_LIFETIME = timedelta(hours=1)
+_SPENT = (
+    "This sign-in link has been used or has expired. The command `mnemogate user link` makes a "
+    "new one."
+)
 
 
-def may_issue_link(actor: Actor, member: Member) -> bool:
-    """A link opens the whole account, so no admin gets one for a member of other workspaces."""
-    if actor.id == OPERATOR:
-        return True
-    return actor.is_admin and not member.user.memberships.exclude(id=member.id).exists()
+def issue_link(actor: Actor, username: str) -> str:
+    """The address of a link that signs its member in, once."""
+    # It opens the whole account: other workspaces, now or later, and a second person's approval.
+    if actor.id != OPERATOR:
+        raise Forbidden("Only the operator may see a sign-in link, with `mnemogate user link`.")
+    return _new_link(actor, selectors.member(actor, username), mailed=False)
+
+
+def issue_link_to_mail(actor: Actor, member: Member) -> str:
+    """The caller must send this to the member's own address, and show it to nobody."""
+    actor.require_admin("send sign-in links")
+    return _new_link(actor, member, mailed=True)
 
 
 @transaction.atomic
-def issue_link(actor: Actor, username: str) -> str:
-    """The address of a link that signs its member in, once."""
-    actor.require_admin("make sign-in links")
-    member = selectors.member(actor, username)
-    if not may_issue_link(actor, member):
-        raise Forbidden(
-            f"{member} belongs to other workspaces too, so only the operator can make them a "
-            "link, with `mnemogate user link`."
-        )
+def _new_link(actor: Actor, member: Member, *, mailed: bool) -> str:
     secret = new_secret()
     member.sign_in_links.create(
-        secret_hash=hash_secret(secret), expires_at=timezone.now() + LINK_LIFETIME
+        secret_hash=hash_secret(secret),
+        mailed=mailed,
+        expires_at=timezone.now() + (MAILED_LINK_LIFETIME if mailed else LINK_LIFETIME),
     )
-    events.SIGN_IN_LINK_ISSUED.record(actor, member.user_id)
+    events.SIGN_IN_LINK_ISSUED.record(actor, member.user_id, mailed=mailed)
     return settings.BASE_URL + reverse("sign-in-link", args=[secret])
 
 
-@transaction.atomic
-def use_link(secret: str) -> Member:
+def find_link(secret: str) -> SignInLink:
     links = SignInLink.objects.filter(
-        secret_hash=hash_secret(secret), expires_at__gt=timezone.now()
+        secret_hash=hash_secret(secret), expires_at__gt=timezone.now(), member__user__is_active=True
     )
     link = links.select_related("member__user", "member__workspace").first()
+    if link is None:
+        raise NotFound(_SPENT)
+    return link
+
+
+@transaction.atomic
+def use_link(link: SignInLink) -> Member:
     # Of two requests that find it, only one deletes it.
-    if link is None or not link.delete()[0] or not link.member.user.is_active:
-        raise NotFound(
-            "This sign-in link has been used or has expired. An admin can make a new one, "
-            "and so can the command `mnemogate user link`."
-        )
+    if not link.delete()[0]:
+        raise NotFound(_SPENT)
     events.SIGN_IN_LINK_USED.record(Actor.person(link.member, Via.BROWSER), link.member.user_id)
     return link.member
 

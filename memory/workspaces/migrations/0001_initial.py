@@ -216,6 +216,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("secret_hash", models.CharField(max_length=64, unique=True)),
+                ("mailed", models.BooleanField(default=False)),
                 ("expires_at", models.DateTimeField()),
                 (
                     "member",

@@ -16,6 +16,7 @@ from memory.formats.storable import check_storable
 from memory.workspaces import selectors
 from memory.workspaces.actors import Actor, Via
 from memory.workspaces.models import User
+from memory.workspaces.pages import second_factor
 
 View = Callable[..., HttpResponseBase]
 
@@ -62,6 +63,10 @@ def page(*methods: str) -> Callable[[View], View]:
             if member is None:
                 raise NotFound("There is no such workspace, or you are not a member of it.")
             request.actor = Actor.person(member, Via.BROWSER)
+            if detour := second_factor.detour(request, member):
+                if is_htmx(request):
+                    raise Forbidden(f"{second_factor.REQUIRED} Open it in another tab to give one.")
+                return done(request, detour)
             return view(request, **route)
 
         return wrapper

@@ -5,6 +5,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from memory.errors import Conflict, Invalid
+from memory.workspaces.policy.access import AccessRules
 from memory.workspaces.policy.drift import DriftRules
 from memory.workspaces.policy.fields import Section
 from memory.workspaces.policy.gate import OUTSIDE_CHECK, GateRules, compile_pattern
@@ -18,7 +19,7 @@ class BrokenPolicy(Conflict):
     default_code = "broken-policy"
 
 
-class Policy(GateRules, QueueRules, DriftRules, RetentionRules):
+class Policy(GateRules, QueueRules, DriftRules, RetentionRules, AccessRules):
     @classmethod
     def sections(cls) -> list[type[Section]]:
         return [base for base in cls.__bases__ if issubclass(base, Section)]

@@ -1,0 +1,26 @@
+"""What the settings name by path."""
+
+from typing import Any
+
+from django.contrib.auth.backends import ModelBackend
+from django.http import HttpRequest
+from django.utils.crypto import salted_hmac
+
+from memory.accounts import selectors
+
+
+class NameOrAddressBackend(ModelBackend):
+    def authenticate(
+        self,
+        request: HttpRequest | None,
+        username: str | None = None,
+        password: str | None = None,
+        **others: Any,
+    ) -> Any:
+        owner = selectors.owner_of(username or "")
+        return super().authenticate(request, owner.username if owner else username, password)
+
+
+def cache_key(key: str, prefix: str, version: int) -> str:
+    """allauth's keys hold clients' addresses and one-time codes, which must not be stored."""
+    return salted_hmac("cache", f"{prefix}:{version}:{key}", algorithm="sha256").hexdigest()

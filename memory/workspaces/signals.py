@@ -1,0 +1,9 @@
+"""What higher layers may act on. Each is sent under the workspace's lock, in its transaction."""
+
+from django.dispatch import Signal
+
+#: A person lost roles, or all of them. Sent with ``actor``, ``user_id``, ``lost`` and ``kept``.
+roles_lost = Signal()
+
+#: An account is about to be stripped of its name and address. Sent with ``user``.
+account_closing = Signal()
