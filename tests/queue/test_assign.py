@@ -1,3 +1,4 @@
+from memory.workspaces.actions import members
 from tests.queue.support import adding, page_of, waiting
 from tests.world import add, ok, refusal
 
@@ -37,3 +38,15 @@ def test_changes_since_my_last_look_need_no_decision(world, rules):
     for _ in range(2):  # reloading keeps it
         assert "Since you last looked" in page_of(world, world.reviewer, proposal).text
     assert "Since you last looked" not in page_of(world, world.colleague, proposal).text
+
+
+def test_a_removed_members_approval_and_assignment_do_not_come_back_with_them(world, rules):
+    world.set_policy(approvals_low=2)
+    approved, assigned = adding(world, "- Spell out dates."), adding(world, "- Sign your name.")
+    ok(world.colleague.decide(approved))
+    ok(assign(world.reviewer, assigned, world.colleague))
+    name = world.colleague.holder.user.username
+    members.remove_member(world.operator, name)
+    members.add_member(world.operator, name, ["reviewer"])
+    assert waiting(world, world.reviewer) == [approved["id"], assigned["id"]]
+    assert ok(world.reviewer.decide(approved))["status"] == "pending"

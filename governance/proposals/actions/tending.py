@@ -1,5 +1,7 @@
 """What else happens to an open proposal: comments, assignment, fresh checks and withdrawal."""
 
+from collections.abc import Collection
+
 from django.db import transaction
 from django.utils import timezone
 
@@ -12,6 +14,7 @@ from memory.errors import Conflict, Forbidden, Invalid
 from memory.workspaces import selectors as people
 from memory.workspaces.actors import Actor, Via
 from memory.workspaces.locking import locked
+from memory.workspaces.models import Role
 
 RECHECKABLE = (Status.PENDING, Status.BLOCKED, Status.CHANGES_REQUESTED)
 
@@ -90,8 +93,10 @@ def note_visit(actor: Actor, proposal: Proposal) -> Visit:
     return visit
 
 
-def forget_reviewer(actor: Actor, user_id: str) -> None:
-    """Someone has left, so their approvals must not count again if they ever come back."""
+def forget_reviewer(actor: Actor, user_id: str, kept: Collection[Role]) -> None:
+    """If they no longer review, their approvals must not count again when they come back."""
+    if Role.ADMIN in kept or Role.REVIEWER in kept:
+        return
     system = Actor.system(actor.workspace, actor.correlation)
     still_open = selectors.proposals(system).filter(status__in=OPEN)
     still_open.filter(assignee=user_id).update(assignee="")
@@ -100,5 +105,5 @@ def forget_reviewer(actor: Actor, user_id: str) -> None:
         given.filter(proposal=proposal).update(ended_at=timezone.now())
         events.record(events.APPROVAL_VOIDED, actor, proposal, reviewer=user_id)
         if proposal.status == Status.APPROVED:
-            lifecycle.move(system, proposal, Status.PENDING, "One of its approvers has left.")
+            lifecycle.move(system, proposal, Status.PENDING, "One of its approvers no longer reviews.")
             merge_queue.advance(system, proposal)
