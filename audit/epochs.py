@@ -32,24 +32,30 @@ def every_log() -> list[str]:
 def open_epoch(workspace_id: str, *, former_keys: Sequence[str] = ()) -> None:
     """Sign the log as it now is, under a new origin. One that we never signed is refused."""
     with transaction.atomic(durable=True):
-        log = sealer.locked_log(workspace_id)
-        restored, tree = _signed_by_any(log, [*former_keys, signing.verifier_key(workspace_id)])
-        cited = restored
-        with suppress(Invalid):
-            cited = Checkpoint.unverified(outside.latest(workspace_id))
-        epoch = max(restored.epoch, outside.last_epoch(workspace_id)) + 1
-        sealer.sign(log, epoch, tree)
-        events.EPOCH_OPENED.record(
-            Operator(workspace_id),
-            workspace_id,
-            epoch=epoch,
-            kept=tree.size + log.events.filter(leaf=None).count(),
-            cited_epoch=cited.epoch,
-            cited_size=cited.size,
-            cited_root=cited.root.hex(),
-        )
+        log = sign_anew(workspace_id, former_keys)
     outside.publish(workspace_id, log.checkpoint)
     sealer.seal(workspace_id)
+
+
+def sign_anew(workspace_id: str, former_keys: Sequence[str]) -> Log:
+    """The part of opening an epoch that is in the caller's transaction. Publishing must follow."""
+    log = sealer.locked_log(workspace_id)
+    restored, tree = _signed_by_any(log, [*former_keys, signing.verifier_key(workspace_id)])
+    cited = restored
+    with suppress(Invalid):
+        cited = Checkpoint.unverified(outside.latest(workspace_id))
+    epoch = max(restored.epoch, outside.last_epoch(workspace_id)) + 1
+    sealer.sign(log, epoch, tree)
+    events.EPOCH_OPENED.record(
+        Operator(workspace_id),
+        workspace_id,
+        epoch=epoch,
+        kept=tree.size + log.events.filter(leaf=None).count(),
+        cited_epoch=cited.epoch,
+        cited_size=cited.size,
+        cited_root=cited.root.hex(),
+    )
+    return log
 
 
 def _signed_by_any(log: Log, verifiers: Sequence[str]) -> tuple[Checkpoint, merkle.Frontier]:

@@ -22,6 +22,8 @@ class Event(models.Model):
     data = models.JSONField(default=dict)
     #: Its place in the workspace's tree, from 0. Empty until it is sealed.
     leaf = models.BigIntegerField(null=True)
+    #: The id that it was sealed with, if it came from an installation that numbered it otherwise.
+    former_id = models.BigIntegerField(null=True)
 
     class Meta:
         indexes = [

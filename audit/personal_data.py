@@ -4,7 +4,7 @@ from audit.registry import declare
 declare(
     Event,
     workspace="workspace",
-    nothing="id workspace name at actor via target document correlation data leaf",
+    nothing="id workspace name at actor via target document correlation data leaf former_id",
 )
 declare(Log, workspace="workspace", nothing="workspace checkpoint sealed_at")
 declare(HashBlock, workspace="workspace", nothing="id workspace number hashes")
