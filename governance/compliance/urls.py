@@ -3,6 +3,7 @@ from django.urls import path
 from governance.compliance import api as views
 from governance.compliance import officer_pages
 from governance.compliance.pages import activity
+from governance.compliance.prov import views as prov
 
 _REQUEST = "subject-requests/<str:id>"
 
@@ -18,6 +19,7 @@ api = [
     path(f"{_REQUEST}/lift", views.LiftRestrictionView.as_view()),
     path("legal-holds", views.HoldsView.as_view()),
     path("redactions", views.RedactionsView.as_view()),
+    path("documents/<str:document>/provenance", prov.ProvenanceView.as_view()),
 ]
 
 pages = [
@@ -31,4 +33,5 @@ pages = [
     path("redactions", officer_pages.redactions, name="redactions"),
     path("redact/<str:target_id>", officer_pages.redact, name="redact"),
     path("activity", activity, name="activity"),
+    path("documents/<str:document_id>/provenance", prov.download, name="document-provenance"),
 ]

@@ -3,10 +3,12 @@ from pathlib import Path
 from typing import Any
 
 from memory.documents import selectors
+from memory.documents.models import Document
 from memory.errors import NotFound
 from memory.formats.entries import Kind
 from memory.formats.exporting import write
 from memory.workspaces import selectors as people
+from memory.workspaces.actors import Actor
 from memory.workspaces.management.base import MnemogateCommand, add_common_arguments, operator_in
 
 
@@ -34,6 +36,9 @@ class Command(MnemogateCommand):
                 raise NotFound(f"{agent} has no document named {reference!r}.")
         else:
             document = selectors.document(actor, reference, with_retired=True)
+        self.write_out(actor, document, options)
+
+    def write_out(self, actor: Actor, document: Document, options: dict[str, Any]) -> None:
         export = selectors.export(actor, document, options["at"])
         written = write(export, Kind(document.kind), options["to"])
         self.answer(
