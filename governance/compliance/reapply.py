@@ -45,10 +45,15 @@ def reapply_ledger() -> int:
     applied = 0
     for line in ledger.entries():
         if workspace := Workspace.objects.filter(id=line["workspace"]).first():
-            applied += _STEPS[line["kind"]](Actor.operator(workspace), line)
+            applied += reapply(Actor.operator(workspace), line)
     exporting.delete_expired()
     execution.purge_and_complete()
     return applied
+
+
+def reapply(actor: Actor, line: Line) -> bool:
+    """Apply one entry, unless the database reflects it."""
+    return _STEPS[line["kind"]](actor, line)
 
 
 def _request(actor: Actor, line: Line) -> bool:

@@ -2,6 +2,8 @@ from audit.log import EventType
 
 WORKSPACE_CREATED = EventType("workspace.created", "created the workspace")
 WORKSPACE_DELETED = EventType("workspace.deleted", "deleted the workspace")
+WORKSPACE_EXPORTED = EventType("workspace.exported", "exported the workspace")
+WORKSPACE_RESTORED = EventType("workspace.restored", "restored from a file the workspace")
 POLICY_CHANGED = EventType("policy.changed", "changed the policy of")
 MEMBER_ADDED = EventType("member.added", "added the member")
 ROLES_CHANGED = EventType("member.roles_changed", "changed the roles of")

@@ -1,16 +1,21 @@
 """The backup file: a ZIP of a manifest, the database, and what the data folder cannot lose."""
 
+import glob
+import signal
+import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
-from zipfile import BadZipFile, ZipFile
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
+from django.conf import settings
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from pydantic import AwareDatetime, BaseModel, ValidationError
 
+from audit.files import whole_file
 from memory.errors import Invalid
 
 MANIFEST = "manifest.json"
@@ -29,6 +34,26 @@ class Manifest(BaseModel):
 
 
 @contextmanager
+def created(path: Path) -> Iterator[ZipFile]:
+    """A private ZIP file, which appears whole when the block ends."""
+    if settings.DATA_FOLDER in path.resolve().parents:
+        raise Invalid(
+            "Keep backups outside the data folder, which erasure promises to leave clean."
+        )
+    # So that a plain `kill` unwinds, and takes the half-written file with it.
+    before = signal.signal(signal.SIGTERM, lambda *_: sys.exit("The backup was stopped."))
+    try:
+        for left_by_a_kill in path.parent.glob(f".{glob.escape(path.name)}.*.partial"):
+            left_by_a_kill.unlink()
+        with whole_file(path) as file, ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as made:
+            yield made
+    except OSError as error:
+        raise Invalid(f"{path} cannot be written ({error.strerror}).") from None
+    finally:
+        signal.signal(signal.SIGTERM, before)
+
+
+@contextmanager
 def opened(path: Path) -> Iterator[tuple[ZipFile, Manifest]]:
     """A backup that has been read to its last byte, and that this installation can take."""
     try:
@@ -40,7 +65,7 @@ def opened(path: Path) -> Iterator[tuple[ZipFile, Manifest]]:
             backup = ZipFile(file)
             manifest = Manifest.model_validate_json(backup.read(MANIFEST))
             is_whole = backup.namelist() == [*manifest.members, MANIFEST] and not backup.testzip()
-        except _DAMAGE:
+        except DAMAGE:
             is_whole = False
         if not is_whole:
             raise Invalid(f"{path} is not a Mnemogate backup, or is damaged. Nothing was changed.")
@@ -48,7 +73,7 @@ def opened(path: Path) -> Iterator[tuple[ZipFile, Manifest]]:
         yield backup, manifest
 
 
-_DAMAGE = (
+DAMAGE = (
     BadZipFile,
     zlib.error,
     ValidationError,

@@ -1,19 +1,14 @@
 """The order of the steps, which is what makes a backup consistent and a restore safe to crash."""
 
-import glob
-import signal
-import sys
 from pathlib import Path
 from types import ModuleType
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZipFile
 
-from django.conf import settings
 from django.db import DatabaseError, connection
 from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
-from audit.files import whole_file
-from memory.errors import Conflict, Invalid
+from memory.errors import Conflict
 from mnemogate import database, occupancy, recovery
 from mnemogate.backups import companions, container, postgresql, sqlite
 from mnemogate.backups.container import Manifest
@@ -22,19 +17,8 @@ from mnemogate.backups.container import Manifest
 def back_up(path: Path) -> Manifest:
     """An older database is taken as it is, so that one can be made before an upgrade."""
     database.ensure_current(upgrade=False)
-    if settings.DATA_FOLDER in path.resolve().parents:
-        raise Invalid(
-            "Keep backups outside the data folder, which erasure promises to leave clean."
-        )
-    # So that a plain `kill` unwinds, and takes the half-written file with it.
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit("The backup was stopped."))
-    try:
-        for left_by_a_kill in path.parent.glob(f".{glob.escape(path.name)}.*.partial"):
-            left_by_a_kill.unlink()
-        with whole_file(path) as file, ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as backup:
-            return _fill(backup)
-    except OSError as error:
-        raise Invalid(f"{path} cannot be written ({error.strerror}).") from None
+    with container.created(path) as backup:
+        return _fill(backup)
 
 
 def restore(path: Path) -> tuple[Manifest, recovery.Outcome]:

@@ -1,0 +1,20 @@
+import pytest
+
+from tests.compliance.conftest import contained  # noqa: F401
+from tests.leaving.support import Installations
+from tests.world import World
+
+
+@pytest.fixture
+def sites(db, contained, settings, tmp_path):  # noqa: F811
+    return Installations(settings, tmp_path)
+
+
+@pytest.fixture
+def exported(sites):
+    """A small workspace's file, and an empty installation."""
+    world = World()
+    world.document()
+    sites.export()
+    sites.next()
+    return world
