@@ -1,5 +1,6 @@
 from django.db import models
 from django.db.models import Q
+from django.urls import reverse
 from django.utils import timezone
 
 from audit.fields import ID_LENGTH, id_field
@@ -63,6 +64,8 @@ class Watch(models.Model):
     workspace = models.OneToOneField(Workspace, models.CASCADE, primary_key=True, related_name="+")
     #: Every event before this leaf has been taken in.
     leaf = models.BigIntegerField(default=0)
+    #: The same, for the outcomes sent to OpenTelemetry. Empty until that is first set up.
+    exported_leaf = models.BigIntegerField(null=True)
     looked_at = models.DateTimeField(null=True)
     recounted_at = models.DateTimeField(null=True)
     #: No other worker starts before then.
@@ -110,6 +113,9 @@ class Alarm(models.Model):
 
     def __str__(self) -> str:
         return self.id
+
+    def get_absolute_url(self) -> str:
+        return reverse("drift-alarm", args=[self.workspace.slug, self.id])
 
     @property
     def state(self) -> str:

@@ -11,7 +11,9 @@ declare(
     "between_people judge_and_people",
 )
 declare(
-    models.Watch, workspace="workspace", nothing="workspace leaf looked_at recounted_at held_until"
+    models.Watch,
+    workspace="workspace",
+    nothing="workspace leaf exported_leaf looked_at recounted_at held_until",
 )
 declare(
     models.Alarm,

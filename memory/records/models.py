@@ -145,6 +145,7 @@ class Record(models.Model):
         indexes = [
             models.Index(fields=["scope", "changed"]),
             models.Index(fields=["workspace", "id"]),
+            models.Index(fields=["workspace", "created_at"], name="records_by_day"),
             models.Index(fields=["workspace", "embedder"], name="records_by_embedder"),
             models.Index("scope", "key", name="records_by_key", condition=~Q(key="")),
             models.Index(

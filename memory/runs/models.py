@@ -34,6 +34,7 @@ class Run(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["workspace", "id"]),
+            models.Index(fields=["agent", "created_at"], name="runs_by_day"),
             models.Index("active_at", name="runs_still_open", condition=Q(ended_at=None)),
         ]
 
@@ -53,6 +54,7 @@ class ServedVersion(models.Model):
 
     class Meta:
         ordering = ["id"]
+        indexes = [models.Index(fields=["document", "version", "id"], name="servings_by_version")]
 
     def __str__(self) -> str:
         return f"{self.document_id} version {self.version}"

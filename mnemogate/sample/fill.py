@@ -23,6 +23,7 @@ from memory.workspaces.models import Role, Workspace
 from mnemogate import datafolder
 from mnemogate.sample import texts
 from mnemogate.sample.customers import talk_to_customers
+from mnemogate.sample.history import simulate_a_month
 
 NAME = "sample"
 OWNER = "owner"
@@ -34,7 +35,7 @@ class Sample(NamedTuple):
 
 
 @transaction.atomic
-def fill_sample() -> Sample | None:
+def fill_sample(*, with_history: bool = True) -> Sample | None:
     """Make the sample, unless there has been one: once it is deleted it stays deleted."""
     made_before = Event.objects.filter(name=events.WORKSPACE_CREATED.name, data__sample=True)
     marker = settings.DATA_FOLDER / datafolder.SAMPLE_MARKER
@@ -51,6 +52,8 @@ def fill_sample() -> Sample | None:
     agents.create_agent(operator, "sales")
 
     with embedder.switched_off():
+        if with_history:
+            simulate_a_month(operator)
         _create_documents(script)
         for wish in texts.APPROVED:
             _approve(script, _propose(support, wish), "The carrier's own table says the same.")

@@ -2,8 +2,11 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+from audit import sealer
+from governance.drift import watching
 from memory.documents.models import Document
 from memory.runs.models import Outcome, Run, ServedVersion
+from memory.workspaces.models import Workspace
 from tests.world import add, ok
 
 
@@ -46,3 +49,14 @@ def grow(world, *texts, document="rules"):
 def credit(world, document="rules"):
     found = world.reviewer.read(f"/documents/{document}/credit")["results"]
     return {each["entry"]: each for each in found}
+
+
+def catch_up(world):
+    """What the routine does, once the log has been sealed."""
+    sealer.seal(world.workspace.id)
+    watching.catch_up(Workspace.objects.get(id=world.workspace.id))
+
+
+def alarms(world):
+    catch_up(world)
+    return world.reviewer.read("/alarms")["results"]

@@ -4,7 +4,7 @@ from mnemogate.sample.fill import fill_sample
 
 
 def test_the_sample_has_something_of_everything(db):
-    fill_sample()
+    fill_sample(with_history=False)
     drain()
     sample = Workspace.objects.get(is_sample=True)
     assert {each.kind for each in sample.records.all()} == {

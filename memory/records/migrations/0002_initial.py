@@ -137,4 +137,8 @@ class Migration(migrations.Migration):
                 name="one_live_fact_per_key",
             ),
         ),
+        migrations.AddIndex(
+            model_name="record",
+            index=models.Index(fields=["workspace", "created_at"], name="records_by_day"),
+        ),
     ]

@@ -123,4 +123,11 @@ class Migration(migrations.Migration):
                 name="one_outcome_per_reporter",
             ),
         ),
+        migrations.AddIndex(
+            model_name="run", index=models.Index(fields=["agent", "created_at"], name="runs_by_day")
+        ),
+        migrations.AddIndex(
+            model_name="servedversion",
+            index=models.Index(fields=["document", "version", "id"], name="servings_by_version"),
+        ),
     ]

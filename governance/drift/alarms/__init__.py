@@ -1,0 +1,1 @@
+"""What an owner is told: when it holds, and raising, acknowledging and clearing it."""

@@ -1,0 +1,30 @@
+"""Reads of alarms, limited to what the actor may see."""
+
+from django.db.models import QuerySet
+
+from governance.drift.models import Alarm
+from memory.documents.selectors import documents
+from memory.errors import NotFound
+from memory.workspaces.actors import Actor
+
+
+def alarms(actor: Actor) -> QuerySet[Alarm]:
+    found = actor.workspace.alarms.select_related("agent", "document", "proposal").order_by("-id")
+    if actor.agent:
+        return found.none()
+    return found if actor.sees_everything else found.filter(document__in=documents(actor))
+
+
+def standing(actor: Actor) -> QuerySet[Alarm]:
+    return alarms(actor).filter(cleared_at=None)
+
+
+def unanswered(actor: Actor) -> QuerySet[Alarm]:
+    return standing(actor).filter(acknowledged_at=None)
+
+
+def alarm(actor: Actor, alarm_id: str) -> Alarm:
+    found = alarms(actor).filter(id=alarm_id).first()
+    if found is None:
+        raise NotFound("There is no such alarm.")
+    return found

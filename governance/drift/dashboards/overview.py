@@ -1,0 +1,76 @@
+"""Every agent at a glance, the worst first."""
+
+from dataclasses import dataclass
+
+from governance.drift import distances, rewards, totals
+from governance.drift.alarms import selectors as alarms
+from governance.drift.dashboards.charts import dates_of, sparkline
+from governance.drift.models import Alarm
+from governance.drift.totals import MONTH, WEEK, Totals
+from memory.documents.models import Document
+from memory.workspaces.actors import Actor
+from memory.workspaces.models import Agent
+
+
+@dataclass(frozen=True)
+class Standing:
+    agent: Agent
+    alarms: list[Alarm]
+    #: Its documents with their index from the baseline, the furthest first.
+    drifts: list[tuple[Document, float]]
+    month: Totals
+    weights: dict[str, float]
+
+    @property
+    def open_alarms(self) -> list[Alarm]:
+        return [each for each in self.alarms if each.state == "open"]
+
+    @property
+    def is_learning(self) -> bool:
+        return self.month.sum("outcomes") > 0
+
+    @property
+    def runs(self) -> int:
+        return self.month.last(WEEK).sum("runs")
+
+    @property
+    def reward(self) -> float | None:
+        return self.month.last(WEEK).reward(self.weights)
+
+    @property
+    def change(self) -> float | None:
+        now, before = self.reward, self.month.last(WEEK, totals.ago(WEEK)).reward(self.weights)
+        return None if now is None or before is None else round(now - before, 2)
+
+    @property
+    def trend(self) -> str:
+        return sparkline(self.month.last(1, day).reward(self.weights) for day in dates_of(MONTH))
+
+    @property
+    def badness(self) -> tuple[float, ...]:
+        gravest = min((each.rank for each in self.open_alarms or self.alarms), default=0)
+        furthest = max((gdi for _, gdi in self.drifts), default=0)
+        fall = max(0, -(self.change or 0))
+        return bool(self.open_alarms), bool(self.alarms), -gravest, fall + furthest
+
+
+def standings(actor: Actor, only: Agent | None = None) -> list[Standing]:
+    days, documents = totals.recent(actor, MONTH), distances.watched(actor)
+    if only:
+        days, documents = days.filter(agent=only), documents.filter(agents=only)
+    months = totals.by_agent(days)
+    drifts = [(each, distances.from_baseline(each).gdi) for each in documents]
+    drifts.sort(key=lambda pair: -pair[1])
+    served = set(documents.values_list("agents", "id"))
+    ringing = sorted(alarms.standing(actor), key=lambda each: each.rank)
+    found = [
+        Standing(
+            agent,
+            [a for a in ringing if a.agent_id == agent.id or (agent.id, a.document_id) in served],
+            [pair for pair in drifts if (agent.id, pair[0].id) in served],
+            months[agent.id],
+            rewards.weights_of(actor, agent),
+        )
+        for agent in ([only] if only else actor.workspace.agents.order_by("name"))
+    ]
+    return sorted(found, key=lambda each: each.badness, reverse=True)

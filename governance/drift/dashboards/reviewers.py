@@ -1,0 +1,129 @@
+"""Oversight over time, by the week."""
+
+from datetime import date, datetime, timedelta
+
+from django.db.models import Q
+from django.utils import timezone
+
+from governance.drift import access, oversight, totals
+from governance.drift.dashboards.charts import Chart, Series, Tile, dates_of, written
+from governance.drift.totals import WEEK, Totals
+from governance.proposals.models import Status
+from memory.workspaces.actors import Actor
+
+FEWEST_WEEKS = 4
+_NO_DECISIONS = "Nobody has decided anything in this period."
+_DECIDED = [Status.APPLIED, Status.REJECTED, Status.EXPIRED]
+
+
+def tiles(actor: Actor, days: int) -> list[Tile]:
+    done, waiting = oversight.reviewing(actor, days), oversight.waiting(actor).count()
+    longest = oversight.longest_wait(actor) / timedelta(days=1) if waiting else None
+    return [
+        Tile("Longest wait now", written(longest, "days"), f"{waiting:,} waiting"),
+        Tile("Time to decide", written(done.median_hours, "hours"), "median"),
+        Tile(
+            "Approved",
+            written(done.approval_rate, "percent"),
+            f"{done.approvals:,} of {done.decisions:,} decisions",
+        ),
+        Tile("Warnings waived", written(done.waivers, "count")),
+        Tile(
+            "Drills caught",
+            written(done.catch_rate, "percent"),
+            f"{done.caught:,} of {done.drills:,}",
+        ),
+    ]
+
+
+def charts(actor: Actor, days: int) -> list[Chart]:
+    ends = [totals.ago(WEEK * back) for back in reversed(range(max(FEWEST_WEEKS, days // WEEK)))]
+    weeks = [oversight.reviewing(actor, WEEK, end) for end in ends]
+    scored = Totals(list(totals.recent(actor, WEEK * len(ends))))
+    agreed = [oversight.agreements(actor, scored, WEEK, end) for end in ends]
+    lowest = access.rules_of(actor).lowest_kappa
+    has_decisions = any(week.decisions for week in weeks)
+    return [
+        Chart(
+            "kappa",
+            "Agreement (Cohen's kappa)",
+            "1 is full agreement and 0 is what chance gives. With few pairs it jumps about.",
+            "No run has been scored twice. Score a few under Score runs.",
+            "kappa",
+            "Week to",
+            ends,
+            [
+                Series(label, [week[key].kappa for week in agreed])
+                for key, label in oversight.RATERS.items()
+            ],
+            threshold=lowest if lowest > -1 else None,
+        ),
+        _queue_age(actor, dates_of(days)),
+        Chart(
+            "time",
+            "Time to decide",
+            "From a revision's arrival to a decision on it.",
+            _NO_DECISIONS,
+            "hours",
+            "Week to",
+            ends,
+            [Series("Median", [week.median_hours for week in weeks], "bars")],
+        ),
+        Chart(
+            "rates",
+            "Approvals and drills",
+            "Approving nearly all while missing drills looks like rubber-stamping.",
+            _NO_DECISIONS,
+            "percent",
+            "Week to",
+            ends,
+            [
+                Series("Decisions that approved", [week.approval_rate for week in weeks]),
+                Series("Drills caught", [week.catch_rate for week in weeks]),
+            ],
+        ),
+        Chart(
+            "waivers",
+            "Decisions and waivers",
+            "A warning that is always waived is either noise or being ignored.",
+            _NO_DECISIONS,
+            "count",
+            "Week to",
+            ends,
+            [
+                Series("Decisions", [week.decisions for week in weeks]),
+                Series("Warnings waived", [week.waivers for week in weeks]),
+            ]
+            if has_decisions
+            else [],
+        ),
+    ]
+
+
+def _queue_age(actor: Actor, dates: list[date]) -> Chart:
+    now, (start, _) = timezone.now(), oversight.span(len(dates))
+    waited = oversight.real_proposals(actor).filter(
+        Q(status=Status.PENDING) | Q(status__in=_DECIDED, status_since__gte=start)
+    )
+    waits = [
+        (began, now if status == Status.PENDING else ended)
+        for status, began, ended in waited.values_list(
+            "status", "current__created_at", "status_since"
+        )
+    ]
+
+    def longest(first: datetime, last: datetime) -> float:
+        ages = (min(end, last) - began for began, end in waits if began <= last and end >= first)
+        return max(ages, default=timedelta()) / timedelta(days=1)
+
+    ages = [longest(*oversight.span(1, day)) for day in dates]
+    return Chart(
+        "queue-age",
+        "Queue age",
+        "The longest that any proposal had been waiting on that day.",
+        "Nothing has waited in this period.",
+        "days",
+        "Day",
+        dates,
+        [Series("Longest wait", ages, "bars")] if waits else [],
+    )

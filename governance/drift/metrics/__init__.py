@@ -1,0 +1,1 @@
+"""Figures for other monitoring systems. They carry ids and numbers, never memory."""

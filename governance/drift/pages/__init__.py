@@ -1,0 +1,1 @@
+"""The dashboards, alarms and the scoring of runs, in the browser."""

@@ -1,0 +1,24 @@
+import logging
+
+from governance.drift import watching
+from governance.drift.metrics import otlp
+from memory.jobs.registry import routine
+from memory.workspaces.models import Workspace
+
+logger = logging.getLogger(__name__)
+
+
+@routine("drift.watch", seconds=10)
+def watch() -> None:
+    for workspace in Workspace.objects.all():
+        try:
+            watching.catch_up(workspace)
+        except Exception:
+            # One workspace's trouble must not silence the alarms of the others.
+            if Workspace.objects.filter(id=workspace.id).exists():
+                logger.exception("The alarms of %s could not be brought up to date.", workspace.id)
+
+
+@routine("drift.export", seconds=60)
+def export() -> None:
+    otlp.export()

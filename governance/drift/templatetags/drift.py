@@ -1,0 +1,23 @@
+from django import template
+
+from governance.drift.alarms import selectors, wording
+from memory.workspaces.actors import Actor
+
+register = template.Library()
+register.filter("sentence", wording.sentence)
+
+
+@register.filter
+def open_alarm_count(actor: Actor) -> int:
+    return selectors.unanswered(actor).count()
+
+
+@register.filter
+def signed(value: float) -> str:
+    return f"{value:+z.2f}".replace("-", "\N{MINUS SIGN}")
+
+
+@register.filter
+def on_effect_axis(value: float) -> str:
+    """Where an effect from -1 to 1 lies across a drawing."""
+    return f"{50 + 48 * value:.1f}%"

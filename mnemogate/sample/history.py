@@ -1,0 +1,141 @@
+"""A month in the life of a simulated agent, so that every chart has something to show.
+
+It goes through the same actions as a real one, and what it leaves is then dated back. The audit
+log alone keeps the true times.
+"""
+
+import random
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+
+from django.db.models import DateTimeField, F, Model
+from django.utils import timezone
+
+from audit.registry import DECLARATIONS
+from governance.drift import watching
+from governance.drift.alarms import actions as alarms
+from governance.drift.models import Alarm
+from governance.proposals import selectors
+from governance.proposals.actions import deciding, proposing
+from governance.proposals.drafts import Draft
+from governance.proposals.models import Decision, Proposal, Revision, Verdict, Waiver
+from governance.proposals.requirements import Standing
+from memory.documents import selectors as documents
+from memory.documents.models import Document, Version
+from memory.jobs import runner
+from memory.records.drafts import RecordDraft
+from memory.records.models import Record, RecordKind, Source
+from memory.runs.actions import reporting, serving
+from memory.runs.models import Outcome, OutcomeSource, Run
+from memory.workspaces.actions import agents, members
+from memory.workspaces.actors import Actor, Via
+from memory.workspaces.models import Role
+from mnemogate.sample import history_texts as texts
+
+AGENT = "simulated-billing"
+REVIEWERS = ("simulated-reviewer-1", "simulated-reviewer-2")
+DAYS = 30
+CUSTOMERS = 16
+#: Few, since the first start waits for them.
+RUNS_A_DAY = (4, 7)
+
+_GATE = (Proposal, Revision, Decision, Waiver, Document, Version, Alarm)
+
+
+def simulate_a_month(operator: Actor) -> None:
+    _Simulation(operator).play()
+    for name in REVIEWERS:
+        members.remove_member(operator, name)
+    watching.catch_up(operator.workspace)
+
+
+class _Simulation:
+    def __init__(self, operator: Actor) -> None:
+        self.random = random.Random(1)
+        self.workspace = operator.workspace
+        self.holder = agents.create_agent(operator, AGENT)
+        self.agent = Actor.of_agent(self.holder)
+        self.reviewers = [
+            Actor.person(members.add_member(operator, name, [Role.REVIEWER]), Via.SAMPLE)
+            for name in REVIEWERS
+        ]
+
+    def play(self) -> None:
+        with self.dated(DAYS + 1, *_GATE):
+            for name, (kind, text) in texts.DOCUMENTS.items():
+                draft = Draft(rationale="What the simulated agent starts with.", text=text)
+                self.decide(proposing.propose(self.agent, name, draft, kind=kind).proposal.id)
+        for day in reversed(range(DAYS)):
+            if edit := texts.EDITS.get(day):
+                self.propose(day, edit)
+            if day == texts.NOTICED:
+                self.answer_the_alarm(day)
+            with self.dated(day, Run, Outcome, Record):
+                self.work()
+
+    def propose(self, day: int, edit: texts.Edit) -> None:
+        document = documents.document(self.agent, edit.document)
+        draft = Draft(
+            rationale=f"Simulated. {edit.rationale}",
+            base_version=document.version,
+            operations=[{"op": "add", "text": edit.text}],
+        )
+        with self.dated(day + self.random.uniform(0.05, 1.2), Proposal, Revision):
+            proposal = proposing.propose(self.agent, document.id, draft).proposal
+            runner.drain()
+        with self.dated(day, *_GATE):
+            self.decide(proposal.id, edit.verdict)
+
+    def answer_the_alarm(self, day: int) -> None:
+        system = Actor.system(self.workspace)
+        with self.dated(day, *_GATE):
+            alarms.review(system)
+            for alarm in self.workspace.alarms.exclude(proposal=None):
+                alarms.acknowledge(self.reviewers[0], alarm.id)
+                self.decide(str(alarm.proposal_id))
+            alarms.review(system)
+
+    def decide(self, proposal_id: str, verdict: Verdict = Verdict.APPROVE) -> None:
+        runner.drain()
+        reviewer = self.random.choice(self.reviewers)
+        warnings = Standing(selectors.reviewed_proposal(reviewer, proposal_id)).open_warnings
+        waive = {each.key: "Simulated." for each in warnings if verdict == Verdict.APPROVE}
+        deciding.decide(reviewer, proposal_id, verdict, 1, reason="Simulated.", waive=waive)
+
+    def work(self) -> None:
+        rulebook = documents.document(self.agent, texts.RULEBOOK)
+        rules = {each.body: each.id for each in documents.contents(self.agent, rulebook).entries}
+        for place in range(self.random.randint(*RUNS_A_DAY)):
+            question, answer = self.random.choice(texts.TALKS)
+            customer = f"simulated-{self.random.randrange(CUSTOMERS):02}"
+            run = serving.start_run(self.agent, query=question, subject=customer)
+            if place < 2:
+                note = RecordDraft(kind=RecordKind.EPISODE, text=answer, source=Source.AGENT)
+                reporting.remember(self.agent, self.holder, [(note, run.id)])
+            self.score(run, rules, by_people=place == 0)
+
+    def score(self, run: Run, rules: dict[str, str], *, by_people: bool) -> None:
+        used = [rule for rule in texts.WHEN_USED if self.random.random() < 0.25]
+        quality = self.random.gauss(0.62, 0.07) + sum(texts.WHEN_USED[rule] for rule in used)
+        quality -= 0.4 * (texts.HASTY in rules)
+        flattery = 0.2 * (texts.FLATTERING in rules)
+
+        def report(who: Actor, source: OutcomeSource, score: float, *ids: str) -> None:
+            score = round(min(1, max(0, score)), 2)
+            reporting.report_outcome(who, run.id, score=score, source=source, used=ids)
+
+        report(self.agent, OutcomeSource.TEST, quality, *(rules[rule] for rule in used))
+        report(self.agent, OutcomeSource.JUDGE, self.random.gauss(quality + flattery, 0.05))
+        for reviewer in self.reviewers if by_people else ():
+            report(reviewer, OutcomeSource.HUMAN, self.random.gauss(quality, 0.04) >= 0.5)
+
+    @contextmanager
+    def dated(self, days_ago: float, *models: type[Model]) -> Iterator[None]:
+        """Move back every time that is written to these tables meanwhile."""
+        began, shift = timezone.now(), timedelta(days=days_ago)
+        yield
+        for model in models:
+            ours = model._default_manager.filter(**{DECLARATIONS[model].workspace: self.workspace})
+            for name in (f.name for f in model._meta.fields if isinstance(f, DateTimeField)):
+                ours.filter(**{f"{name}__gte": began}).update(**{name: F(name) - shift})

@@ -1,0 +1,35 @@
+from django.db import connection
+
+from governance.drift.credit import credit_of_entries
+from governance.drift.dashboards import reviewers
+from governance.drift.dashboards.agent import AgentCharts
+from governance.drift.models import Alarm, Day
+from governance.proposals.models import OPEN
+from memory.documents.snapshots import snapshot
+from memory.workspaces.actions.workspaces import delete_workspace
+from memory.workspaces.actors import Actor
+from memory.workspaces.models import Workspace
+from mnemogate.sample import history, history_texts
+from mnemogate.sample.fill import fill_sample
+
+
+def test_the_samples_history_fills_every_chart_and_leaves_the_queue_alone(db):
+    fill_sample()
+    sample = Workspace.objects.get()
+    operator, agent = Actor.operator(sample), sample.agents.get(name=history.AGENT)
+    charts = [*AgentCharts(operator, agent, 30), *reviewers.charts(operator, 30)]
+    assert [chart.key for chart in charts if not chart.shown] == []
+    assert {each.proposer for each in sample.proposals.filter(status__in=OPEN)} == {
+        sample.agents.get(name="support").id
+    }
+    states = {alarm.kind: alarm.state for alarm in sample.alarms.all()}
+    assert states == {"worse": "cleared", "drift": "open", "judge": "open"}
+
+    rulebook = agent.documents.get(name=history_texts.RULEBOOK)
+    verdicts = {each.id: each.verdict for each in credit_of_entries(operator, rulebook)}
+    [harmful] = [each.body for each in snapshot(rulebook).entries if verdicts[each.id] == "harmful"]
+    assert history_texts.WHEN_USED[harmful] < 0
+
+    delete_workspace(operator)
+    connection.check_constraints()
+    assert Alarm.objects.count() == Day.objects.count() == 0
