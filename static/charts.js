@@ -96,7 +96,7 @@ function draw(card) {
   const plot = new uPlot(
     {
       ...size(),
-      class: Object.keys(chart.links).length ? "linked" : "",
+      class: Object.keys(chart.links).length ? "linked" : null,
       padding: [18, 14, 0, 0],
       legend: { show: false },
       cursor: { y: false, drag: { x: false, y: false } },
