@@ -20,7 +20,7 @@ def test_mem0_rows_belong_to_their_user_and_dead_ones_are_named(world, bring):
         memory(2, "bob"),
         memory(3, expiration_date="2020-01-01"),
         memory(4, replaced_by="m1"),
-        memory(5, lifecycle_state="deleted"),
+        memory(5, lifecycle_state="Deleted."),
         memory(6, memory=None),
         memory(1),
     ]

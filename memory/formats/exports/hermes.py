@@ -44,7 +44,7 @@ def read_memory(haul: Haul, where: str, text: str) -> None:
 
 
 def read_pending(haul: Haul, where: str, item: dict[str, Any]) -> None:
-    subsystem, payload = values.text(item, "subsystem"), values.fields(item.get("payload"))
+    subsystem, payload = values.keyword(item, "subsystem"), values.fields(item.get("payload"))
     values.check_depth(payload)
     if subsystem not in _ACTIONS:
         raise Invalid(f"Its subsystem is {values.quoted(subsystem)}, not memory or skills.")

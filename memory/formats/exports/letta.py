@@ -109,7 +109,7 @@ def _skill(haul: Haul, where: str, skill: dict[str, Any]) -> None:
 
 
 def _message(haul: Haul, where: str, message: dict[str, Any], thread: str, dates: Dates) -> None:
-    role = values.text(message, "role")
+    role = values.keyword(message, "role")
     said = {"user": _by_user, "assistant": _by_agent}.get(role)
     text = "\n\n".join(filter(str.strip, said(message))) if said else ""
     if not text:

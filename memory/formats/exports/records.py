@@ -1,7 +1,6 @@
 """Rows with named fields, from CSV or JSON. mem0's and OpenMemory's rows are such rows too."""
 
 import json
-import unicodedata
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -102,7 +101,7 @@ def _sort_out(item: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
 
 
 def _why_gone(own: dict[str, Any]) -> str:
-    state = values.text(own, "state").strip().lower()
+    state = values.keyword(own, "state")
     if state in _GONE:
         return state
     # OpenMemory leaves archived_at on a memory that has been made active again.
@@ -112,13 +111,13 @@ def _why_gone(own: dict[str, Any]) -> str:
 
 def _row(where: str, own: dict[str, Any], rest: dict[str, Any], dates: Dates) -> Row:
     relation = _relation(own, rest)
-    kind = values.text(own, "kind").strip().lower() or ("relation" if relation else "fact")
+    kind = values.keyword(own, "kind") or ("relation" if relation else "fact")
     if kind not in _KINDS:
         raise Invalid(f"Its kind is {values.quoted(kind)}, not one of {', '.join(_KINDS)}.")
-    source = values.text(own, "source").strip().lower()
+    source = values.keyword(own, "source")
     if source and source not in _SOURCES:
         rest["source"] = own["source"]
-    if values.text(own, "state").strip().lower() not in ("", "active", "live"):
+    if values.keyword(own, "state") not in ("", "active", "live"):
         rest["status"] = own["state"]
     metadata = rest | _metadata(own.get("metadata", {}))
     values.check_depth(metadata)
@@ -130,7 +129,7 @@ def _row(where: str, own: dict[str, Any], rest: dict[str, Any], dates: Dates) ->
         subject=values.text(own, "subject").strip(),
         thread=values.text(own, "thread").strip(),
         source=_SOURCES.get(source, ""),
-        importance=_importance(values.text(own, "importance")),
+        importance=_importance(values.keyword(own, "importance")),
         occurred_at=dates.read(own.get("occurred_at")),
         expires_at=dates.read(own.get("expires_at")),
         metadata=metadata,
@@ -157,7 +156,6 @@ def _metadata(value: Any) -> dict[str, Any]:
 def _importance(words: str) -> float:
     if not words:
         return 0.5
-    words = unicodedata.normalize("NFKC", words)
     with suppress(ValueError):
         number = float(words.replace(",", ".").strip().removesuffix("%"))
         if 0 <= (share := number / 100 if "%" in words else number) <= 1:

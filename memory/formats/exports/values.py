@@ -1,6 +1,7 @@
 """Taking values out of JSON whose shape nobody has promised."""
 
 import math
+import unicodedata
 from typing import Any
 
 from memory import limits
@@ -37,6 +38,11 @@ def text(holder: dict[str, Any], name: str) -> str:
     # A spreadsheet or data frame writes the id 42 as 42.0.
     whole = int(value) if isinstance(value, float) and value.is_integer() else value
     return "" if value is None else str(whole)
+
+
+def keyword(holder: dict[str, Any], name: str) -> str:
+    """One of a few fixed words, however it was typed."""
+    return unicodedata.normalize("NFKC", text(holder, name)).lower().strip().rstrip(".")
 
 
 def required(holder: dict[str, Any], name: str) -> str:
