@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from allauth.mfa.utils import decrypt, encrypt
 from django.db.models import CharField, Field, TextField
 
 from memory.errors import Refusal
@@ -44,7 +45,5 @@ def cipher_of(field: Field[Any, Any]) -> Cipher | None:
     if field.name.startswith("sealed_") and isinstance(field, CharField | TextField):
         return Cipher(sealing.seal, sealing.unseal)
     if str(field) == "mfa.Authenticator.data":
-        from allauth.mfa.utils import decrypt, encrypt
-
         return Cipher(encrypt, decrypt)
     return None

@@ -6,6 +6,11 @@ from contextlib import chdir
 from zipfile import ZipFile
 
 import pytest
+from allauth.account.models import EmailAddress
+from allauth.mfa.models import Authenticator
+from allauth.mfa.recovery_codes.internal.auth import RecoveryCodes
+from allauth.mfa.totp.internal.auth import TOTP
+from allauth.mfa.utils import decrypt
 from django.core.management import CommandError
 
 from audit import reading, sealer
@@ -172,6 +177,25 @@ def test_a_member_of_two_workspaces_stays_one_account_and_strangers_stay_behind(
         sites.restore()["notes"] == command("restore", sites.folder / "second.zip")["notes"] == []
     )
     assert Member.objects.filter(user__username="kim").count() == 2
+
+
+def test_second_factors_go_on_working_and_a_taken_address_stays_its_owners(sites):
+    address = {"email": "kim@example.org", "verified": True, "primary": True}
+    user = World().admin.holder.user
+    EmailAddress.objects.create(user=user, **address)
+    TOTP.activate(user, "JBSWY3DPEHPK3PXP")
+    codes = RecoveryCodes.activate(user).get_unused_codes()
+    sites.export()
+    sites.next()
+    owner = World("neighbour").admin.holder.user
+    EmailAddress.objects.create(user=owner, **address)
+
+    [note] = sites.restore()["notes"]
+    assert "email address of admin-acme is another account's" in note
+    assert EmailAddress.objects.get().user == owner
+    factors = Authenticator.objects.filter(user=user)
+    assert decrypt(factors.get(type="totp").data["secret"]) == "JBSWY3DPEHPK3PXP"
+    assert factors.get(type="recovery_codes").wrap().get_unused_codes() == codes
 
 
 def test_promise_5_an_older_file_brings_back_nobody_that_the_ledger_knows_of(sites):
