@@ -76,6 +76,8 @@ def test_imported_files_are_pulled_byte_for_byte(server, team, agent, memory, ap
     write(root, {"docs/CLAUDE.md": "- Déjà vu is très fine.".encode("cp1252")})
     write(root, {f"{FOLDER}/new.png": b"\x89PNG\0\1\2", f"{FOLDER}/.DS_Store": b"\0"})
     (root / FOLDER / "logo.png").unlink()
+    write(root, {f"{FOLDER}/scripts/new.sh": b"#!/bin/sh\necho new\n"})
+    (root / FOLDER / "scripts/new.sh").chmod(0o755)
     edited = tree(root)
     assert "new.png was never approved" in faults(check(memory, root))
     assert faults(push(memory, root, "Tea.")) == ""

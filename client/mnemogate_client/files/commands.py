@@ -2,6 +2,7 @@
 
 import os
 import re
+from base64 import b64encode
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
@@ -132,6 +133,7 @@ class _Checkout:
             return self._unapproved(tracked, local)
         export = self.client.export(document.id) if document else Export(0, "", [])
         approved = _files_in(export, tracked)
+        local = _as_on_this_system(local, approved)
         mine, theirs = _stamps(local), _stamps(approved)
         # Of a document that is wholly absent, nothing can be lost.
         before = tracked.files if local else {}
@@ -192,7 +194,7 @@ class _Checkout:
         if tracked.kind == "skill":
             draft["files"] = _changed_files(tracked, local)
         else:
-            draft["text"], _ = _decoded(local[""].data, tracked)
+            draft["text"] = _decoded(local[""].data, tracked)
         try:
             if earlier and earlier.is_open:
                 proposal = self.client.revise(earlier.id, **draft)
@@ -205,7 +207,7 @@ class _Checkout:
             if error.code != "no-change" or not document:
                 raise
             raise MnemogateError(
-                "differs only in its encoding or an executable bit, which push cannot propose. "
+                "differs only in its encoding, which push cannot propose. "
                 "Delete it and pull, or import it in Mnemogate."
             ) from None
         tracked.proposal, tracked.pushed = proposal.id, mine
@@ -220,6 +222,7 @@ class _Checkout:
             return Line(tracked.path, "is not an approved document", ok=False) if local else None
         export = self.client.export(document.id)
         approved = _files_in(export, tracked)
+        local = _as_on_this_system(local, approved)
         faults = [
             f"{tracked.path_of(name)} {_difference(local.get(name), approved.get(name))}"
             for name in sorted(_differing(_stamps(local), _stamps(approved)))
@@ -299,6 +302,14 @@ def _files_in(export: Export, tracked: Tracked) -> Files:
     return {each.path: File(each.data, each.executable) for each in export.files}
 
 
+def _as_on_this_system(local: Files, approved: Files) -> Files:
+    """Where files have no executable bit, one with the approved bytes is the approved file."""
+    if HAS_EXECUTABLE_BITS:
+        return local
+    same = {n: file for n, file in approved.items() if n in local and local[n].data == file.data}
+    return local | same
+
+
 def _stamps(files: Files) -> Stamps:
     return {name: files[name].stamp for name in sorted(files)}
 
@@ -314,17 +325,22 @@ def _listed(tracked: Tracked, names: set[str]) -> str:
 def _changed_files(tracked: Tracked, local: Files) -> Mapping[str, Any]:
     """As bytes, so that the server reads each file's encoding as it does in an import."""
     changed = sorted(_differing(_stamps(local), tracked.files))
-    return {name: local[name].data if name in local else None for name in changed}
+    sent = {
+        name: {"base64": b64encode(file.data).decode(), "executable": file.executable}
+        for name, file in local.items()
+        if name in changed
+    }
+    return dict.fromkeys(changed) | sent
 
 
-def _decoded(data: bytes, tracked: Tracked) -> tuple[str, str]:
+def _decoded(data: bytes, tracked: Tracked) -> str:
     """By its byte order mark; else as UTF-8, or as it was approved. Nothing is guessed."""
     marked = [f"{each}-bom" for each in _MARKED if data.startswith("\ufeff".encode(each))]
     for encoding in marked[:1] or ["utf-8", tracked.encoding]:
         with suppress(UnicodeDecodeError, LookupError):
             text = data.decode(encoding.removesuffix("-bom"))
             if "\0" not in text and (marked or not encoding.endswith("-bom")):
-                return text.removeprefix("\ufeff"), encoding
+                return text.removeprefix("\ufeff")
     raise MnemogateError("is not plain text in UTF-8. Save it as that, or import it in Mnemogate.")
 
 

@@ -13,6 +13,9 @@ from memory.formats.skills import File
 from memory.web.pagination import PageQuery
 from memory.web.serializers import Base64, Body, Flag, Number, Text
 
+#: Text, or bytes and whether they are executable. None leaves that as it was.
+Content = str | tuple[bytes, bool | None]
+
 #: For each operation, the fields that it needs and those that it may have.
 _OPERATIONS: dict[str, tuple[set[str], set[str]]] = {
     "add": ({"text"}, {"after"}),
@@ -48,21 +51,23 @@ class Operation(Body):
             {"type": "string"},
             {
                 "type": "object",
-                "properties": {"base64": {"type": "string"}},
+                "properties": {"base64": {"type": "string"}, "executable": {"type": "boolean"}},
                 "required": ["base64"],
             },
         ]
     }
 )
-class FileContent(serializers.Field[str | bytes, Any, Any, Any]):
-    def to_internal_value(self, data: Any) -> str | bytes:
+class FileContent(serializers.Field[Content, Any, Any, Any]):
+    def to_internal_value(self, data: Any) -> Content:
         match data:
             case str():
                 return data
             case {"base64": str(encoded)} if len(data) == 1:
-                return Base64().to_internal_value(encoded)
+                return Base64().to_internal_value(encoded), None
+            case {"base64": str(encoded), "executable": bool(executable)} if len(data) == 2:
+                return Base64().to_internal_value(encoded), executable
         raise serializers.ValidationError(
-            'A file is text, {"base64": "..."}, or null to remove it.'
+            'A file is text, {"base64": "...", "executable"?: true or false}, or null to remove it.'
         )
 
 
@@ -106,9 +111,10 @@ def draft_in(body: dict[str, Any]) -> Draft:
     )
 
 
-def _file(path: str, content: str | bytes | None) -> File | None:
-    if isinstance(content, bytes):
-        return File.from_bytes(content, path)
+def _file(path: str, content: Content | None) -> File | None:
+    if isinstance(content, tuple):
+        data, executable = content
+        return File.from_bytes(data, path, executable)
     return None if content is None else File(text=content)
 
 
