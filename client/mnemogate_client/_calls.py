@@ -25,8 +25,8 @@ FIRST_PAUSE = 0.25
 #: Asked to wait for longer than this, we leave the choice to the caller.
 LONGEST_PAUSE = 60
 _PASSING = (408, 429, 502, 503, 504)
-#: These pass only when a person acts, so their advice must reach the agent at once.
-_LASTING = ("too-many", "paused")
+#: A cap lifts only when a person acts, so its advice must reach the agent at once.
+_CAP = "too-many"
 
 
 class Calls:
@@ -118,7 +118,7 @@ def _json_in(response: httpx.Response) -> Json:
 
 
 def _pause_after(response: httpx.Response, error: ApiError, usual: float | None) -> float | None:
-    if response.status_code not in _PASSING or error.code in _LASTING:
+    if response.status_code not in _PASSING or error.code == _CAP:
         return None
     asked = _seconds_in(response.headers.get("Retry-After", ""))
     if asked is None:

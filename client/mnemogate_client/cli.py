@@ -98,4 +98,6 @@ def _serve(client: Client, options: argparse.Namespace) -> int:
 
 def _printable(text: str) -> str:
     """A file's name or a reviewer's reason must not steer the terminal."""
-    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
+    plain = "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
+    encoding = sys.stdout.encoding or "utf-8"
+    return plain.encode(encoding, "backslashreplace").decode(encoding)

@@ -32,9 +32,10 @@ def records_as_data(records: Iterable[Record]) -> str:
 def about_proposal(proposal: Proposal) -> str:
     start = f"Proposal {proposal.id} for {proposal.document}"
     if proposal.is_waiting:
-        return f"{start} is awaiting review. Nothing changes until a person approves it."
-    parts = [f"{start}: {proposal.status}.", _NEXT.get(proposal.status), *proposal.reasons]
-    return " ".join(filter(None, parts))
+        told = f"{start} is awaiting review. Nothing changes until a person approves it."
+    else:
+        told = f"{start}: {proposal.status}."
+    return " ".join(filter(None, [told, _NEXT.get(proposal.status), *proposal.reasons]))
 
 
 def about_write(written: Written) -> str:

@@ -102,6 +102,13 @@ class Decision:
 
 
 @dataclass(frozen=True)
+class Requirement:
+    name: str
+    state: str
+    detail: str
+
+
+@dataclass(frozen=True)
 class Proposal:
     id: str
     status: str
@@ -113,6 +120,7 @@ class Proposal:
     risk: str
     repeats: int
     checks: list[Check]
+    requirements: list[Requirement]
     decisions: list[Decision]
     applied_version: int | None
 
@@ -127,9 +135,10 @@ class Proposal:
 
     @property
     def reasons(self) -> list[str]:
-        """What blocks it, and what reviewers said."""
+        """What blocks it, that its agent is paused, and what reviewers said."""
         found = (finding for check in self.checks for finding in check.findings)
         blocks = [each.message for each in found if each.severity == "block"]
+        blocks += (each.detail for each in self.requirements if each.name == "agent")
         return [*filter(None, [self.detail, *blocks, *(each.reason for each in self.decisions)])]
 
 

@@ -19,8 +19,10 @@ from mnemogate_client import (
     prompts,
     webhooks,
 )
+from mnemogate_client.replies import Proposal, parse
 from standardwebhooks import Webhook
 
+from governance.proposals.models import Pause
 from memory.runs import context
 from memory.web import signatures
 from tests.client.support import example, reject, release, run_example
@@ -113,13 +115,29 @@ def test_retry_after_is_honoured(pauses):
 
 @pytest.mark.parametrize(
     ("code", "headers"),
-    [("too-many", {}), ("paused", {"Retry-After": "5"}), ("throttled", {"Retry-After": "3600"})],
+    [("too-many", {"Retry-After": "5"}), ("other", {}), ("throttled", {"Retry-After": "3600"})],
 )
 def test_a_429_that_will_not_soon_pass_is_raised_at_once(pauses, code, headers):
     memory, _ = scripted(problem(429, code, **headers))
     with pytest.raises(TooMany, match="Do this"):
         memory.remember("Hi")
     assert pauses == []
+
+
+def test_the_cap_on_open_proposals_is_raised_with_its_advice(server, pauses):
+    team = server.team()
+    team.set_policy(open_proposals_per_agent=1)
+    with Client(server.url, team.agent().key) as memory:
+        memory.propose("one", kind="rulebook", text="- Be kind.", rationale="A start.")
+        with pytest.raises(TooMany, match="withdraw"):
+            memory.propose("two", kind="rulebook", text="- Be brief.", rationale="More.")
+    assert pauses == []
+
+
+def test_a_paused_agent_is_told_why_its_proposal_waits(world):
+    Pause.objects.create(agent=world.agent.holder, recent=30, usual=1)
+    proposal = parse(Proposal, world.agent.propose("one", kind="rulebook", text="- Be kind."))
+    assert "until a reviewer resumes it" in prompts.about_proposal(proposal)
 
 
 def test_retries_end(pauses):

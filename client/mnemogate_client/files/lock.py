@@ -50,7 +50,7 @@ class Lock:
             return cls()
         try:
             found = json.loads(file.data)
-            if found["format"] != FORMAT:
+            if found["format"] > FORMAT:
                 raise MnemogateError(f"{NAME} is from a newer mnemogate-client. Upgrade this one.")
             documents = [Tracked(**each) for each in found["documents"]]
             return cls(str(found["skills"]), bool(found["named_only"]), documents)
