@@ -105,5 +105,7 @@ def forget_reviewer(actor: Actor, user_id: str, kept: Collection[Role]) -> None:
         given.filter(proposal=proposal).update(ended_at=timezone.now())
         events.record(events.APPROVAL_VOIDED, actor, proposal, reviewer=user_id)
         if proposal.status == Status.APPROVED:
-            lifecycle.move(system, proposal, Status.PENDING, "One of its approvers no longer reviews.")
+            lifecycle.move(
+                system, proposal, Status.PENDING, "One of its approvers no longer reviews."
+            )
             merge_queue.advance(system, proposal)
