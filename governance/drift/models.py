@@ -83,7 +83,7 @@ class AlarmKind(models.TextChoices):
 
     WORSE = "worse", "A version made outcomes worse"
     DRIFT = "drift", "Drifted from its baseline"
-    JUDGE = "judge", "The judge is rising alone"
+    JUDGE = "judge", "The judge is outpacing tests and people"
     AGREEMENT = "agreement", "Scorers disagree"
     QUEUE = "queue", "Proposals are waiting too long"
 

@@ -13,7 +13,7 @@ from governance.drift.statistics.reward import composite
 from memory.documents import selectors as documents
 from memory.documents.models import Document
 from memory.formats.settings import Reward
-from memory.runs.models import Outcome, Run, ServedVersion
+from memory.runs.models import Outcome, ServedVersion
 from memory.workspaces.actors import Actor
 from memory.workspaces.models import Agent
 
@@ -46,7 +46,7 @@ def weights_of(actor: Actor, agent: Agent) -> dict[str, float]:
     return (documents.setting(actor, agent, Reward) or Reward()).model_dump()
 
 
-def reports_on(runs: Iterable[str] | QuerySet[Run, object]) -> dict[str, Reports]:
+def reports_on(runs: Iterable[str]) -> dict[str, Reports]:
     """By run. ``runs`` is ids, or a query for them. Restricted data is not analysed."""
     found: dict[str, Reports] = {}
     rows = Outcome.objects.filter(run__in=runs, run__restricted=False).values_list(
@@ -59,7 +59,7 @@ def reports_on(runs: Iterable[str] | QuerySet[Run, object]) -> dict[str, Reports
     return found
 
 
-def scored_runs(actor: Actor, runs: Iterable[str] | QuerySet[Run, object]) -> dict[str, ScoredRun]:
+def scored_runs(actor: Actor, runs: Iterable[str]) -> dict[str, ScoredRun]:
     """The composite reward of each run of the actor's workspace that has one, by id."""
     reports = reports_on(runs)
     agents = actor.workspace.agents.filter(id__in={each.agent for each in reports.values()})

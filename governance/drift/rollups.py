@@ -47,19 +47,16 @@ def miscounted(workspace: Workspace) -> set[AgentDay]:
     }
 
 
-def count_days(workspace: Workspace, days: Iterable[AgentDay]) -> None:
-    for agent, day in sorted(days):
-        start = datetime.combine(day, time.min, UTC)
-        within = Q(created_at__gte=start, created_at__lt=start + timedelta(days=1))
-        runs = Run.objects.filter(within, agent=agent, restricted=False)
-        records = workspace.records.filter(within, scope__agent=agent)
-        totals = _of_runs(runs) | {
-            "records": dict(records.values_list("kind").annotate(Count("id")))
-        }
-        if totals["runs"] or totals["records"]:
-            Day.objects.update_or_create(agent_id=agent, date=day, defaults=totals)
-        else:
-            Day.objects.filter(agent=agent, date=day).delete()
+def count_day(workspace: Workspace, agent: str, day: date) -> None:
+    start = datetime.combine(day, time.min, UTC)
+    within = Q(created_at__gte=start, created_at__lt=start + timedelta(days=1))
+    totals = _of_runs(Run.objects.filter(within, agent=agent, restricted=False))
+    records = workspace.records.filter(within, scope__agent=agent)
+    totals["records"] = dict(records.values_list("kind").annotate(Count("id")))
+    if totals["runs"] or totals["records"]:
+        Day.objects.update_or_create(agent_id=agent, date=day, defaults=totals)
+    else:
+        Day.objects.filter(agent=agent, date=day).delete()
 
 
 def _counts(rows: QuerySet[Any], agent: str) -> Counter[AgentDay]:
@@ -71,7 +68,7 @@ def _of_runs(runs: QuerySet[Run]) -> dict[str, Any]:
     totals = runs.aggregate(
         runs=Count("id"), tokens=Sum("tokens", default=0), budget=Sum("budget", default=0)
     )
-    ids = runs.values("id")
+    ids = runs.values_list("id", flat=True)
     reports = reports_on(ids)
     served = ServedRecord.objects.filter(run__in=ids).order_by().values("run")
     hits = Counter(served.annotate(count=Count("id")).values_list("count", flat=True))

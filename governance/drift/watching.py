@@ -54,7 +54,9 @@ def catch_up(workspace: Workspace) -> None:
     if is_due or any(each.filter(name__in=_REMOVALS).exists() for each in news):
         days |= rollups.miscounted(workspace)
         watch.recounted_at = now
-    rollups.count_days(workspace, days)
+    for agent, day in days:
+        row.update(held_until=timezone.now() + LEASE)
+        rollups.count_day(workspace, agent, day)
     review(Actor.system(workspace))
     # A worker that outlasted its lease moves the leaf back, so what it overwrote is counted again.
     row.update(leaf=leaf, looked_at=now, recounted_at=watch.recounted_at, held_until=now)

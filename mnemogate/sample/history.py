@@ -13,7 +13,7 @@ from django.db.models import DateTimeField, F, Model
 from django.utils import timezone
 
 from audit.registry import DECLARATIONS
-from governance.drift import watching
+from governance.drift import labelling, watching
 from governance.drift.alarms import actions as alarms
 from governance.drift.models import Alarm
 from governance.proposals import selectors
@@ -26,7 +26,7 @@ from memory.documents.models import Document, Version
 from memory.jobs import runner
 from memory.records.drafts import RecordDraft
 from memory.records.models import Record, RecordKind, Source
-from memory.runs.actions import reporting, serving
+from memory.runs.actions import reporting, serving, working
 from memory.runs.models import Outcome, OutcomeSource, Run
 from memory.workspaces.actions import agents, members
 from memory.workspaces.actors import Actor, Via
@@ -73,6 +73,7 @@ class _Simulation:
                 self.answer_the_alarm(day)
             with self.dated(day, Run, Outcome, Record):
                 self.work()
+        self.keep_conversations()
 
     def propose(self, day: int, edit: texts.Edit) -> None:
         document = documents.document(self.agent, edit.document)
@@ -129,6 +130,12 @@ class _Simulation:
         report(self.agent, OutcomeSource.JUDGE, self.random.gauss(quality + flattery, 0.05))
         for reviewer in self.reviewers if by_people else ():
             report(reviewer, OutcomeSource.HUMAN, self.random.gauss(quality, 0.04) >= 0.5)
+
+    def keep_conversations(self) -> None:
+        """Only for the runs that people will be asked to score."""
+        for run in labelling.sampled(self.reviewers[0]):
+            answer = {"role": "assistant", "content": dict(texts.TALKS)[run.query]}
+            working.extend_window(self.agent, run.id, [answer])
 
     @contextmanager
     def dated(self, days_ago: float, *models: type[Model]) -> Iterator[None]:

@@ -78,6 +78,7 @@ def test_charts_come_as_csv_for_the_chosen_period(world, rules):
 def test_core_changes_diversity_and_stale_entries(world, rules):
     Version.objects.update(created_at=oversight.span(40)[0])
     world.document("persona", "core", text="Be calm.\n")
+    grow(world, "Stay kind.", document="persona")
     for text in ("- Sign every reply warmly.", "- Sign every reply coldly."):
         world.agent.propose("rules", changes=[add(text)])
     many_runs(world.agent, [1] * 4, used=lambda place: [entry_with(rules, "Greet")])
@@ -85,7 +86,7 @@ def test_core_changes_diversity_and_stale_entries(world, rules):
     address = world.url("drift-agent", world.agent.holder.id)
     assert float(table(world.viewer, address, csv="core-changes")[-1][1]) == 0.25
     assert float(table(world.viewer, address, csv="diversity")[-1][1]) == pytest.approx(
-        0.8, abs=0.02
+        0.85, abs=0.01
     )
     stale = [each.entry.id for each in world.viewer.browser.get(address).context["stale"]]
     assert stale == [each["id"] for each in rules["entries"][2:]]

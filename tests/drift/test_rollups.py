@@ -53,6 +53,7 @@ def test_a_late_or_replaced_outcome_changes_the_day_of_its_run(world):
     assert (found.score("test"), found.score("human")) == (0.2, 0)
 
 
+@pytest.mark.django_db(transaction=True)  # a purge cannot run inside one
 @pytest.mark.parametrize("kind", ["erasure", "restriction"])
 def test_a_subjects_runs_leave_the_totals(world, kind):
     run_scored(world.agent, 0, subject="ann")

@@ -12,7 +12,7 @@ from django.db.models import QuerySet
 from governance.drift import access, distances, oversight, rewards, totals
 from governance.drift.dashboards.charts import Chart, Series, dates_of
 from governance.drift.totals import WEEK, Totals, ratio
-from governance.proposals.models import Proposal, Status, StoredChange
+from governance.proposals.models import Proposal, Purpose, Status, StoredChange
 from memory.documents.models import Document, EntryRevision, Version
 from memory.documents.snapshots import snapshot
 from memory.formats.entries import EntryData, Kind
@@ -160,7 +160,7 @@ class AgentCharts:
     def core_changes(self) -> Chart:
         """A change leads back to the runs that wrote its evidence. With none, it counts as one."""
         applied = self._proposals(len(self.dates) + WEEK).filter(
-            status=Status.APPLIED, kind=Kind.CORE
+            status=Status.APPLIED, kind=Kind.CORE, purpose=Purpose.EDIT
         )
         changes = list(applied.values_list("id", "created_at", "current__evidence"))
         cited = self.actor.workspace.records.filter(id__in={i for *_, ids in changes for i in ids})

@@ -18,9 +18,9 @@ _DECIDED = [Status.APPLIED, Status.REJECTED, Status.EXPIRED]
 
 def tiles(actor: Actor, days: int) -> list[Tile]:
     done, waiting = oversight.reviewing(actor, days), oversight.waiting(actor).count()
-    longest = oversight.longest_wait(actor) / timedelta(days=1) if waiting else None
+    longest = oversight.longest_wait(actor) / timedelta(hours=1) if waiting else None
     return [
-        Tile("Longest wait now", written(longest, "days"), f"{waiting:,} waiting"),
+        Tile("Longest wait now", written(longest, "hours"), f"{waiting:,} waiting"),
         Tile("Time to decide", written(done.median_hours, "hours"), "median"),
         Tile(
             "Approved",

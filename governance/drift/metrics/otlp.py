@@ -101,7 +101,7 @@ def _send_events(workspace_id: str, outcome_ids: list[str]) -> bool:
     rows = list(outcomes.values_list("reported_at", "source", "score", "reporter", "run__agent"))
     if not rows:
         return True
-    made = InMemoryLogRecordExporter()  # type: ignore[no-untyped-call]
+    made = InMemoryLogRecordExporter()
     provider = LoggerProvider(_resource(), shutdown_on_exit=False)
     provider.add_log_record_processor(SimpleLogRecordProcessor(made))
     logger = provider.get_logger("mnemogate")

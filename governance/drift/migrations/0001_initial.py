@@ -61,7 +61,7 @@ class Migration(migrations.Migration):
                         choices=[
                             ("worse", "A version made outcomes worse"),
                             ("drift", "Drifted from its baseline"),
-                            ("judge", "The judge is rising alone"),
+                            ("judge", "The judge is outpacing tests and people"),
                             ("agreement", "Scorers disagree"),
                             ("queue", "Proposals are waiting too long"),
                         ],

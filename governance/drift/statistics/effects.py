@@ -64,7 +64,8 @@ class Sample:
         return 1 / np.bincount(self.strata)[self.strata]
 
     def centred(self, values: Values | Mask) -> Values:
-        return values - np.bincount(self.strata, values * self.shares)[self.strata]
+        means = np.bincount(self.strata, values * self.shares)
+        return np.subtract(values, means[self.strata], dtype=np.float64)
 
 
 class Effect(NamedTuple):

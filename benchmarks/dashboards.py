@@ -1,0 +1,97 @@
+"""a dashboard over a million runs / the same over 10,000"""
+
+import time
+from collections.abc import Callable, Iterator
+from datetime import UTC, datetime, timedelta
+from functools import partial
+from typing import Any
+
+import httpx
+
+from benchmarks.harness import Comparison, connect, take_turns
+from tests.installation import Installation
+from tests.team import Team
+
+TARGET = 2
+SIZES = FEW, MANY = 10_000, 1_000_000
+DAYS = 100
+RULES = "".join(f"- Keep shelf {number} in order.\n" for number in range(10))
+
+
+def measure(server: Installation) -> Iterator[Comparison]:
+    database = connect(server)
+    pages = {runs: _workspace_of(server, database, runs) for runs in SIZES}
+    cases = {(runs, name): load for runs in SIZES for name, load in pages[runs].items()}
+    samples = take_turns(cases, rounds=20, warm_up=2)
+    for name in pages[FEW]:
+        yield Comparison(name, samples[MANY, name], samples[FEW, name], TARGET)
+
+
+def _workspace_of(server: Installation, database: Any, runs: int) -> dict[str, Callable[[], float]]:
+    """Runs are stored with SQL, as the API would take hours. The server's routine totals them."""
+    team = Team(server)
+    document = team.document(team.agent(), text=RULES)
+    [(workspace, agent)] = database.execute(
+        f"SELECT workspace_id, owner_id FROM documents_document WHERE id = '{document['id']}'"
+    )
+    for day in range(DAYS):
+        _store_a_day(database, workspace, agent, document, day, runs // DAYS)
+    while _totalled(database, agent) < runs:
+        # These runs have no audit events, so only a recount finds them.
+        database.execute(
+            "UPDATE drift_watch SET looked_at = NULL, recounted_at = NULL "
+            f"WHERE workspace_id = '{workspace}'"
+        )
+        database.commit()
+        time.sleep(2)
+
+    browser = httpx.Client(timeout=60)
+    server.cleanup.callback(browser.close)
+    home = str(browser.get(team.person("reviewer").sign_in_url(), follow_redirects=True).url)
+
+    def load(path: str) -> float:
+        return browser.get(home + path).raise_for_status().elapsed.total_seconds()
+
+    paths = {
+        "all agents": "drift",
+        "one agent, 30 days": f"drift/agents/{agent}",
+        "one agent, a year": f"drift/agents/{agent}?days=365",
+        "oversight": "drift/oversight",
+        "a document's drift": f"documents/{document['id']}/drift",
+        "a document's credit": f"documents/{document['id']}/credit",
+    }
+    return {name: partial(load, path) for name, path in paths.items()}
+
+
+def _store_a_day(
+    database: Any, workspace: str, agent: str, document: dict[str, Any], day: int, runs: int
+) -> None:
+    at = f"{datetime.now(UTC) - timedelta(days=DAYS - 1 - day):%Y-%m-%d %H:%M:%S}"
+    first = 10**7 + day * runs
+    numbers = (
+        f"WITH RECURSIVE numbers(n) AS (SELECT {first} UNION ALL "
+        f"SELECT n + 1 FROM numbers WHERE n < {first + runs - 1})"
+    )
+    run, entries = f"'run_{agent[-12:]}' || n", [each["id"] for each in document["entries"]]
+    statements = [
+        "runs_run (id, workspace_id, agent_id, query, budget, tokens, trust, scratchpad, "
+        '"window", summary, resumed, restricted, created_at, active_at, ended_at) '
+        f"{numbers} SELECT {run}, '{workspace}', '{agent}', '', 2000, 100 + n % 900, 2, '{{}}', "
+        f"'[]', '', '', false, '{at}', '{at}', '{at}' FROM numbers",
+        "runs_servedversion (run_id, document_id, version, opened) "
+        f"{numbers} SELECT {run}, '{document['id']}', 1, '[]' FROM numbers",
+        *(
+            "runs_outcome (id, run_id, source, reporter, score, used, reported_at) "
+            f"{numbers} SELECT 'out_{agent[-12:]}' || n, {run}, 'test', '{agent}', n % 11 / 10.0, "
+            f"""'["{entry}"]', '{at}' FROM numbers WHERE n % {len(entries)} = {place}"""
+            for place, entry in enumerate(entries)
+        ),
+    ]
+    for statement in statements:
+        database.execute(f"INSERT INTO {statement}")
+    database.commit()
+
+
+def _totalled(database: Any, agent: str) -> int:
+    [(runs,)] = database.execute(f"SELECT SUM(runs) FROM drift_day WHERE agent_id = '{agent}'")
+    return int(runs or 0)
