@@ -7,6 +7,7 @@ from governance.drift import totals, watching
 from governance.drift.models import Day
 from memory.jobs.runner import drain
 from memory.runs.models import Run
+from tests.compliance.conftest import contained  # noqa: F401
 from tests.drift.support import catch_up, many_runs, run_scored
 from tests.world import entry_with, ok
 
@@ -53,7 +54,7 @@ def test_a_late_or_replaced_outcome_changes_the_day_of_its_run(world):
     assert (found.score("test"), found.score("human")) == (0.2, 0)
 
 
-@pytest.mark.django_db(transaction=True)  # a purge cannot run inside one
+@pytest.mark.usefixtures("contained")
 @pytest.mark.parametrize("kind", ["erasure", "restriction"])
 def test_a_subjects_runs_leave_the_totals(world, kind):
     run_scored(world.agent, 0, subject="ann")
