@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from django.db.models import Case, Count, Exists, OuterRef, Q, QuerySet, Subquery, When
-from django.db.models.functions import Left
+from django.db.models.functions import Coalesce, Left
 
 from governance.proposals import selectors
 from governance.proposals.models import (
@@ -20,7 +20,7 @@ from governance.proposals.models import (
     Waiver,
 )
 from governance.verifiers.base import Risk, Severity
-from memory.documents.models import DocumentGrant
+from memory.documents.models import DocumentGrant, EntryRevision
 from memory.formats.entries import Op
 from memory.workspaces.actors import Actor
 
@@ -107,6 +107,8 @@ def summarised(actor: Actor, found: QuerySet[Proposal]) -> QuerySet[Proposal]:
     written = StoredChange.objects.filter(
         revision=OuterRef("current"), op__in=[Op.ADD, Op.REPLACE], path=""
     )
+    removals = StoredChange.objects.filter(revision=OuterRef(OuterRef("current")), op=Op.REMOVE)
+    removed = EntryRevision.objects.filter(id__in=removals.values("base"), path="")
     waived = Waiver.objects.filter(proposal=OuterRef(OuterRef("id")), finding=OuterRef("key"))
     serious = Finding.objects.filter(found_by__revision=OuterRef("current")).exclude(
         Q(severity=Severity.NOTE) | Exists(waived)
@@ -115,7 +117,10 @@ def summarised(actor: Actor, found: QuerySet[Proposal]) -> QuerySet[Proposal]:
     size = _fellows().order_by().values("group").annotate(count=Count("id"))
     seen = Visit.objects.filter(proposal=OuterRef("id"), person=actor.id)
     return found.annotate(
-        excerpt=Subquery(written.values(text=Left("body", EXCERPT_CHARACTERS))[:1]),
+        excerpt=Coalesce(
+            Subquery(written.values(text=Left("body", EXCERPT_CHARACTERS))[:1]),
+            Subquery(removed.values(text=Left("body", EXCERPT_CHARACTERS))[:1]),
+        ),
         # "block" sorts before "warn".
         flagged_by=Subquery(serious.order_by("severity", "id").values("found_by__verifier")[:1]),
         flags=Subquery(count.values("count")),

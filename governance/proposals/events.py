@@ -13,6 +13,7 @@ LOOK_ASKED = EventType("entry.look_asked", "asked for a second look at an entry 
 LOOKED = EventType("entry.looked_at", "took a second look at an entry of")
 OBJECTION_LIFTED = EventType("decision.lifted", "lifted an objection to")
 APPROVAL_VOIDED = EventType("decision.voided", "voided an approval of")
+OBJECTION_CARRIED = EventType("decision.carried", "carried an earlier objection over to")
 REOPENED = EventType("proposal.reopened", "reopened")
 ASSIGNED = EventType("proposal.assigned", "changed who is to review")
 BATCH_OPENED = EventType("batch.opened", "approved, if they pass together, the proposals of")

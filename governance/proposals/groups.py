@@ -7,13 +7,14 @@ from django.db.models import Q, QuerySet
 from django.db.models.functions import Length
 
 from audit.ids import new_id
-from governance.proposals.models import Proposal, Purpose, Status, StoredChange
+from governance.proposals.models import Decision, Proposal, Purpose, Status, StoredChange, Verdict
 from governance.verifiers.base import Rival
 from governance.verifiers.duplicate import MOST_CHANGES, MOST_CHARACTERS
 from memory.formats.entries import Op
 
 #: The newest are compared. One of a group is enough to join it.
 MOST_RIVALS = 200
+MOST_REJECTED = 50
 _UNDECIDED = (Status.CHECKING, Status.PENDING, Status.CHANGES_REQUESTED)
 
 
@@ -25,7 +26,11 @@ def rivals_of(proposal: Proposal) -> list[Rival]:
     ):
         return []
     newest = _others(proposal).filter(purpose=Purpose.EDIT, is_drill=False).order_by("-id")
-    counted = newest.values_list("current", "current__counts")[:MOST_RIVALS]
+    counted = list(newest.values_list("current", "current__counts")[:MOST_RIVALS])
+    reasons = {}
+    for revision, counts, reason in _rejections(proposal):
+        counted.append((revision, counts))
+        reasons[revision] = reason or "none was given."
     stored = StoredChange.objects.filter(
         revision__in=[revision for revision, counts in counted if _is_small(counts)]
     ).exclude(op=Op.RESPACE)
@@ -38,7 +43,16 @@ def rivals_of(proposal: Proposal) -> list[Rival]:
     ):
         text = body if op in (Op.ADD, Op.REPLACE) else ""
         changes[revision].append((Op(op), "" if op == Op.ADD else entry, path, text))
-    return [Rival(revision, found) for revision, found in changes.items()]
+    return [Rival(key, found, reasons.get(key, "")) for key, found in changes.items()]
+
+
+def _rejections(proposal: Proposal) -> QuerySet[Decision, tuple[str, dict[str, int], str]]:
+    its_own = Proposal.objects.filter(
+        document=proposal.document_id, status=Status.REJECTED, proposer=proposal.proposer
+    )
+    latest = its_own.order_by("-status_since").values("id")[:MOST_REJECTED]
+    found = Decision.objects.filter(proposal__in=latest, verdict=Verdict.REJECT, ended_at=None)
+    return found.values_list("revision", "revision__counts", "reason")
 
 
 def join(proposal: Proposal, revisions: Collection[str]) -> None:

@@ -56,6 +56,8 @@ class Rival:
     revision: str
     #: Each change's operation, its entry unless it adds one, its file's path, and its text.
     changes: Sequence[tuple[Op, str, str, str]]
+    #: If it is instead the same proposer's, and was rejected: why.
+    rejected_for: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -4,6 +4,7 @@ Choosing one of a group closes the others, so a doubt keeps two apart. Likeness 
 decide alone: to an embedder, a rule's reversal is closer to it than most of its paraphrases.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -24,6 +25,8 @@ MOST_CHARACTERS = 2_000
 _SAME_WORDS, _SOME_WORDS = 0.75, 0.3
 _SAME_MEANING = 0.75
 _ORDER_AND_BOUNDS = v.word_set("before after above below over under atmost atleast more less")
+_LINKS = _ORDER_AND_BOUNDS | v.word_set("from to into than for by with instead not")
+_SIGNS = re.compile(r"[<>=!≤≥≠]=|[<>≤≥≠]|(?<![\w-])[-\u2212](?=\d)")
 
 
 @dataclass(frozen=True)
@@ -38,7 +41,21 @@ class _Wording:
     def values(self) -> tuple[object, ...]:
         rule = self.rule
         numbers = [(number.value, number.unit) for number in rule.numbers]
-        return sorted(numbers), rule.addresses, _ORDER_AND_BOUNDS.intersection(rule.tokens)
+        bounds = _ORDER_AND_BOUNDS.intersection(rule.tokens), _SIGNS.findall(self.text)
+        return sorted(numbers), rule.addresses, bounds
+
+    @cached_property
+    def places(self) -> dict[str, str]:
+        """Its topic's words in order, each with the linking word that leads up to it, if any."""
+        places: dict[str, str] = {}
+        link = ""
+        for token in self.rule.tokens:
+            if token in _LINKS:
+                link = token
+            elif stems := topic_of([token]):
+                places.setdefault(min(stems), link)
+                link = ""
+        return places
 
     @cached_property
     def names(self) -> frozenset[str]:
@@ -62,17 +79,21 @@ class Duplicate(Verifier):
         alike = []
         if all(len(each.text) <= MOST_CHARACTERS for each in wordings):
             alike = [
-                rival.revision
+                rival
                 for rival in candidate.rivals
                 if [change[:3] for change in rival.changes] == targets
                 and _belong_together(wordings, rival.changes, candidate.embedder)
             ]
         findings = _already_there(candidate)
-        if alike:
+        is_addition = all(op is Op.ADD for op, *_ in targets)
+        if is_addition and (reason := next(filter(None, (r.rejected_for for r in alike)), "")):
+            message = f"A proposal much like this was rejected. The reason: {reason}"
+            findings.append(Finding(Severity.NOTE, "rejected-before", message))
+        if grouped := [rival.revision for rival in alike if not rival.rejected_for]:
             what = "rewrites the same entry" if targets[0][1] else "says much the same"
             message = f"Another open proposal {what}. Reviewers see them together, and choose one."
             findings.append(Finding(Severity.NOTE, "grouped", message))
-        return Report(findings, alike=alike)
+        return Report(findings, alike=grouped)
 
 
 def _already_there(candidate: Candidate) -> list[Finding]:
@@ -99,8 +120,21 @@ def _agree(one: _Wording, other: _Wording) -> bool:
     """Neither reverses the other, nor has other numbers, bounds or addresses."""
     if one.values != other.values or bool(one.rule.denied) != bool(other.rule.denied):
         return False
+    if _swaps_roles(one, other):
+        return False
     both_ways = (Rewrite(a.rule, b.rule, frozenset()) for a, b in ((one, other), (other, one)))
     return not any(is_reversed(each) or says_the_opposite(each) for each in both_ways)
+
+
+def _swaps_roles(one: _Wording, other: _Wording) -> bool:
+    """As "from A to B" and "from B to A" do. Only a clause that moves to the front may pass."""
+    ours = [word for word in one.places if word in other.places]
+    theirs = [word for word in other.places if word in one.places]
+    if ours == theirs:
+        return False
+    start = theirs.index(ours[0])
+    is_rotated = theirs[start:] + theirs[:start] == ours and len(ours) > 2
+    return not is_rotated or any(one.places[word] != other.places[word] for word in ours)
 
 
 def _is_paraphrase(one: _Wording, other: _Wording, embedder: Embedder | None) -> bool:

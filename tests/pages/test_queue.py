@@ -2,7 +2,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from memory.documents.actions import limit_reviewer
-from tests.world import add, ok, replace
+from tests.world import add, entry_with, ok, replace
 
 
 def listed(caller, world, **query):
@@ -66,3 +66,8 @@ def test_many_rows_take_no_more_queries_than_one(world, rules):
     for number in range(12):
         world.agent.propose("rules", changes=[add(f"- Write to n{number}@example.com.")])
     assert queries() == for_one
+
+
+def test_a_removal_shows_what_would_go(world, rules):
+    world.agent.propose("rules", changes=[{"op": "remove", "entry": entry_with(rules, "Greet")}])
+    assert "Greet the customer" in world.reviewer.browser.get(world.url("queue")).text

@@ -108,3 +108,14 @@ def test_bulk_rejection_is_all_or_none_and_gives_each_the_reason(world, clean):
     assert status(world, clean[0]) == "pending"
     ok(send(world.reviewer, "rejections", clean, reason="Not now."))
     assert {world.agent.settled(each)["decisions"][0]["reason"] for each in clean} == {"Not now."}
+
+
+def test_the_page_says_which_to_untick_and_remembers_the_choice_after_a_failure(world, clean):
+    browser, url = world.reviewer.browser, world.url("queue-approve")
+    opposite = adding(world, "- Never offer a voucher for late parcels.")
+    ok(world.colleague.decide(clean[0], "reject"))
+    ticked = [f"{each['id']}@1@{n}" for n, each in enumerate([*clean[:2], opposite], 1)]
+    assert "Untick number 1" in browser.post(url, {"proposal": ticked}).text
+    batch = browser.post(url, {"proposal": ticked[1:]}).url.rpartition("/")[2]
+    drain()
+    assert browser.get(url, {"after": batch}).context["ticked"] == {clean[1]["id"]}

@@ -66,3 +66,11 @@ def test_adding_what_is_there_is_noted(world, rules):
     again = adding(world, "- Greet the customer by name.")
     [note] = findings(again, "note", "duplicate")
     assert note["related"] == entry_with(rules, "Greet")
+
+
+def test_a_paraphrase_of_what_was_rejected_gets_the_reason(world, rules):
+    first = adding(world, "- Always thank the customer for waiting.")
+    ok(world.reviewer.decide(first, "reject", reason="It sounds canned."))
+    again = adding(world, "- Thank customers for waiting.")
+    [note] = findings(again, "note", "duplicate")
+    assert (again["group"], note["message"].endswith("It sounds canned.")) == (None, True)

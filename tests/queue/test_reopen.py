@@ -58,3 +58,12 @@ def test_a_reviewer_reopens_it_and_nobody_else_may(world, rejected):
     ok(world.colleague.post(path))
     refusal(world.colleague.post(path), 409)
     assert world.approve(rejected)["status"] == "applied"
+
+
+def test_withdrawing_and_proposing_anew_does_not_shed_an_objection(world, rules):
+    first = ok(world.reviewer.decide(again(world), "request_changes", reason="Name a sum."))
+    ok(world.agent.post(f"/proposals/{first['id']}/withdraw"))
+    anew = again(world)
+    assert (anew["id"] != first["id"], anew["decisions"][0]["reason"]) == (True, "Name a sum.")
+    refusal(world.colleague.decide(anew), 409)
+    assert ok(world.reviewer.decide(anew))["status"] == "applied"

@@ -21,6 +21,7 @@ from governance.proposals.actions import pacing
 from governance.proposals.drafts import Draft
 from governance.proposals.models import (
     OPEN,
+    Decision,
     Proposal,
     RepeatEvidence,
     Revision,
@@ -60,8 +61,9 @@ def submit(actor: Actor, proposal: Proposal, draft: Draft, changes: Sequence[Cha
         return Submitted(earlier, is_repeat=True)
     _refuse_flood(actor)
     add_revision(actor, proposal, draft, changes, number=1)
+    system = Actor.system(actor.workspace, actor.correlation)
+    _carry_objections_over(system, proposal)
     if actor.agent:
-        system = Actor.system(actor.workspace, actor.correlation)
         policy = _policy(actor)
         pacing.pause_if_jumped(system, actor.agent, policy)
         if policy.drills and chance.happens(policy.drill_share):
@@ -114,6 +116,25 @@ def reopen(actor: Actor, proposal: Proposal, new_evidence: Sequence[str] = ()) -
     add_revision(actor, proposal, draft, revisions.changes_of(earlier), number=earlier.number + 1)
 
 
+def _carry_objections_over(system: Actor, proposal: Proposal) -> None:
+    """Withdrawing a proposal and making it anew must not be a way to be rid of an objection."""
+    standing = Decision.objects.filter(
+        proposal__fingerprint=proposal.fingerprint,
+        proposal__status=Status.WITHDRAWN,
+        verdict=Verdict.REQUEST_CHANGES,
+        ended_at=None,
+    )
+    for objection in {each.reviewer: each for each in standing}.values():
+        Decision.objects.filter(id=objection.id).update(ended_at=timezone.now())
+        carried = proposal.decisions.create(
+            revision=proposal.current,
+            reviewer=objection.reviewer,
+            verdict=objection.verdict,
+            reason=objection.reason,
+        )
+        events.record(events.OBJECTION_CARRIED, system, proposal, decision=carried.id)
+
+
 def _count_repeat(actor: Actor, proposal: Proposal, evidence: Sequence[str]) -> None:
     proposal.repeats += 1
     proposal.save(update_fields=["repeats"])
@@ -149,8 +170,8 @@ def _refuse_flood(actor: Actor) -> None:
     if actor.agent is None:
         return
     cap = _policy(actor).open_proposals_per_agent
-    if selectors.proposals(actor).filter(status__in=OPEN).count() >= cap:
+    if (count := selectors.proposals(actor).filter(status__in=OPEN).count()) >= cap:
         raise TooMany(
-            f"This agent has {cap} open proposals, which is its cap. Wait for decisions, or "
+            f"This agent has {count} open proposals, and its cap is {cap}. Wait for decisions, or "
             "withdraw those that no longer matter."
         )

@@ -1,4 +1,7 @@
-from django.http import HttpResponse, QueryDict
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.http import HttpResponse
 from django.shortcuts import render
 
 from governance.proposals import attention, groups, selectors
@@ -8,7 +11,7 @@ from governance.proposals.pages.queue import filtered
 from governance.proposals.pages.reading import Reading
 from governance.proposals.pages.screen import Screen
 from governance.proposals.requirements import Standing
-from memory.errors import Invalid
+from memory.errors import Invalid, Refusal
 from memory.web.pagination import whole_number
 from memory.workspaces import selectors as people
 from memory.workspaces.actors import Actor
@@ -24,7 +27,8 @@ def approve(request: PageRequest) -> HttpResponse:
     actor = request.actor
     actor.require_reviewer("approve")
     if request.method == "POST":
-        return done(request, bulk.approve_all(actor, _chosen(request.POST)).get_absolute_url())
+        with _saying_which(request) as chosen:
+            return done(request, bulk.approve_all(actor, chosen).get_absolute_url())
     waiting = filtered(request, attention.waiting_for(actor)).filter(status=Status.PENDING)
     ids = list(waiting.values_list("id", flat=True)[:_LOOKED_AT])
     clean = _clean(actor, list(selectors.reviewed(actor).filter(id__in=ids).order_by("name", "id")))
@@ -33,6 +37,7 @@ def approve(request: PageRequest) -> HttpResponse:
         reading.note_viewing()
     context = {
         "readings": readings,
+        "ticked": _ticked(request, clean),
         "left_out": waiting.count() - len(clean),
         "names": people.actor_names(actor, (each.proposer for each in clean)),
     }
@@ -44,7 +49,8 @@ def reject(request: PageRequest) -> HttpResponse:
     actor = request.actor
     actor.require_reviewer("reject")
     if request.method == "POST":
-        rejected = bulk.reject_all(actor, _chosen(request.POST), request.POST.get("reason", ""))
+        with _saying_which(request) as chosen:
+            rejected = bulk.reject_all(actor, chosen, request.POST.get("reason", ""))
         drills = sum(each.is_drill for each in rejected)
         message = f"{len(rejected)} rejected." + (" One was a drill." if drills else "")
         return done(request, actor.workspace.get_absolute_url(), message)
@@ -69,7 +75,7 @@ def batch(request: PageRequest, batch_id: str) -> HttpResponse:
     context = {
         "batch": found,
         "is_checking": found.status == BatchStatus.CHECKING,
-        "proposals": proposals.order_by("name", "id"),
+        "proposals": attention.summarised(request.actor, proposals).order_by("name", "id"),
     }
     return render(request, "proposals/batch.html", context)
 
@@ -85,8 +91,26 @@ def _clean(actor: Actor, proposals: list[Proposal]) -> list[Proposal]:
     ][: bulk.MOST_PROPOSALS]
 
 
-def _chosen(form: QueryDict) -> dict[str, int]:
-    pairs = [each.partition("@") for each in form.getlist("proposal")]
-    if not pairs:
+def _ticked(request: PageRequest, clean: list[Proposal]) -> set[str]:
+    """After a failure, what was ticked before, save the one that it failed on."""
+    if earlier := request.GET.get("after"):
+        failed = selectors.batch(request.actor, earlier)
+        return {each[0] for each in failed.approved} - {failed.culprit}
+    return {each.id for each in clean}
+
+
+@contextmanager
+def _saying_which(request: PageRequest) -> Iterator[dict[str, int]]:
+    """Give the ticked proposals' revisions, and put a refusal down to its number on the page."""
+    ticked = [each.split("@") for each in request.POST.getlist("proposal")]
+    if not ticked or any(len(each) != 3 for each in ticked):
         raise Invalid("Tick at least one proposal.")
-    return {key: whole_number(number, "The revision") or 0 for key, _, number in pairs}
+    try:
+        yield {key: whole_number(revision, "The revision") or 0 for key, revision, _ in ticked}
+    except Refusal as refusal:
+        for key, _, number in ticked:
+            if key == refusal.extra.get("proposal"):
+                refusal.detail = (
+                    f"Nothing was changed. Untick number {number[:4]}: {refusal.detail}"
+                )
+        raise
