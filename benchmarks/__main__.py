@@ -5,28 +5,50 @@ import platform
 import sys
 from argparse import ArgumentParser
 from collections.abc import Iterator
+from importlib import import_module
+from inspect import signature
+from types import ModuleType
+from typing import Protocol
 
-from benchmarks import checking, queue_pages, reading, sealing, subject_requests, verifiers
-from benchmarks.harness import Comparison, running_server
-from benchmarks.recall import locomo, quality, scale, speed
-from benchmarks.recall.figures import Figure
+from benchmarks.harness import running_server
+from benchmarks.recall import locomo
 from tests.installation import ON_SERVICES
 
-#: Each has a docstring, and ``measure(server)``, which yields comparisons.
-BENCHMARKS = {"checking": checking, "reading": reading, "sealing": sealing, "queue": queue_pages}
-#: These start servers of their own, and have ``measure(conversations)``. "recall" runs all three.
-RECALL = {"recall-quality": quality, "recall-speed": speed, "recall-scale": scale}
-BENCHMARKS |= RECALL | {"verifiers": verifiers, "subject-requests": subject_requests}
+#: Each names a module with a docstring and ``measure``, which may ask for ``server`` or for
+#: ``conversations``.
+BENCHMARKS = {
+    "checking": "checking",
+    "reading": "reading",
+    "queue": "queue_pages",
+    "recall-quality": "recall.quality",
+    "recall-speed": "recall.speed",
+    "recall-scale": "recall.scale",
+    "verifiers": "verifiers",
+    "sealing": "sealing",
+    "subject-requests": "subject_requests",
+    "credit": "credit",
+    "dashboards": "dashboards",
+    "trials": "trials",
+    "loop": "loop",
+    "faults": "faults",
+    "load": "load",
+}
 
 
-def measure(name: str) -> Iterator[Comparison | Figure]:
-    if name == "verifiers":  # needs no server
-        yield from verifiers.measure()
-    elif name not in RECALL:
+class Result(Protocol):
+    @property
+    def is_missed(self) -> bool: ...
+
+
+def measure(benchmark: ModuleType) -> Iterator[Result]:
+    needs = signature(benchmark.measure).parameters
+    if "server" in needs:
         with running_server() as server:
-            yield from BENCHMARKS[name].measure(server)
+            yield from benchmark.measure(server)
+    elif "conversations" not in needs:
+        yield from benchmark.measure()
     elif conversations := locomo.load():
-        yield from RECALL[name].measure(conversations)
+        yield from benchmark.measure(conversations)
     else:
         print("  Skipped: MNEMOGATE_CORPUS does not name a folder with locomo/ in it.")
 
@@ -35,8 +57,7 @@ def main() -> None:
     parser = ArgumentParser(prog="python -m benchmarks")
     parser.add_argument("names", nargs="*", metavar="name", help=", ".join([*BENCHMARKS, "recall"]))
     asked = parser.parse_args().names or list(BENCHMARKS)
-    names = [name for each in asked for name in (RECALL if each == "recall" else [each])]
-    if unknown := set(names) - BENCHMARKS.keys():
+    if unknown := set(asked) - {*BENCHMARKS, "recall"}:
         parser.error(f"no benchmark is named {min(unknown)}; choose from {', '.join(BENCHMARKS)}")
 
     print(
@@ -45,9 +66,10 @@ def main() -> None:
         f"load {os.getloadavg()[0]:.1f}. Times are medians."
     )
     missed = False
-    for name in names:
-        print(f"\n{name}: {BENCHMARKS[name].__doc__}", flush=True)
-        for result in measure(name):
+    for name in (n for each in asked for n in BENCHMARKS if each in (n, n.partition("-")[0])):
+        benchmark = import_module(f"benchmarks.{BENCHMARKS[name]}")
+        print(f"\n{name}: {benchmark.__doc__}", flush=True)
+        for result in measure(benchmark):
             print(f"  {result}", flush=True)
             missed |= result.is_missed
     sys.exit(missed)

@@ -70,6 +70,11 @@ def _channels(actor: Actor) -> QuerySet[Channel]:
     return found if actor.is_admin else found.none()
 
 
+def _alarms(actor: Actor) -> QuerySet[Any]:
+    found = actor.workspace.alarms.all()
+    return found if actor.sees_everything else found.none()
+
+
 def _entries(actor: Actor) -> QuerySet[Entry]:
     return Entry.objects.filter(document__in=_documents(actor))
 
@@ -87,6 +92,7 @@ KINDS = {
     "cik": IdKind("check key", lambda actor: actor.workspace.check_keys.all(), "CI ({name})"),
     "chn": IdKind("channel", _channels, search="name", page="channel"),
     "bat": IdKind("bulk approval", lambda actor: actor.workspace.batches.all(), "a bulk approval"),
+    "alm": IdKind("alarm", _alarms, "an alarm ({kind})", page="drift-alarm"),
     "wsp": IdKind("workspace", _workspace, page="workspace-settings", route=()),
     # A subject's own id is personal data, so it is neither shown here nor searched for by URL.
     "sub": IdKind("subject", lambda actor: actor.workspace.subjects.all(), "{id}"),
