@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from audit.digests import new_key
 from audit.fields import ID_LENGTH, id_field
+from memory import limits
 from memory.documents.models import new_stamp
 from memory.workspaces.models import Subject, Workspace
 
@@ -175,3 +176,32 @@ class Purge(models.Model):
 
     def __str__(self) -> str:
         return f"purge {self.pk}"
+
+
+class Disclosure(models.Model):
+    """Records were handed to someone outside, where no erasure reaches them."""
+
+    workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="disclosures")
+    #: What allowed it, such as an export of training data.
+    source = models.CharField(max_length=ID_LENGTH, unique=True)
+    recipient = models.CharField(max_length=limits.NAME_CHARACTERS)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.source
+
+
+class DisclosedRecord(models.Model):
+    """Ids only, with no foreign key: the recipient still has a record that is deleted here."""
+
+    disclosure = models.ForeignKey(Disclosure, models.CASCADE, related_name="records")
+    record = models.CharField(max_length=ID_LENGTH)
+    subject = models.CharField(max_length=ID_LENGTH, blank=True, db_index=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint("record", "disclosure", name="one_row_per_disclosed_record")
+        ]
+
+    def __str__(self) -> str:
+        return self.record

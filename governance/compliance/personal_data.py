@@ -22,3 +22,14 @@ declare(
     text="reason",
 )
 declare(models.Purge, nothing="id workspace requested_at done_at")
+declare(
+    models.Disclosure,
+    workspace="workspace",
+    nothing="id workspace source created_at",
+    text="recipient",
+)
+declare(
+    models.DisclosedRecord,
+    workspace="disclosure__workspace",
+    nothing="id disclosure record subject",
+)

@@ -84,7 +84,7 @@ def credit_of_entries(actor: Actor, document: Document) -> list[Credit]:
     # Opening a skill's file is using it, whatever the outcome says.
     uses = _places(scored[run].used.union(opened) for run, _, opened in servings)
     revisions = EntryRevision.objects.filter(entry__document=document)
-    since = dict(revisions.values_list("id", "version__number"))
+    since = {each: n for each, n in revisions.values_list("id", "version__number") if n}
 
     exposures = []
     for entry in snapshot(document).entries:

@@ -12,6 +12,7 @@ from governance.drift.statistics.effects import Codes, Sample
 from governance.drift.statistics.reward import composite
 from memory.documents import selectors as documents
 from memory.documents.models import Document
+from memory.documents.snapshots import UNNUMBERED
 from memory.formats.settings import Reward
 from memory.runs.models import Outcome, ServedVersion
 from memory.workspaces.actors import Actor
@@ -75,7 +76,9 @@ def scored_runs(actor: Actor, runs: Iterable[str]) -> dict[str, ScoredRun]:
 def scored_servings(document: Document) -> QuerySet[ServedVersion]:
     """The times that it was served to a run that has an outcome, oldest first."""
     has_outcome = Exists(Outcome.objects.filter(run=OuterRef("run")))
-    return document.servings.filter(has_outcome).order_by("version", "id")
+    # A trial's candidate was no version of it.
+    numbered = document.servings.exclude(version=UNNUMBERED)
+    return numbered.filter(has_outcome).order_by("version", "id")
 
 
 def as_sample(runs: Sequence[ScoredRun]) -> Sample:

@@ -38,6 +38,7 @@ BECAME = {
         Status.CHANGES_REQUESTED: "sent back",
         Status.CONFLICTED: "found a conflict in",
         Status.APPROVED: "gave the last approval needed to",
+        Status.ON_TRIAL: "put on trial",
         Status.APPLIED: "applied",
         Status.REJECTED: "closed",
         Status.WITHDRAWN: "withdrew",

@@ -15,7 +15,8 @@ from governance.proposals.models import (
     StoredChange,
     Verdict,
 )
-from memory.documents.models import Document
+from memory.documents import experiments
+from memory.documents.models import Document, Ending
 from memory.errors import Conflict, Refusal
 from memory.workspaces.actors import Actor
 
@@ -32,6 +33,7 @@ def move(actor: Actor, proposal: Proposal, status: Status, detail: str = "") -> 
     if proposal.is_drill and status in (Status.BLOCKED, Status.CONFLICTED):
         # Nobody would ever revise it.
         status, detail = Status.WITHDRAWN, "This was a drill, which could no longer be decided."
+    end_trial(actor, proposal)
     proposal.status, proposal.detail, proposal.status_since = status, detail, timezone.now()
     proposal.expires_at = None
     proposal.save()
@@ -39,6 +41,16 @@ def move(actor: Actor, proposal: Proposal, status: Status, detail: str = "") -> 
         drop_waiting_checks(proposal, f"The proposal was {status} first.")
     events.record(events.BECAME[status], actor, proposal, risk=proposal.risk)
     topics.status_changed(actor, proposal)
+
+
+def end_trial(actor: Actor, proposal: Proposal) -> None:
+    """Whatever takes a proposal off trial stops its candidate, and uses up its approvals."""
+    if proposal.status != Status.ON_TRIAL:
+        return
+    void_approvals(proposal)
+    experiment = proposal.latest_experiment
+    if proposal.document and experiment and not experiment.ended_at:
+        experiments.end(actor, proposal.document, Ending.PROPOSAL)
 
 
 def drop_waiting_checks(proposal: Proposal, why: str) -> None:

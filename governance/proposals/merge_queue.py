@@ -32,7 +32,7 @@ def apply_as_checked(approver: Actor, proposal_id: str) -> None:
 
 
 def _settle(actor: Actor, system: Actor, standing: Standing, *, is_checked: bool = False) -> bool:
-    """Apply the proposal or send it back. False means that it is waiting for checks."""
+    """Apply it, start its trial or send it back. False means that it is waiting for checks."""
     proposal = standing.proposal
     if checks.are_running(proposal):
         return False
@@ -51,10 +51,16 @@ def _settle(actor: Actor, system: Actor, standing: Standing, *, is_checked: bool
     if not is_checked and (outdated := checks.outdated(proposal)):
         checks.start(proposal, outdated)
         return False
-    if standing.is_met:
-        _apply(_last_approver(actor, standing), proposal, merged)
-    else:
+    if not standing.is_met:
         _send_back(system, standing)
+    elif (plan := proposal.current.trial_plan) and proposal.document:
+        approver = _last_approver(actor, standing)
+        publishing.start_trial(
+            approver, proposal.document, merged.entries, plan, source=proposal.id
+        )
+        lifecycle.move(approver, proposal, Status.ON_TRIAL)
+    else:
+        _apply(_last_approver(actor, standing), proposal, merged)
     return True
 
 

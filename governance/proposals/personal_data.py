@@ -16,7 +16,8 @@ declare(
     models.Revision,
     workspace="proposal__workspace",
     subject="proposal__subject",
-    nothing="id proposal number author base_version evidence counts encoding created_at",
+    nothing="id proposal number author base_version evidence counts encoding trial is_reissue "
+    "created_at",
     text="rationale",
     name="path",
     derived="digest_key digest",

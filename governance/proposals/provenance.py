@@ -74,6 +74,7 @@ def origins_of_entries(
             "id", "version"
         )
     }
-    versions = documents.versions(actor, document).filter(id__in=set(version_of.values()))
+    versions = documents.versions(actor, document, with_candidates=True)
+    versions = versions.filter(id__in=set(version_of.values()))
     origins = {origin.version.id: origin for origin in origins_of_versions(actor, versions)}
     return {revision: origins[version] for revision, version in version_of.items()}

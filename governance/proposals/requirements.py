@@ -7,7 +7,15 @@ from functools import cached_property
 from django.template.defaultfilters import pluralize
 
 from governance.proposals import outside
-from governance.proposals.models import Check, CheckStatus, Decision, Finding, Proposal, Verdict
+from governance.proposals.models import (
+    Check,
+    CheckStatus,
+    Decision,
+    Finding,
+    Proposal,
+    Status,
+    Verdict,
+)
 from governance.verifiers.base import Severity
 from memory.workspaces.policy import BrokenPolicy, Policy
 
@@ -88,7 +96,13 @@ class Standing:
             policy = self.proposal.workspace.policy
         except BrokenPolicy as broken:
             return [Requirement("policy", State.ERRORED, broken.detail)]
-        found = [self._checks(policy), self._warnings(), self._agent(), self._objections()]
+        found = [
+            self._checks(policy),
+            self._warnings(),
+            self._agent(),
+            self._trial(),
+            self._objections(),
+        ]
         return [*filter(None, found), self._approvals(policy)]
 
     @property
@@ -146,6 +160,17 @@ class Standing:
                 "The agent's pace jumped, so its proposals are held until a reviewer resumes it"
             )
             return Requirement("agent", State.UNMET, detail)
+        return None
+
+    def _trial(self) -> Requirement | None:
+        proposal = self.proposal
+        is_to_start = (
+            proposal.current.trial and proposal.is_open and proposal.status != Status.ON_TRIAL
+        )
+        if is_to_start and proposal.document and proposal.document.experiment:
+            return Requirement(
+                "trial", State.UNMET, "Another trial on this document must end first"
+            )
         return None
 
     def _objections(self) -> Requirement | None:

@@ -1,5 +1,6 @@
 """A revision's changes: storing them, reading them back, and merging them into a version."""
 
+import json
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -33,6 +34,8 @@ def changes_of(revision: Revision) -> list[Change]:
 def digest_of(revision: Revision, changes: Sequence[Change]) -> str:
     """What a decision commits to: everything that applying the revision would write."""
     parts = [revision.path, revision.encoding]
+    if revision.trial:
+        parts.append(json.dumps(revision.trial, sort_keys=True))
     for change in changes:
         value = change.value or EntryData("", "", "")
         parts += [change.op, change.entry, change.base, change.anchor, value.before, value.after]
@@ -45,7 +48,7 @@ def keeping_ids(changes: Sequence[Change], earlier: Sequence[Change]) -> list[Ch
 
     def identity(change: Change, value: EntryData) -> tuple[object, ...]:
         target = change.entry if change.op is Op.REPLACE else ""
-        return target, value.path, value.body, value.blob
+        return target, value.path, value.body, value.blob, value.encoding, value.executable
 
     def writes(change: Change) -> bool:
         return change.op in (Op.ADD, Op.REPLACE)

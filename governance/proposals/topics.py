@@ -19,6 +19,7 @@ _BECAME = {
         Status.BLOCKED: "A proposal was blocked",
         Status.CHANGES_REQUESTED: "Changes to a proposal were requested",
         Status.CONFLICTED: "A proposal conflicts with the live document",
+        Status.ON_TRIAL: "A proposal went on trial",
         Status.APPLIED: "A proposal was applied",
         Status.REJECTED: "A proposal was rejected",
         Status.WITHDRAWN: "A proposal was withdrawn",

@@ -171,7 +171,9 @@ def conclude(system: Actor, proposal: Proposal) -> None:
     elif proposal.is_open and proposal.status != Status.CONFLICTED:
         standing = Standing(proposal)
         proposal.risk, _ = risk.assess(proposal, standing.findings)
-        status = Status.PENDING
+        # A result that comes late ends a trial only if it finds something.
+        goes_on = proposal.status == Status.ON_TRIAL and not standing.open_warnings
+        status = Status.ON_TRIAL if goes_on else Status.PENDING
         if standing.blocks:
             status = Status.BLOCKED
         elif any(each.revision_id == proposal.current_id for each in standing.objections):

@@ -7,7 +7,7 @@ from guardian.shortcuts import assign_perm
 
 from audit import ledger
 from memory.cleaning import clean_note
-from memory.documents import events, publishing, selectors
+from memory.documents import events, experiments, publishing, selectors
 from memory.documents.models import REVIEW_PERMISSION, Document, DocumentGrant
 from memory.documents.snapshots import snapshot
 from memory.errors import Conflict
@@ -24,7 +24,7 @@ def set_baseline(actor: Actor, reference: str, number: int) -> Document:
         document = selectors.document(actor, reference)
         selectors.require_review(actor, document, "set a baseline")
         document.baseline = snapshot(document, number).number
-        document.save_changed("baseline")
+        experiments.save_changed(actor, document, "baseline")
         events.BASELINE_SET.record(actor, document.id, document=document.id, version=number)
     return document
 
@@ -37,7 +37,7 @@ def set_lock(actor: Actor, reference: str, entry_id: str, *, lock: bool) -> Docu
         if entry.locked != lock:
             entry.locked = lock
             entry.save(update_fields=["locked"])
-            document.save_changed()
+            experiments.save_changed(actor, document)
             event = events.ENTRY_LOCKED if lock else events.ENTRY_UNLOCKED
             event.record(actor, document.id, document=document.id, entry=entry.id)
     return document
@@ -66,7 +66,7 @@ def revoke(actor: Actor, reference: str, entry_id: str, reason: str) -> Document
             remaining = merge(Kind(document.kind), live, removal).entries
             publishing.publish(actor, document, remaining, source=entry.id)
         else:
-            document.save_changed()
+            experiments.save_changed(actor, document)
     return document
 
 

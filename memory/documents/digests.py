@@ -5,6 +5,7 @@ import json
 from collections.abc import Iterable
 
 from audit.digests import keyed_digest
+from memory.documents.models import Experiment
 from memory.formats.entries import EntryData
 
 
@@ -27,3 +28,9 @@ def version_digest(slots: Iterable[tuple[str, str, str]]) -> str:
 def scope_digest(kind: str, subject_id: str | None) -> str:
     """What decides how a document is served, and in whose runs. Neither part is personal."""
     return hashlib.sha256(json.dumps([kind, subject_id]).encode()).hexdigest()
+
+
+def terms_digest(experiment: Experiment) -> str:
+    """What decides who gets a trial's candidate, for how long, and how it is judged."""
+    terms, end = json.dumps(experiment.terms, sort_keys=True), int(experiment.ends_at.timestamp())
+    return keyed_digest(experiment.key, terms, str(end))

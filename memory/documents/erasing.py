@@ -1,9 +1,9 @@
 """The only writes that alter or delete a version. Callers hold the lock, and have authorized."""
 
 from audit.digests import new_key
-from memory.documents import events
+from memory.documents import events, experiments
 from memory.documents.digests import entry_digest
-from memory.documents.models import Document, Entry, EntryRevision
+from memory.documents.models import Document, Ending, Entry, EntryRevision
 from memory.documents.snapshots import snapshot
 from memory.formats.entries import EntryData
 from memory.workspaces.actors import Actor
@@ -26,7 +26,7 @@ def save_redacted(actor: Actor, revision: EntryRevision) -> bool:
         ),
     )
     revision.save()
-    document.save_changed()
+    experiments.save_changed(actor, document)
     events.ENTRY_REDACTED.record(
         actor,
         document.id,
@@ -39,6 +39,7 @@ def save_redacted(actor: Actor, revision: EntryRevision) -> bool:
 
 
 def erase(actor: Actor, document: Document) -> None:
+    experiments.end(actor, document, Ending.DOCUMENT)
     events.ERASED.record(actor, document.id, document=document.id)
     document.delete()
 
@@ -47,7 +48,7 @@ def set_restricted(actor: Actor, entry: Entry, restricted: bool) -> bool:
     """Keep an entry from agents, or stop doing so. Is it in the live version?"""
     entry.restricted = restricted
     entry.save(update_fields=["restricted"])
-    entry.document.save_changed()
+    experiments.save_changed(actor, entry.document)
     event = events.ENTRY_RESTRICTED if restricted else events.ENTRY_UNRESTRICTED
     event.record(actor, entry.document_id, document=entry.document_id, entry=entry.id)
     return any(each.id == entry.id for each in snapshot(entry.document).entries)

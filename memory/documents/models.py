@@ -1,4 +1,5 @@
 import secrets
+from functools import cached_property
 
 from django.db import models
 from django.db.models import Q, Value
@@ -7,9 +8,11 @@ from django.urls import reverse
 from django.utils import timezone
 from guardian.models import UserObjectPermissionBase
 
+from audit.digests import new_key
 from audit.fields import ID_LENGTH, id_field
 from memory import limits
 from memory.formats.entries import Kind
+from memory.formats.trials import TrialPlan
 from memory.workspaces.models import Agent, Subject, Workspace
 
 KIND_CHOICES = [(kind.value, "core block" if kind is Kind.CORE else kind.value) for kind in Kind]
@@ -34,6 +37,8 @@ class Document(models.Model):
     baseline = models.PositiveIntegerField(default=1)
     #: Replaced whenever anything about the document changes. Caches and checks are keyed on it.
     stamp = models.CharField(max_length=16, default=new_stamp)
+    #: Its trial, until that ends. Having it here spares all other runs a query.
+    experiment = models.CharField(max_length=ID_LENGTH, blank=True)
     #: Where it was imported from and how that was encoded, so that an export gives the same file.
     path = models.CharField(max_length=limits.PATH_CHARACTERS, blank=True)
     encoding = models.CharField(max_length=20, default="utf-8")
@@ -66,8 +71,9 @@ class Document(models.Model):
         return reverse("document", args=[self.workspace.slug, self.id])
 
     def save_changed(self, *fields: str) -> None:
-        self.stamp, self.updated_at = new_stamp(), timezone.now()
-        self.save(update_fields=[*fields, "stamp", "updated_at"])
+        """Call it through ``experiments.save_changed``, which logs the end of a trial."""
+        self.stamp, self.updated_at, self.experiment = new_stamp(), timezone.now(), ""
+        self.save(update_fields=[*fields, "stamp", "updated_at", "experiment"])
 
 
 class DocumentGrant(UserObjectPermissionBase):
@@ -76,10 +82,16 @@ class DocumentGrant(UserObjectPermissionBase):
     content_object = models.ForeignKey(Document, models.CASCADE, related_name="grants")
 
 
+class NumberedVersions(models.Manager["Version"]):
+    def get_queryset(self) -> models.QuerySet["Version"]:
+        return super().get_queryset().exclude(number=None)
+
+
 class Version(models.Model):
     id = id_field("ver")
     document = models.ForeignKey(Document, models.CASCADE, related_name="versions")
-    number = models.PositiveIntegerField()
+    #: A trial's candidate has none.
+    number = models.PositiveIntegerField(null=True)
     parent = models.ForeignKey("self", models.CASCADE, null=True, related_name="+")
     #: ``[entry revision, spacing before, spacing after]`` for each entry, in order.
     layout = models.JSONField()
@@ -88,11 +100,14 @@ class Version(models.Model):
     author = models.CharField(max_length=ID_LENGTH)
     created_at = models.DateTimeField(default=timezone.now)
 
+    with_candidates = models.Manager()
+    objects = NumberedVersions()
+
     class Meta:
         constraints = [models.UniqueConstraint("document", "number", name="one_version_per_number")]
 
     def __str__(self) -> str:
-        return f"version {self.number}"
+        return f"version {self.number}" if self.number else "a trial's candidate"
 
 
 class Entry(models.Model):
@@ -134,3 +149,68 @@ class EntryRevision(EntryContent):
 
     def __str__(self) -> str:
         return self.id
+
+
+class Ending(models.TextChoices):
+    WINDOW = "window", "It ran for its whole window."
+    GUARD = "guard", "It breached a guard."
+    DOCUMENT = "document", "The document or the candidate changed."
+    PROPOSAL = "proposal", "Its proposal was changed, sent back or closed."
+    STOPPED = "stopped", "A reviewer stopped it."
+
+
+class Experiment(models.Model):
+    """A trial: for a while, some subjects get a candidate in place of the live version."""
+
+    id = id_field("exp")
+    document = models.ForeignKey(Document, models.CASCADE, related_name="experiments")
+    candidate = models.OneToOneField(Version, models.CASCADE, related_name="experiment")
+    #: A TrialPlan.
+    terms = models.JSONField()
+    #: Keys the hash that picks a subject's arm.
+    key = models.CharField(max_length=64, default=new_key)
+    started_at = models.DateTimeField()
+    ends_at = models.DateTimeField()
+    ended_at = models.DateTimeField(null=True)
+    ending = models.CharField(max_length=10, choices=Ending, blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                "document", condition=Q(ended_at=None), name="one_trial_per_document"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.id
+
+    def get_absolute_url(self) -> str:
+        return reverse("trial", args=[self.document.workspace.slug, self.id])
+
+    @cached_property
+    def plan(self) -> TrialPlan:
+        return TrialPlan.model_validate(self.terms)
+
+    @property
+    def is_running(self) -> bool:
+        return self.ended_at is None and timezone.now() < self.ends_at
+
+
+class Arm(models.TextChoices):
+    CONTROL = "control"
+    CANDIDATE = "candidate"
+
+
+class Assignment(models.Model):
+    """The arm that a run was in."""
+
+    experiment = models.ForeignKey(Experiment, models.CASCADE, related_name="assignments")
+    #: Runs are a layer above. Once one is deleted, its id here leads to nothing.
+    run = models.CharField(max_length=ID_LENGTH)
+    arm = models.CharField(max_length=10, choices=Arm)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("run", "experiment", name="one_arm_per_run")]
+
+    def __str__(self) -> str:
+        return self.arm

@@ -5,7 +5,7 @@ declare(
     models.Document,
     workspace="workspace",
     nothing="id workspace kind owner subject version baseline stamp encoding created_at "
-    "updated_at retired_at",
+    "updated_at retired_at experiment",
     subject="subject",
     name="name path",
 )
@@ -38,4 +38,12 @@ declare(
     name="path",
     bytes="blob",
     derived="digest_key digest",
+)
+declare(
+    models.Experiment,
+    workspace="document__workspace",
+    nothing="id document candidate terms key started_at ends_at ended_at ending",
+)
+declare(
+    models.Assignment, workspace="experiment__document__workspace", nothing="id experiment run arm"
 )

@@ -4,16 +4,18 @@ Callers hold the workspace's lock and have done the authorizing; an import contr
 """
 
 from collections.abc import Sequence
+from datetime import timedelta
 
 from django.utils import timezone
 
 from audit.digests import new_key
-from memory.documents import events
-from memory.documents.digests import entry_digest, scope_digest, version_digest
-from memory.documents.models import Document, Entry, EntryRevision, Version
+from memory.documents import events, experiments
+from memory.documents.digests import entry_digest, scope_digest, terms_digest, version_digest
+from memory.documents.models import Document, Entry, EntryRevision, Experiment, Version
 from memory.documents.snapshots import in_batches
 from memory.errors import Forbidden
 from memory.formats.entries import EntryData
+from memory.formats.trials import TrialPlan
 from memory.workspaces.actors import Actor
 from memory.workspaces.models import Agent, Subject
 
@@ -36,16 +38,10 @@ def publish(
     # The operator may only revoke, as when a restore applies a person's revocation again.
     if actor.member is None and not (actor.is_admin and source.startswith("ent_")):
         raise Forbidden("Only a person's decision changes a document.")
-    version = document.versions.create(
-        number=document.version + 1,
-        parent=document.versions.filter(number=document.version).only("id", "document").first(),
-        layout=[[entry.revision, entry.before, entry.after] for entry in entries],
-        source=source,
-        author=actor.id,
-    )
-    digests = _store_revisions(version, entries)
-    document.version = version.number
-    document.save_changed("version", "path", "encoding")
+    number = document.version + 1
+    version, digest = _store_version(actor, document, entries, source, number)
+    document.version = number
+    experiments.save_changed(actor, document, "version", "path", "encoding")
     events.VERSION_PUBLISHED.record(
         actor,
         document.id,
@@ -53,31 +49,78 @@ def publish(
         version=version.number,
         source=source,
         scope=scope_digest(document.kind, document.subject_id),
-        digest=version_digest(
-            (digests[each.revision], each.before, each.after) for each in entries
-        ),
+        digest=digest,
     )
     return version
+
+
+def start_trial(
+    actor: Actor, document: Document, entries: Sequence[EntryData], plan: TrialPlan, *, source: str
+) -> Experiment:
+    """Serve these entries to a share of subjects. The live version stays as it is."""
+    if actor.member is None:
+        raise Forbidden("Only a person's decision starts a trial.")
+    candidate, digest = _store_version(actor, document, entries, source, None)
+    experiment = document.experiments.create(
+        candidate=candidate,
+        terms=plan.model_dump(),
+        started_at=candidate.created_at,
+        ends_at=candidate.created_at + timedelta(days=plan.days),
+    )
+    document.experiment = experiment.id
+    document.save(update_fields=["experiment"])
+    events.TRIAL_STARTED.record(
+        actor,
+        document.id,
+        document=document.id,
+        experiment=experiment.id,
+        source=source,
+        share=plan.share,
+        days=plan.days,
+        terms=terms_digest(experiment),
+        digest=digest,
+    )
+    return experiment
 
 
 def attach(actor: Actor, document: Document, agent: Agent) -> None:
     """Serve it to one more agent. From then on it is shared, and no longer anyone's own."""
     document.agents.add(agent)
     document.owner = None
-    document.save_changed("owner")
+    experiments.save_changed(actor, document, "owner")
     events.ATTACHED.record(actor, document.id, document=document.id, agent=agent.id)
 
 
 def detach(actor: Actor, document: Document, agent: Agent) -> None:
     document.agents.remove(agent)
-    document.save_changed()
+    experiments.save_changed(actor, document)
     events.DETACHED.record(actor, document.id, document=document.id, agent=agent.id)
 
 
 def retire(actor: Actor, document: Document) -> None:
     document.retired_at = timezone.now()
-    document.save_changed("retired_at")
+    experiments.save_changed(actor, document, "retired_at")
     events.RETIRED.record(actor, document.id, document=document.id)
+
+
+def _store_version(
+    actor: Actor, document: Document, entries: Sequence[EntryData], source: str, number: int | None
+) -> tuple[Version, str]:
+    """The version, and its digest."""
+    version = document.versions.create(
+        number=number,
+        parent=document.versions.filter(number=document.version).only("id", "document").first(),
+        layout=[[entry.revision, entry.before, entry.after] for entry in entries],
+        source=source,
+        author=actor.id,
+    )
+    digests = _store_revisions(version, entries)
+    if number and document.experiments.exists():
+        # Text that was only ever on trial counts as brought in by the version that adopts it.
+        for ids in in_batches(list(digests)):
+            EntryRevision.objects.filter(id__in=ids, version__number=None).update(version=version)
+    slots = ((digests[each.revision], each.before, each.after) for each in entries)
+    return version, version_digest(slots)
 
 
 def _store_revisions(version: Version, entries: Sequence[EntryData]) -> dict[str, str]:

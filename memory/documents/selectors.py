@@ -107,9 +107,12 @@ def export(actor: Actor, document: Document, number: int | None = None) -> Expor
     )
 
 
-def versions(actor: Actor, document: Document) -> QuerySet[Version]:
+def versions(
+    actor: Actor, document: Document, *, with_candidates: bool = False
+) -> QuerySet[Version]:
+    stored = Version.with_candidates if with_candidates else Version.objects
     visible = documents(actor, with_retired=True).filter(id=document.id)
-    return Version.objects.filter(document__in=visible).defer("layout").order_by("-number")
+    return stored.filter(document__in=visible).defer("layout").order_by("-number")
 
 
 def entry(actor: Actor, document: Document, entry_id: str) -> Entry:

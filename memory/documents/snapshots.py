@@ -16,6 +16,8 @@ from memory.documents.models import Document, EntryRevision
 from memory.errors import NotFound
 from memory.formats.entries import EntryData
 
+#: Stands for a trial's candidate wherever a version's number is expected.
+UNNUMBERED = 0
 CACHE_BYTES = 64 * limits.MIB
 _BYTES_PER_ENTRY = 400
 _IDS_PER_QUERY = 5_000
@@ -51,6 +53,10 @@ def snapshot(document: Document | None, number: int | None = None) -> Snapshot:
     return _load(document, document.version if number is None else number)
 
 
+def candidate_snapshot(document: Document, version_id: str) -> Snapshot:
+    return _load(document, UNNUMBERED, version_id)
+
+
 def in_batches(ids: list[str]) -> Iterable[list[str]]:
     """SQLite limits the parameters of one query."""
     return (ids[start : start + _IDS_PER_QUERY] for start in range(0, len(ids), _IDS_PER_QUERY))
@@ -76,11 +82,12 @@ def _size(found: Snapshot) -> int:
 
 @cached(
     LRUCache(CACHE_BYTES, getsizeof=_size),
-    key=lambda document, number: (document.stamp, number),
+    key=lambda document, number, version_id="": (document.stamp, number, version_id),
     lock=threading.Lock(),
 )
-def _load(document: Document, number: int) -> Snapshot:
-    layout = document.versions.filter(number=number).values_list("layout", flat=True).first()
+def _load(document: Document, number: int, version_id: str = "") -> Snapshot:
+    which = Q(id=version_id) if version_id else Q(number=number)
+    layout = document.versions.filter(which).values_list("layout", flat=True).first()
     if layout is None:
         raise NotFound(f"{document} has no version {number}; its newest is {document.version}.")
     columns = ("id", "entry", "body", "path", "blob", "encoding", "executable")

@@ -36,6 +36,7 @@ class Ranker(Setting):
     entities: Weight = 0.2
     recency: Weight = 0.02
     importance: Weight = 0.1
+    usefulness: Weight = 0
     half_life_days: Annotated[float, Field(ge=0.001, le=36_500)] = 30
 
 

@@ -6,7 +6,7 @@ one row, and erasing that row leaves no term behind. Only hashes and numbers are
 
 import threading
 from collections import OrderedDict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import compress, islice
 from typing import Any, NamedTuple
 
@@ -85,6 +85,13 @@ class ScopeIndex:
 
     def __getitem__(self, column: str) -> NDArray[Any]:
         return self._columns[column].values
+
+    def spread(self, values: Mapping[str, float]) -> NDArray[np.float32]:
+        """A column of these values by record id, with 0 for every other record."""
+        column = np.zeros(len(self.ids), np.float32)
+        for record_id in values.keys() & self._positions.keys():
+            column[self._positions[record_id]] = values[record_id]
+        return column
 
     @property
     def size_in_bytes(self) -> int:

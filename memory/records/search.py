@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from datetime import datetime
@@ -19,7 +19,7 @@ from memory.documents.models import Document
 from memory.documents.selectors import setting
 from memory.errors import TooLarge
 from memory.formats.settings import Ranker
-from memory.records import selectors
+from memory.records import selectors, usefulness
 from memory.records.embedding import mark_of
 from memory.records.index import KIND_CODES, ScopeIndex, index_of
 from memory.records.models import Record
@@ -59,7 +59,7 @@ def search(
     limit: int = 10,
     ranker: Ranker | None = None,
 ) -> list[Hit]:
-    """With a blank query, records rank by recency and importance alone."""
+    """With a blank query, records rank by recency, importance and usefulness alone."""
     if len(query) > limits.QUERY_CHARACTERS:
         raise TooLarge(f"A query has at most {limits.QUERY_CHARACTERS:,} characters.")
     # The order is that of the locks below, and puts a subject's own first among equals.
@@ -69,11 +69,12 @@ def search(
     ranker = ranker or _ranker_of(actor, agent)
     model = embedder.current(wait=False)
     vector = _embedded(model, query) if model and query.strip() and ranker.meaning else None
+    useful = usefulness.so_far(agent, subject) if ranker.usefulness else {}
     indexes = [index_of(scope, mark_of(model)) for scope in scopes]
     with ExitStack() as held:
         for index in indexes:
             held.enter_context(index.lock)
-        ranked = _Together(indexes).rank(query, vector, ranker, kinds, limit)
+        ranked = _Together(indexes).rank(query, vector, ranker, useful, kinds, limit)
     # Whatever an index believes, only what the database still calls live is served.
     live = {each.id: each for each in _servable(timezone.now(), *ranked)}
     return [Hit(live[record_id], parts) for record_id, parts in ranked.items() if record_id in live]
@@ -119,7 +120,13 @@ class _Together:
         self.live: Mask = self._column("live") & (self._column("expires") > self.now)
 
     def rank(
-        self, query: str, vector: Vectors | None, ranker: Ranker, kinds: Collection[str], limit: int
+        self,
+        query: str,
+        vector: Vectors | None,
+        ranker: Ranker,
+        useful: Mapping[str, float],
+        kinds: Collection[str],
+        limit: int,
     ) -> dict[str, dict[str, float]]:
         wanted = self.live
         if kinds:
@@ -131,6 +138,9 @@ class _Together:
         freshness = ranking.freshness(self._column("occurred"), self.now, ranker.half_life_days)
         parts["recency"] = ranker.recency * freshness
         parts["importance"] = ranker.importance * self._column("importance")
+        if ranker.usefulness:
+            past = _joined([index.spread(useful) for index in self.indexes])
+            parts["usefulness"] = ranker.usefulness * past
         # The 1 keeps a wanted record in the running even if every part gave it nothing.
         totals = np.where(wanted, sum(parts.values(), np.float32(1)), 0).astype(np.float32)
         return {

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from html import escape
 
 from memory.documents.models import Document
-from memory.documents.snapshots import snapshot
+from memory.documents.snapshots import Snapshot
 from memory.formats.entries import EntryData, Kind
 from memory.formats.merge import render
 from memory.formats.skills import front_matter
@@ -26,9 +26,9 @@ def in_prompt_order(documents: Iterable[Document]) -> list[Document]:
     )
 
 
-def system_text(served: Sequence[tuple[Document, int]]) -> str:
+def system_text(served: Iterable[tuple[Document, Snapshot]]) -> str:
     """Each version whole, except what has been revoked; of a skill, its name and description."""
-    return prompt_of((each, snapshot(each, number).servable) for each, number in served)
+    return prompt_of((each, contents.servable) for each, contents in served)
 
 
 def prompt_of(served: Iterable[tuple[Document, Sequence[EntryData]]]) -> str:

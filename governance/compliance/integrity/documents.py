@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from django.db.models import Q
+
 from governance.compliance.integrity.histories import Step
 from memory.documents import events
-from memory.documents.digests import entry_digest, scope_digest, version_digest
+from memory.documents.digests import entry_digest, scope_digest, terms_digest, version_digest
 from memory.documents.models import Document, EntryRevision
 from memory.formats.entries import EntryData
 
@@ -25,6 +27,8 @@ REPLAYED = frozenset(
         events.ENTRY_REDACTED,
         events.ENTRY_RESTRICTED,
         events.ENTRY_UNRESTRICTED,
+        events.TRIAL_STARTED,
+        events.TRIAL_ENDED,
     )
 )
 #: A skill's files can be large.
@@ -43,6 +47,9 @@ class _Expected:
     locked: set[str] = field(default_factory=set)
     revoked: set[str] = field(default_factory=set)
     restricted: set[str] = field(default_factory=set)
+    experiment: str = ""
+    #: For each trial, the digest of its terms and why it ended.
+    trials: dict[str, tuple[str, str]] = field(default_factory=dict)
 
     def apply(self, step: Step) -> None:
         data = step.data
@@ -71,6 +78,12 @@ class _Expected:
                 self.restricted.add(data["entry"])
             case events.ENTRY_UNRESTRICTED.name:
                 self.restricted.discard(data["entry"])
+            case events.TRIAL_STARTED.name:
+                self.experiment = data["experiment"]
+                self.trials[self.experiment] = data["terms"], ""
+            case events.TRIAL_ENDED.name:
+                terms, _ = self.trials.get(data["experiment"], ("", ""))
+                self.experiment, self.trials[data["experiment"]] = "", (terms, data["why"])
 
 
 def faults(document: Document | None, steps: Sequence[Step]) -> Iterator[str]:
@@ -93,7 +106,7 @@ def faults(document: Document | None, steps: Sequence[Step]) -> Iterator[str]:
 def _state_faults(document: Document, expected: _Expected) -> Iterator[str]:
     if document.version != expected.version:
         yield f"Version {document.version} is live, but {expected.version} was published last."
-    if document.versions.count() > expected.version:
+    if document.versions.count() > expected.version + len(expected.trials):
         yield "It has a version that was never published."
     entries = document.entries.values_list("id", flat=True)
     scope = scope_digest(document.kind, document.subject_id)
@@ -106,8 +119,20 @@ def _state_faults(document: Document, expected: _Expected) -> Iterator[str]:
         "list of locked entries": set(entries.filter(locked=True)) == expected.locked,
         "list of revoked entries": set(entries.exclude(revoked_at=None)) == expected.revoked,
         "list of restricted entries": set(entries.filter(restricted=True)) == expected.restricted,
+        "running trial": document.experiment == expected.experiment,
+        "list of trials": _trials_of(document) == expected.trials,
     }
     yield from (f"Its {what} differs from the log." for what, same in agrees.items() if not same)
+
+
+def _trials_of(document: Document) -> dict[str, tuple[str, str]] | None:
+    try:
+        return {
+            each.id: (terms_digest(each), each.ending if each.ended_at else "")
+            for each in document.experiments.all()
+        }
+    except ValueError:
+        return None
 
 
 def _text_faults(document: Document, steps: Sequence[Step]) -> Iterator[str]:
@@ -127,8 +152,12 @@ def _text_faults(document: Document, steps: Sequence[Step]) -> Iterator[str]:
             digests[data["revision"]] = data["before"]
         elif name == events.VERSION_PUBLISHED.name:
             number = data["version"]
-            if _digest_of_version(document, number, digests) != data["digest"]:
+            if _digest_of_version(document, Q(number=number), digests) != data["digest"]:
                 yield f"Version {number} is not what was approved."
+        elif name == events.TRIAL_STARTED.name:
+            candidate = Q(experiment=data["experiment"], number=None)
+            if _digest_of_version(document, candidate, digests) != data["digest"]:
+                yield f"The candidate of trial {data['experiment']} is not what was approved."
 
 
 def _digest_of(row: EntryRevision) -> str | None:
@@ -142,9 +171,9 @@ def _digest_of(row: EntryRevision) -> str | None:
         return None
 
 
-def _digest_of_version(document: Document, number: int, digests: dict[str, str]) -> str | None:
+def _digest_of_version(document: Document, which: Q, digests: dict[str, str]) -> str | None:
     try:
-        layout = document.versions.filter(number=number).values_list("layout", flat=True)[0]
+        layout = document.versions.filter(which).values_list("layout", flat=True)[0]
         return version_digest((digests[each], before, after) for each, before, after in layout)
     except (LookupError, ValueError, TypeError):
         return None

@@ -8,6 +8,7 @@ from typing import Any
 from django.db.models import DateTimeField, QuerySet
 
 from audit.registry import Holds
+from governance.compliance import disclosures
 from governance.compliance.models import Item
 from governance.compliance.rights import grouping, scanning
 from memory.documents.models import Document, EntryRevision
@@ -86,4 +87,7 @@ def _recipients(stored: QuerySet[Any]) -> dict[str, set[str]]:
         for pk, name in stored.values_list("pk", lookup).distinct():
             if name:
                 names[pk].add(name)
+    if stored.model is Record:
+        for pk, name in disclosures.recipients_of(list(stored.values_list("pk", flat=True))):
+            names[pk].add(name)
     return names

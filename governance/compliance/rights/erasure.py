@@ -6,7 +6,7 @@ from collections.abc import Collection
 from django.db.models import Count, F, Model, Q
 from django.utils import timezone
 
-from governance.compliance import events, purging
+from governance.compliance import disclosures, events, purging
 from governance.compliance.models import Item, RequestStatus, SubjectRequest, Why
 from governance.compliance.rights import (
     exporting,
@@ -172,6 +172,7 @@ def _tally(request: SubjectRequest) -> dict[str, object]:
         "counts": counts,
         "kept": list(kept.values_list("group", flat=True).distinct()),
         "identifiers_excluded": len(identifiers.intersection(request.excluded)),
+        "disclosures": disclosures.concerning(request),
         "erased_at": timezone.now().isoformat(),
     }
 

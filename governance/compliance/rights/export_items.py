@@ -6,6 +6,7 @@ from typing import Any
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from governance.compliance import disclosures
 from governance.compliance.models import Item, SubjectRequest, Why
 from governance.compliance.rights import grouping, progress, scanning, search
 from governance.compliance.rights.cutting import Cutter
@@ -35,6 +36,7 @@ def about(request: SubjectRequest) -> dict[str, Any]:
         "controller": policy.controller,
         "purposes": policy.processing_purposes,
         "other_recipients": policy.other_recipients,
+        "disclosures": disclosures.concerning(request),
         "retention_days": policy.retention_days(),
     }
 

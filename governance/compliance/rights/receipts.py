@@ -96,6 +96,7 @@ def _receipt(request: SubjectRequest, residue: list[str]) -> dict[str, Any]:
         "identifiers_excluded": request.result["identifiers_excluded"],
         "always_kept": _ALWAYS_KEPT,
         "residue": residue,
+        "disclosures": request.result.get("disclosures", []),
         "out_of_reach": _OUT_OF_REACH
         + ([_ON_POSTGRESQL] if connection.vendor == "postgresql" else []),
     }

@@ -13,7 +13,7 @@ from governance.compliance.rights import scanning
 from governance.compliance.rights.cutting import MARK, Cutter
 from governance.proposals.actions.aftermath import ask_for_second_look, reseal
 from governance.proposals.models import Revision, StoredChange
-from memory.documents import erasing
+from memory.documents import erasing, experiments
 from memory.documents.models import Document, EntryContent, EntryRevision, new_stamp
 from memory.errors import Conflict, Invalid
 from memory.records import scopes
@@ -63,7 +63,7 @@ class Rewriter:
                 if erasing.save_redacted(self.actor, row):
                     ask_for_second_look(self.actor, row.entry, "redacted")
             case Document():
-                row.save_changed(*values)
+                experiments.save_changed(self.actor, row, *values)
             case _:
                 row.save(update_fields=list(values))
         if isinstance(row, StoredChange):

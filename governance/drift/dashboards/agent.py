@@ -227,7 +227,7 @@ class AgentCharts:
             document__in=distances.watched(self.actor).filter(agents=self.agent),
             created_at__range=oversight.span(len(self.dates)),
         )
-        newest: dict[date, dict[str, int]] = defaultdict(dict)
+        newest: dict[date, dict[str, int | None]] = defaultdict(dict)
         rows = versions.order_by("number").values_list("created_at", "document__name", "number")
         for at, name, number in rows:
             newest[at.date()][name] = number

@@ -24,6 +24,7 @@ def charts(actor: Actor, document: Document, points: Sequence[Point], limit: flo
     links = {
         version.number - numbers[0]: _address(actor, document, version.source)
         for version in versions.filter(number__lte=numbers[-1])
+        if version.number
     }
     marks = {numbers.index(document.baseline): "Baseline"} if document.baseline in numbers else {}
     return [

@@ -73,6 +73,8 @@ def why_not_clean(actor: Actor, standing: Standing) -> str:
         "It needs more than your approval.": len(others) + 1 < needed,
         "It has to be read on its own page.": proposal.purpose != Purpose.EDIT
         or proposal.is_drill
+        or proposal.current.trial
+        or proposal.current.is_reissue
         or proposal.detail,
     }
     return next((reason for reason, holds in reasons.items() if holds), "")

@@ -26,6 +26,7 @@ _WHY_NOT_APPROVABLE: dict[str, str] = {
     Status.CHANGES_REQUESTED: "Changes were requested. It needs a new revision, or the "
     "objection lifted.",
     Status.APPROVED: "It is already approved, and is being checked against the live document.",
+    Status.ON_TRIAL: "It is on trial. It can be adopted once that has ended.",
 }
 
 
@@ -116,7 +117,7 @@ def why_not_decider(actor: Actor, proposal: Proposal) -> str:
     # Whoever corrects an agent's proposal is still the person who checks the agent.
     if actor.workspace.solo or proposal.agent_id:
         return ""
-    if proposal.revisions.filter(author=actor.id).exists():
+    if proposal.revisions.filter(author=actor.id, is_reissue=False).exists():
         return "You are an author of this proposal, so someone else must decide on it."
     return ""
 
@@ -209,7 +210,7 @@ def _turn_down(actor: Actor, proposal: Proposal, verdict: Verdict, reason: str) 
     if proposal.status == Status.CHECKING:
         raise Conflict(_WHY_NOT_APPROVABLE[proposal.status], code=proposal.status)
     _record(actor, proposal, verdict, reason)
-    if proposal.status in (Status.PENDING, Status.APPROVED):
+    if proposal.status in (Status.PENDING, Status.APPROVED, Status.ON_TRIAL):
         lifecycle.drop_waiting_checks(proposal, "Changes were requested first.")
         lifecycle.move(actor, proposal, Status.CHANGES_REQUESTED)
 

@@ -13,7 +13,8 @@ from memory.workspaces.locking import locked
 from memory.workspaces.policy import BrokenPolicy
 
 WARNING = timedelta(days=3)
-_WAITING = [status for status in OPEN if status not in (Status.CHECKING, Status.APPROVED)]
+_UNDER_WAY = (Status.CHECKING, Status.APPROVED, Status.ON_TRIAL)
+_WAITING = [status for status in OPEN if status not in _UNDER_WAY]
 
 
 def expire_neglected(system: Actor) -> None:

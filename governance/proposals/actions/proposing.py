@@ -155,7 +155,9 @@ def revise(actor: Actor, proposal_id: str, draft: Draft, *, seen: int | None = N
         draft = replace(
             draft, path=draft.path or earlier.path, encoding=draft.encoding or earlier.encoding
         )
-        add_revision(actor, proposal, draft, changes, number=earlier.number + 1)
+        add_revision(
+            actor, proposal, draft, changes, number=earlier.number + 1, trial=earlier.trial
+        )
         merge_queue.advance(actor, proposal)
     return proposal
 

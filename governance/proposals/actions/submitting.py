@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.utils import timezone
 
@@ -33,6 +33,7 @@ from memory import limits
 from memory.cleaning import clean_note, clean_text
 from memory.errors import TooMany
 from memory.formats.entries import Change
+from memory.formats.trials import TrialPlan
 from memory.jobs.queue import enqueue
 from memory.records.models import Trust
 from memory.records.selectors import servable_among
@@ -72,17 +73,27 @@ def submit(actor: Actor, proposal: Proposal, draft: Draft, changes: Sequence[Cha
 
 
 def add_revision(
-    actor: Actor, proposal: Proposal, draft: Draft, changes: Sequence[Change], *, number: int
+    actor: Actor,
+    proposal: Proposal,
+    draft: Draft,
+    changes: Sequence[Change],
+    *,
+    number: int,
+    trial: dict[str, Any] | None = None,
+    is_reissue: bool = False,
 ) -> None:
+    lifecycle.end_trial(actor, proposal)
     revision = Revision(
         proposal=proposal,
         number=number,
-        author=proposal.proposer if proposal.is_drill else actor.id,
+        author=proposal.proposer if proposal.is_drill and not is_reissue else actor.id,
         base_version=draft.base_version or 0,
         rationale=clean_note(draft.rationale, "A rationale"),
         evidence=list(dict.fromkeys(draft.evidence)),
         path=clean_text(draft.path, "The path"),
         encoding=draft.encoding,
+        trial=trial,
+        is_reissue=is_reissue,
     )
     revisions.store(revision, changes)
     proposal.current = revision
@@ -101,19 +112,46 @@ def add_revision(
 def reopen(actor: Actor, proposal: Proposal, new_evidence: Sequence[str] = ()) -> None:
     """Put a rejected proposal back, as a new revision so that all of it is checked again."""
     earlier = proposal.current
-    draft = Draft(
+    draft = _draft_of(earlier, new_evidence)
+    live = proposal.decisions.filter(ended_at=None).exclude(verdict=Verdict.REQUEST_CHANGES)
+    live.update(ended_at=timezone.now())
+    proposal.repeat_evidence.filter(record__in=new_evidence).delete()
+    SecondReview.objects.filter(proposal=proposal, decided_at=None).delete()
+    events.record(events.REOPENED, actor, proposal)
+    add_revision(
+        actor,
+        proposal,
+        draft,
+        revisions.changes_of(earlier),
+        number=earlier.number + 1,
+        trial=earlier.trial,
+    )
+
+
+def reissue(actor: Actor, proposal: Proposal, plan: TrialPlan | None) -> None:
+    """The same text as a new revision, so that approving a trial is never approving for all."""
+    earlier = proposal.current
+    lifecycle.drop_waiting_checks(proposal, "A new revision came first.")
+    lifecycle.void_approvals(proposal)
+    add_revision(
+        actor,
+        proposal,
+        _draft_of(earlier),
+        revisions.changes_of(earlier),
+        number=earlier.number + 1,
+        trial=plan.model_dump() if plan else None,
+        is_reissue=True,
+    )
+
+
+def _draft_of(earlier: Revision, new_evidence: Sequence[str] = ()) -> Draft:
+    return Draft(
         rationale=earlier.rationale,
         base_version=earlier.base_version,
         evidence=[*new_evidence, *earlier.evidence][: limits.EVIDENCE],
         path=earlier.path,
         encoding=earlier.encoding,
     )
-    live = proposal.decisions.filter(ended_at=None).exclude(verdict=Verdict.REQUEST_CHANGES)
-    live.update(ended_at=timezone.now())
-    proposal.repeat_evidence.filter(record__in=new_evidence).delete()
-    SecondReview.objects.filter(proposal=proposal, decided_at=None).delete()
-    events.record(events.REOPENED, actor, proposal)
-    add_revision(actor, proposal, draft, revisions.changes_of(earlier), number=earlier.number + 1)
 
 
 def _carry_objections_over(system: Actor, proposal: Proposal) -> None:

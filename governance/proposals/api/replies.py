@@ -45,6 +45,12 @@ class Decision(Reply):
     revision = Number()
 
 
+class TrialTerms(Reply):
+    share = Number(help_text="The percentage of subjects who get the candidate.")
+    days = Number()
+    guards = serializers.DictField(child=Number(min_value=0), help_text="Points, by metric.")
+
+
 class Proposal(Reply):
     id = Text()
     status = serializers.ChoiceField(models.Status.values)
@@ -65,6 +71,7 @@ class Proposal(Reply):
     requirements = Requirement(many=True)
     decisions = Decision(many=True, help_text="Those that stand, the oldest first.")
     applied_version = Number(allow_null=True)
+    trial = TrialTerms(allow_null=True, help_text="If set, approving it starts this trial.")
     created_at = serializers.DateTimeField()
 
 
@@ -117,6 +124,7 @@ def present(proposal: models.Proposal) -> dict[str, Any]:
             if each.ended_at is None
         ],
         "applied_version": proposal.applied_version,
+        "trial": proposal.current.trial and TrialTerms(proposal.current.trial).data,
         "created_at": proposal.created_at.isoformat(),
     }
 

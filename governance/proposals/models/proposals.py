@@ -6,8 +6,9 @@ from django.utils import timezone
 from audit.fields import ID_LENGTH, id_field
 from governance.verifiers.base import Risk
 from memory import limits
-from memory.documents.models import KIND_CHOICES, Document, EntryContent
-from memory.formats.entries import Op
+from memory.documents.models import KIND_CHOICES, Document, EntryContent, Experiment
+from memory.formats.entries import Kind, Op
+from memory.formats.trials import TrialPlan
 from memory.records.models import Record
 from memory.workspaces.actors import SYSTEM
 from memory.workspaces.models import Agent, Subject, Workspace
@@ -22,6 +23,7 @@ class Status(models.TextChoices):
     CHANGES_REQUESTED = "changes_requested", "Changes requested"
     CONFLICTED = "conflicted"
     APPROVED = "approved"
+    ON_TRIAL = "on_trial", "On trial"
     APPLIED = "applied"
     REJECTED = "rejected"
     WITHDRAWN = "withdrawn"
@@ -116,6 +118,17 @@ class Proposal(models.Model):
     def changes_text(self) -> bool:
         return self.purpose in (Purpose.CREATE, Purpose.EDIT, Purpose.ROLLBACK)
 
+    @property
+    def can_have_trial(self) -> bool:
+        """It changes text that runs are served, and for more than one subject."""
+        is_served_widely = self.kind != Kind.SETTING and not self.subject_id
+        return is_served_widely and self.purpose in (Purpose.EDIT, Purpose.ROLLBACK)
+
+    @property
+    def latest_experiment(self) -> Experiment | None:
+        tried = Experiment.objects.filter(document=self.document_id, candidate__source=self.id)
+        return tried.order_by("started_at").last() if self.can_have_trial else None
+
 
 class Revision(models.Model):
     id = id_field("rev")
@@ -130,6 +143,10 @@ class Revision(models.Model):
     #: An import's file and encoding.
     path = models.CharField(max_length=limits.PATH_CHARACTERS, blank=True)
     encoding = models.CharField(max_length=20, blank=True)
+    #: A TrialPlan, if approving it starts a trial rather than applying it.
+    trial = models.JSONField(null=True)
+    #: It only plans a trial or follows one, so its author wrote none of the text.
+    is_reissue = models.BooleanField(default=False)
     digest_key = models.CharField(max_length=64)
     digest = models.CharField(max_length=64)
     created_at = models.DateTimeField(default=timezone.now)
@@ -141,6 +158,10 @@ class Revision(models.Model):
 
     def __str__(self) -> str:
         return f"revision {self.number}"
+
+    @property
+    def trial_plan(self) -> TrialPlan | None:
+        return TrialPlan.model_validate(self.trial) if self.trial else None
 
 
 class StoredChange(EntryContent):

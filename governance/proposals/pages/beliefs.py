@@ -7,13 +7,13 @@ from django.shortcuts import render
 
 from governance.proposals import provenance
 from governance.proposals.provenance import Origin
-from memory.documents import selectors as documents
 from memory.formats.entries import EntryData
 from memory.records import selectors as records
 from memory.records.drafts import searchable_text
 from memory.records.models import Record
 from memory.runs import selectors as runs
 from memory.runs.models import Run, ServedVersion
+from memory.runs.served import as_served, assignments
 from memory.text.terms import terms_of
 from memory.text.tokens import fold
 from memory.workspaces.actions.subjects import note_viewing
@@ -59,6 +59,7 @@ def run(request: PageRequest, run_id: str) -> HttpResponse:
             "written": written[:WRITTEN_SHOWN],
             "wrote_more": written[WRITTEN_SHOWN:].exists(),
             "resumed": Run.objects.filter(checkpoints=found.resumed).first(),
+            "arms": assignments(found.id).values(),
             "outcomes": outcomes,
             "used": {each for outcome in outcomes for each in outcome.used},
             "names": actor_names(actor, filter(None, people)),
@@ -68,7 +69,7 @@ def run(request: PageRequest, run_id: str) -> HttpResponse:
 
 
 def _entries(actor: Actor, served: ServedVersion, words: str) -> list[ServedEntry]:
-    contents = documents.contents(actor, served.document, served.version)
+    contents = as_served(served)
     entries = [entry for entry in contents.entries if _bears_on(words, entry.body)]
     origins = provenance.origins_of_entries(actor, served.document, entries)
     cited = records.records(actor).in_bulk({i for o in origins.values() for i in o.evidence})

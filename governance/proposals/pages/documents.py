@@ -61,11 +61,12 @@ def entry(request: PageRequest, document_id: str, entry_id: str) -> HttpResponse
     shown = documents.entry(request.actor, found, entry_id)
     revisions = list(shown.revisions.select_related("version").order_by("-version__number"))
     origins = provenance.origins_of_versions(request.actor, (each.version for each in revisions))
-    live = documents.contents(request.actor, found).entries
+    live = {each.id: each.revision for each in documents.contents(request.actor, found).entries}
     context |= {
         "entry": shown,
         "history": list(zip(revisions, origins, strict=True)),
-        "is_live": any(each.id == shown.id for each in live),
+        "is_live": shown.id in live,
+        "live_revision": live.get(shown.id),
     }
     return render(request, "documents/entry.html", context)
 

@@ -51,6 +51,7 @@ class Migration(migrations.Migration):
                 ("encoding", models.CharField(default="utf-8", max_length=20)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("updated_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("experiment", models.CharField(blank=True, max_length=40)),
                 ("retired_at", models.DateTimeField(null=True)),
             ],
             options={
@@ -132,11 +133,12 @@ class Migration(migrations.Migration):
                         serialize=False,
                     ),
                 ),
-                ("number", models.PositiveIntegerField()),
+                ("number", models.PositiveIntegerField(null=True)),
                 ("layout", models.JSONField()),
                 ("source", models.CharField(max_length=40)),
                 ("author", models.CharField(max_length=40)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
             ],
+            managers=[("with_candidates", models.Manager())],
         ),
     ]

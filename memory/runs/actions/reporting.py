@@ -6,7 +6,7 @@ from dataclasses import replace
 from django.db import transaction
 from django.utils import timezone
 
-from memory.documents.snapshots import in_batches, snapshot
+from memory.documents.snapshots import in_batches
 from memory.errors import Forbidden, Invalid
 from memory.formats.entries import Kind
 from memory.records.actions.writing import naming_place, write
@@ -14,6 +14,7 @@ from memory.records.drafts import RecordDraft, RunContext
 from memory.records.models import Record, Trust
 from memory.runs import events, selectors
 from memory.runs.models import Outcome, Run
+from memory.runs.served import as_servable, as_served
 from memory.workspaces.actors import Actor
 from memory.workspaces.models import Agent
 
@@ -76,7 +77,7 @@ def served_ids(run: Run) -> set[str]:
     entries = {
         entry.id
         for served in run.versions.select_related("document")
-        for entry in snapshot(served.document, served.version).entries
+        for entry in (*as_served(served).entries, *as_servable(served).entries)
     }
     return entries | set(run.records.values_list("record", flat=True))
 
@@ -94,7 +95,7 @@ def _context_of(run: Run) -> RunContext:
     rules = [
         entry.body.lstrip("-*+ ")
         for served in run.versions.exclude(document__kind=Kind.SKILL).select_related("document")
-        for entry in snapshot(served.document, served.version).entries
+        for entry in as_served(served).entries
     ]
     return RunContext(
         id=run.id,

@@ -7,9 +7,10 @@ from django.db.models import Q
 
 from memory import limits
 from memory.cleaning import clean_text
+from memory.documents import experiments
 from memory.documents import selectors as documents
-from memory.documents.models import Document
-from memory.documents.snapshots import snapshot
+from memory.documents.models import Arm, Assignment, Document
+from memory.documents.snapshots import Snapshot, candidate_snapshot, snapshot
 from memory.errors import Forbidden, Invalid, NotFound
 from memory.formats.entries import EntryData, Kind
 from memory.formats.skills import main_file
@@ -19,6 +20,7 @@ from memory.records.selectors import servable_among
 from memory.runs import context, events, selectors
 from memory.runs.actions.working import open_run
 from memory.runs.models import Run, ServedRecord, ServedVersion
+from memory.runs.served import as_servable
 from memory.text.budget import estimate_tokens
 from memory.workspaces.actions.subjects import ensure_subject
 from memory.workspaces.actors import Actor
@@ -50,8 +52,13 @@ def start_run(
     if resume:
         subject = _carry_over(selectors.checkpoint(actor, resume).run, run, subject)
 
-    served = _documents_for(actor, subject)
-    needed = estimate_tokens(context.system_text([(each, each.version) for each in served]))
+    theirs = _documents_for(actor, subject)
+    arms = [
+        Assignment(experiment=each, run=run.id, arm=experiments.arm_of(each, subject or run.id))
+        for each in experiments.running_on(theirs, run.created_at)
+    ]
+    served = _contents_of(theirs, arms)
+    needed = estimate_tokens(context.system_text(served))
     run.budget = needed + DEFAULT_RECORD_TOKENS if budget is None else budget
     if needed > run.budget:
         raise OverBudget(
@@ -73,8 +80,10 @@ def start_run(
         run.subject = None if subject is None else ensure_subject(actor, subject)
         run.save(force_insert=True)
         ServedVersion.objects.bulk_create(
-            ServedVersion(run=run, document=each, version=each.version) for each in served
+            ServedVersion(run=run, document=each, version=contents.number)
+            for each, contents in served
         )
+        Assignment.objects.bulk_create(arms)
         ServedRecord.objects.bulk_create(
             ServedRecord(run=run, record=hit.record, explanation=hit.parts) for hit in hits
         )
@@ -89,7 +98,7 @@ def open_skill(actor: Actor, run_id: str, reference: str, path: str = "") -> Ent
         served = run.versions.filter(document=document, document__kind=Kind.SKILL).first()
         if served is None:
             raise NotFound(f"This run was not served a skill {reference[:120]!r}.")
-        files = snapshot(document, served.version).servable
+        files = as_servable(served).servable
         file = (
             next((each for each in files if each.path == path), None) if path else main_file(files)
         )
@@ -118,6 +127,20 @@ def _documents_for(actor: Actor, subject: str | None) -> list[Document]:
     return context.in_prompt_order(
         documents.documents(actor).filter(about).exclude(kind=Kind.SETTING)
     )
+
+
+def _contents_of(
+    theirs: Sequence[Document], arms: Sequence[Assignment]
+) -> list[tuple[Document, Snapshot]]:
+    candidates = {
+        each.experiment.document_id: each.experiment.candidate_id
+        for each in arms
+        if each.arm == Arm.CANDIDATE
+    }
+    return [
+        (d, candidate_snapshot(d, candidates[d.id]) if d.id in candidates else snapshot(d))
+        for d in theirs
+    ]
 
 
 def fitting(hits: Sequence[Hit], room: int) -> list[Hit]:

@@ -9,8 +9,9 @@ from rest_framework.response import Response
 from memory import limits
 from memory.documents import selectors as documents
 from memory.documents.api import file_content
+from memory.documents.models import Arm
 from memory.records import selectors as records
-from memory.runs import context, selectors
+from memory.runs import context, selectors, served
 from memory.runs.actions import reporting, serving
 from memory.runs.models import OutcomeSource
 from memory.web.serializers import Body, Fraction, Number, Reply, Text
@@ -29,7 +30,8 @@ class NewRun(Body):
 
 class ServedDocument(Reply):
     id = Text()
-    version = Number()
+    version = Number(min_value=0, help_text="0 for a trial's candidate, which has no number.")
+    arm = serializers.ChoiceField(Arm.values, required=False, help_text="If it is on trial.")
     name = Text()
     kind = Text()
 
@@ -51,6 +53,9 @@ def present(actor: Actor, run_id: str) -> dict[str, Any]:
     run = selectors.run(actor, run_id)
     note_viewing(actor, [run.subject_id])
     versions = list(run.versions.select_related("document"))
+    is_on_trial = any(each.document.experiment or not each.version for each in versions)
+    assigned = served.assignments(run.id) if is_on_trial else {}
+    arms = {document: {"arm": each.arm} for document, each in assigned.items()}
     record_ids = list(run.records.values_list("record", flat=True))
     live = records.servable_among(record_ids).in_bulk()
     still_served = set(
@@ -59,7 +64,9 @@ def present(actor: Actor, run_id: str) -> dict[str, Any]:
     return {
         "id": run.id,
         "system": context.system_text(
-            [(each.document, each.version) for each in versions if each.document_id in still_served]
+            (each.document, served.as_servable(each))
+            for each in versions
+            if each.document_id in still_served
         ),
         "data": context.data_text([live[each] for each in record_ids if each in live]),
         "documents": [
@@ -68,6 +75,7 @@ def present(actor: Actor, run_id: str) -> dict[str, Any]:
                 "version": e.version,
                 "name": e.document.name,
                 "kind": e.document.kind,
+                **arms.get(e.document_id, {}),
             }
             for e in versions
         ],

@@ -1,0 +1,92 @@
+"""how often trials and the fitted ranker are right, in seeded simulations"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from benchmarks.credit import Tally
+from governance.learning.experiments import statistics
+from governance.learning.experiments.statistics import Arms, Observation
+from governance.learning.recall import examples
+from governance.learning.recall import statistics as ranking
+from memory.formats.settings import Ranker
+
+
+@dataclass(frozen=True)
+class World:
+    """Subjects differ in how often they succeed, and a few of them make most of the runs."""
+
+    subjects: int = 200
+    runs: int = 1_000
+    share: float = 0.2
+    success: float = 0.6
+    #: What the candidate adds to the chance of success.
+    lift: float = 0
+
+    def observe(self, seed: int) -> list[Observation]:
+        random = np.random.default_rng(seed)
+        ease = random.beta(4 * self.success, 4 * (1 - self.success), self.subjects)
+        is_candidate = random.random(self.subjects) < self.share
+        activity = random.lognormal(0, 1.2, self.subjects)
+        who = random.choice(self.subjects, self.runs, p=activity / activity.sum())
+        scores = random.random(self.runs) < ease[who] + self.lift * is_candidate[who]
+        columns = map(str, who.tolist()), is_candidate[who].tolist(), scores.astype(float).tolist()
+        return [*map(Observation, *columns)]
+
+
+USUAL = World()
+
+
+def has_winner(seed: int, world: World = USUAL) -> bool:
+    return statistics.winner(Arms(world.observe(seed))) is not None
+
+
+def is_breached(seed: int, world: World, points: int) -> bool:
+    seen = world.observe(seed)
+    looks = [*(look for look in statistics.LOOKS if look <= len(seen)), len(seen)]
+    return any(statistics.breached({"reward": Arms(seen[:n])}, {"reward": points}) for n in looks)
+
+
+def is_proposed(seed: int, *, wanted: Ranker, runs: int = 300) -> bool:
+    """Each run is served 12 records in the default order, and uses 2 that ``wanted`` favours."""
+    random, default = np.random.default_rng(seed), Ranker()
+    made = []
+    for _ in range(runs):
+        parts = random.random((12, len(examples.PARTS))) * [1, 1, 0.3, 1, 1, 1, 1]
+        parts = parts[np.argsort(-(parts @ examples.weights_in(default)))]
+        worth = parts @ examples.weights_in(wanted) + random.gumbel(0, 0.15, 12)
+        used = worth >= np.sort(worth)[-2]
+        made.append(ranking.Example(parts, used, random.uniform(0.3, 1), int(random.integers(40))))
+    earlier, later = ranking.split(made)
+    fitted = examples.as_ranker(
+        ranking.fit(earlier, examples.weights_in(default)), default, earlier
+    )
+    return ranking.gain(later, examples.weights_in(fitted)).is_clear
+
+
+def measure() -> Iterator[Tally]:
+    equal = {
+        "200 subjects, 20% share": USUAL,
+        "30 subjects, 50% share": World(subjects=30, runs=300, share=0.5),
+        "5% share, 95% success": World(subjects=400, share=0.05, success=0.95),
+    }
+    for name, world in equal.items():
+        winners = sum(has_winner(seed, world) for seed in range(1_000))
+        yield Tally(f"Identical versions have a winner: {name}", winners, 1_000, most=65)
+    for subjects in (200, 1_000):
+        world = World(subjects, 5 * subjects, share=0.5, lift=0.1)
+        winners = sum(has_winner(seed, world) for seed in range(100))
+        yield Tally(f"10 points better has a winner: {subjects} subjects, 50% share", winners, 100)
+    alarms = sum(is_breached(seed, USUAL, 0) for seed in range(1_000))
+    yield Tally("Identical versions breach a guard of 0 points", alarms, 1_000, most=50)
+    alarms = sum(is_breached(seed, World(lift=-0.3), 5) for seed in range(100))
+    yield Tally("30 points worse breaches a guard of 5", alarms, 100)
+
+    for name, wanted in {
+        "the default is already right": Ranker(),
+        "importance matters more": Ranker(importance=0.6),
+        "past usefulness matters": Ranker(usefulness=0.5),
+    }.items():
+        proposed = sum(is_proposed(seed, wanted=wanted) for seed in range(100))
+        yield Tally(f"A ranker is proposed where {name}", proposed, 100)

@@ -1,0 +1,39 @@
+from django.db.models import QuerySet
+
+from governance.learning.recall.models import Fit, TrainingExport
+from memory.documents.selectors import setting
+from memory.errors import Forbidden, NotFound
+from memory.formats.settings import Ranker
+from memory.workspaces import selectors as people
+from memory.workspaces.actors import Actor
+from memory.workspaces.models import Agent
+
+
+def agent(actor: Actor, reference: str) -> Agent:
+    _require_overview(actor)
+    return people.agent(actor, reference)
+
+
+def ranker_of(actor: Actor, whose: Agent) -> Ranker:
+    return setting(actor, whose, Ranker) or Ranker()
+
+
+def latest_fit(whose: Agent) -> Fit | None:
+    return Fit.objects.filter(agent=whose).order_by("created_at").last()
+
+
+def exports(actor: Actor) -> QuerySet[TrainingExport]:
+    _require_overview(actor)
+    return TrainingExport.objects.filter(agent__workspace=actor.workspace).select_related("agent")
+
+
+def export(actor: Actor, export_id: str) -> TrainingExport:
+    found = exports(actor).filter(id=export_id).first()
+    if found is None:
+        raise NotFound("There is no such export.")
+    return found
+
+
+def _require_overview(actor: Actor) -> None:
+    if not actor.sees_everything:
+        raise Forbidden("This is for people who see the whole workspace.")

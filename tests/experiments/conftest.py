@@ -1,0 +1,8 @@
+import pytest
+
+from tests.experiments.support import Trial
+
+
+@pytest.fixture
+def trial(world, rules):
+    return Trial(world)
