@@ -11,7 +11,7 @@ from guardian.models import UserObjectPermissionBase
 from audit.digests import new_key
 from audit.fields import ID_LENGTH, id_field
 from memory import limits
-from memory.errors import Invalid
+from memory.errors import Forbidden, Invalid
 from memory.workspaces.policy import BrokenPolicy, Policy
 
 
@@ -112,11 +112,26 @@ class RoleGrant(UserObjectPermissionBase):
     content_object = models.ForeignKey(Workspace, models.CASCADE, related_name="role_grants")
 
 
+class MemoryKind(models.TextChoices):
+    """The kinds of record, then the kinds of document."""
+
+    EPISODE = "episode", "episodes"
+    FACT = "fact", "facts"
+    SUMMARY = "summary", "summaries"
+    RELATION = "relation", "relations"
+    RULEBOOK = "rulebook", "rulebooks"
+    CORE = "core", "core blocks"
+    SKILL = "skill", "skills"
+    SETTING = "setting", "settings"
+
+
 class Agent(models.Model):
     id = id_field("agt")
     workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="agents")
     name = models.CharField(max_length=limits.NAME_CHARACTERS)
     single_user = models.BooleanField(default=False)
+    #: The kinds of record that it may keep, and of document that it may propose. Null means all.
+    allowed_kinds = models.JSONField(null=True)
     suspended_at = models.DateTimeField(null=True)
     suspension_reason = models.TextField(blank=True)
     created_at = models.DateTimeField(default=timezone.now)
@@ -126,6 +141,22 @@ class Agent(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def allowed_in_words(self) -> str:
+        labels = (kind.label for kind in MemoryKind if self.allows(kind))
+        return ", ".join(labels) or "nothing beyond a run's scratchpad"
+
+    def allows(self, kind: str) -> bool:
+        return self.allowed_kinds is None or kind in self.allowed_kinds
+
+    def require_allowed(self, kind: str) -> None:
+        if not self.allows(kind):
+            raise Forbidden(
+                f"This agent's memory may not hold {MemoryKind(kind).label}. It may hold "
+                f"{self.allowed_in_words}. An admin can change that on the agent's page.",
+                code="kind-not-allowed",
+            )
 
 
 class Key(models.Model):

@@ -29,7 +29,7 @@ declare(models.RoleGrant, workspace="content_object", nothing="id permission use
 declare(
     models.Agent,
     workspace="workspace",
-    nothing="id workspace single_user suspended_at created_at",
+    nothing="id workspace single_user allowed_kinds suspended_at created_at",
     name="name",
     text="suspension_reason",
 )

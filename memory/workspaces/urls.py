@@ -12,6 +12,7 @@ pages = [
     path("agents", agents.index, name="agents"),
     path(_AGENT, agents.agent, name="agent"),
     path(f"{_AGENT}/change", agents.change, name="agent-change"),
+    path(f"{_AGENT}/kinds", agents.allow_kinds, name="agent-kinds"),
     path(f"{_AGENT}/suspend", agents.suspend, name="agent-suspend"),
     path(f"{_AGENT}/resume", agents.resume, name="agent-resume"),
     path(f"{_AGENT}/keys", keys.issue_key, name="agent-key"),

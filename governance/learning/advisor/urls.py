@@ -1,4 +1,14 @@
-from django.urls import URLPattern
+from django.urls import URLPattern, path
+
+from governance.learning.advisor import pages as views
 
 api: list[URLPattern] = []
-pages: list[URLPattern] = []
+
+_ADVISOR = "agents/<str:agent_id>/advisor"
+
+pages = [
+    path(_ADVISOR, views.sheet, name="agent-advisor"),
+    path(f"{_ADVISOR}/questions", views.questions, name="agent-advisor-questions"),
+    path(f"{_ADVISOR}/accept", views.accept, name="agent-advisor-accept"),
+    path(f"{_ADVISOR}/sheet.md", views.download, name="agent-advisor-download"),
+]

@@ -15,7 +15,7 @@ from memory.records import events, scopes
 from memory.records.drafts import RecordDraft, screened
 from memory.records.models import Derivation, Hold, Record, RecordKind, RecordStatus, Scope
 from memory.text.tokens import fold
-from memory.workspaces.actors import Actor
+from memory.workspaces.actors import SYSTEM, Actor
 from memory.workspaces.models import Agent
 from memory.workspaces.prepared import insert
 
@@ -26,11 +26,12 @@ _ECHO_CHARACTERS = 2_000
 
 def write(actor: Actor, agent: Agent, drafts: Sequence[RecordDraft]) -> list[Record]:
     """Store all of the drafts, in order, or none. A repeat gives the record that it repeats."""
-    if agent != actor.agent and not actor.reviews_everything:
+    if agent != actor.agent and actor.id != SYSTEM and not actor.reviews_everything:
         raise Forbidden("Only the agent itself, or a reviewer, may write its records.")
     records = []
     for place, draft in enumerate(drafts):
         with naming_place(place, len(drafts)):
+            agent.require_allowed(draft.kind)
             records.append(screened(actor, draft))
     _refuse_unknown_relations(actor, agent, records)
 
@@ -44,7 +45,7 @@ def write(actor: Actor, agent: Agent, drafts: Sequence[RecordDraft]) -> list[Rec
         for record, subject in zip(records, subjects, strict=True):
             record.scope = by_subject[subject]
             record.restricted |= bool(record.scope.subject and record.scope.subject.restricted_at)
-            if subject is None and actor.agent and not agent.single_user:
+            if subject is None and _is_machine(actor) and not agent.single_user:
                 record.hold = record.hold or Hold.NO_SUBJECT
 
         batch = _Batch(actor, records)
@@ -81,7 +82,7 @@ class _Batch:
 
     def add(self, record: Record, draft: RecordDraft) -> Record:
         alike = self.by_fingerprint.get((record.scope_id, record.fingerprint), [])
-        if self.actor.agent and any(each.was_struck_out for each in alike):
+        if _is_machine(self.actor) and any(each.was_struck_out for each in alike):
             record.hold = record.hold or Hold.RETRACTED
         for earlier in alike:
             if earlier.state == RecordStatus.LIVE or (
@@ -134,6 +135,11 @@ class _Batch:
             self.by_fingerprint.setdefault((record.scope_id, record.fingerprint), []).append(record)
         if record.key and record.status == RecordStatus.LIVE:
             self.by_key[record.scope_id, record.key] = record
+
+
+def _is_machine(actor: Actor) -> bool:
+    """What Mnemogate draws from an agent's records is held wherever the agent's own would be."""
+    return actor.agent is not None or actor.id == SYSTEM
 
 
 def _related(records: Sequence[Record]) -> list[Record]:

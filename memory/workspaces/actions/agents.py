@@ -1,11 +1,13 @@
+from collections.abc import Collection
+
 from django.utils import timezone
 
 from memory.cleaning import clean_name, clean_note
-from memory.errors import Conflict
+from memory.errors import Conflict, Invalid
 from memory.workspaces import events, selectors
 from memory.workspaces.actors import Actor
 from memory.workspaces.locking import locked
-from memory.workspaces.models import Agent
+from memory.workspaces.models import Agent, MemoryKind
 
 
 def create_agent(actor: Actor, name: str, *, single_user: bool = False) -> Agent:
@@ -29,6 +31,22 @@ def set_single_user(actor: Actor, name: str, single_user: bool) -> Agent:
             agent.single_user = single_user
             agent.save(update_fields=["single_user"])
             events.AGENT_CHANGED.record(actor, agent.id, single_user=single_user)
+    return agent
+
+
+def set_allowed_kinds(actor: Actor, name: str, kinds: Collection[str]) -> Agent:
+    """This limits what is written from now on. What is already stored is still served."""
+    actor.require_admin("change agents")
+    if not set(kinds) <= set(MemoryKind):
+        raise Invalid(f"The kinds of memory are: {', '.join(MemoryKind.values)}.")
+    chosen = [kind for kind in MemoryKind.values if kind in kinds]
+    allowed = None if chosen == MemoryKind.values else chosen
+    with locked(actor.workspace):
+        agent = selectors.agent(actor, name)
+        if agent.allowed_kinds != allowed:
+            agent.allowed_kinds = allowed
+            agent.save(update_fields=["allowed_kinds"])
+            events.AGENT_CHANGED.record(actor, agent.id, allowed_kinds=chosen)
     return agent
 
 

@@ -36,6 +36,7 @@ class Migration(migrations.Migration):
                 ),
                 ("name", models.CharField(max_length=100)),
                 ("single_user", models.BooleanField(default=False)),
+                ("allowed_kinds", models.JSONField(null=True)),
                 ("suspended_at", models.DateTimeField(null=True)),
                 ("suspension_reason", models.TextField(blank=True)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),

@@ -7,7 +7,7 @@ from django.utils import timezone
 from memory.web.pagination import Page
 from memory.workspaces import selectors
 from memory.workspaces.actions import agents
-from memory.workspaces.models import Agent
+from memory.workspaces.models import Agent, MemoryKind
 from memory.workspaces.pages.base import PageRequest, done, page
 
 
@@ -16,6 +16,9 @@ def index(request: PageRequest) -> HttpResponse:
     if request.method == "POST":
         name, single_user = request.POST.get("name", ""), "single_user" in request.POST
         made = agents.create_agent(request.actor, name, single_user=single_user)
+        if "advise" in request.POST:
+            advisor = reverse("agent-advisor", args=[request.actor.workspace.slug, made.id])
+            return done(request, advisor, "The agent is added.")
         return _back_to(request, made, "The agent is added. Issue it a key.")
     found = selectors.agents(request.actor).annotate(
         active_keys=Count("keys", Q(keys__revoked_at=None, keys__expires_at__gt=timezone.now())),
@@ -30,7 +33,14 @@ def index(request: PageRequest) -> HttpResponse:
 def agent(request: PageRequest, agent_id: str) -> HttpResponse:
     found = selectors.agent(request.actor, agent_id)
     held = selectors.keys(request.actor).filter(agent=found)
-    return render(request, "workspaces/agent.html", {"agent": found, "keys": held})
+    kinds = {kind: found.allows(kind) for kind in MemoryKind}
+    return render(request, "workspaces/agent.html", {"agent": found, "keys": held, "kinds": kinds})
+
+
+@page("POST")
+def allow_kinds(request: PageRequest, agent_id: str) -> HttpResponse:
+    changed = agents.set_allowed_kinds(request.actor, agent_id, request.POST.getlist("kind"))
+    return _back_to(request, changed, "Saved.")
 
 
 @page("POST")

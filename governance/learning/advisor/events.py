@@ -1,0 +1,3 @@
+from audit.log import EventType
+
+ANSWERED = EventType("advisor.answered", "answered the advisor about")
