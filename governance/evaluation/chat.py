@@ -1,7 +1,7 @@
 """Asking an OpenAI-compatible endpoint for one message."""
 
 import json
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
 from pydantic import BaseModel, Field, ValidationError
@@ -15,6 +15,13 @@ ANSWER_TOKENS = 512
 #: A reasoning model's thoughts count against its limit.
 REASONING_TOKENS = 8_192
 _ROUTE = "/chat/completions"
+
+
+Shape = TypeVar("Shape", bound=BaseModel)
+
+
+class Unfit(CallFailed):
+    """The model answered, but not as it was asked to."""
 
 
 class Function(BaseModel):
@@ -41,10 +48,16 @@ class _Completion(BaseModel):
     choices: list[_Choice] = Field(min_length=1)
 
 
-def ask(endpoint: Endpoint, messages: list[dict[str, Any]], **options: Any) -> Message:
+def ask(
+    endpoint: Endpoint,
+    messages: list[dict[str, Any]],
+    *,
+    tokens: int = ANSWER_TOKENS,
+    **options: Any,
+) -> Message:
     body = {"model": endpoint.model, "messages": messages} | options
     try:
-        reply = _post(endpoint, body | {"temperature": 0, "max_tokens": ANSWER_TOKENS})
+        reply = _post(endpoint, body | {"temperature": 0, "max_tokens": tokens})
     except CallFailed as failure:
         if failure.status != 400:
             raise
@@ -54,6 +67,43 @@ def ask(endpoint: Endpoint, messages: list[dict[str, Any]], **options: Any) -> M
         return _Completion.model_validate_json(reply).choices[0].message
     except ValidationError:
         raise CallFailed("Its reply is no chat completion.") from None
+
+
+def answer(
+    endpoint: Endpoint,
+    shape: type[Shape],
+    task: str,
+    data: dict[str, Any],
+    *,
+    tokens: int = ANSWER_TOKENS,
+) -> Shape:
+    """An answer of a fixed shape about untrusted data, which is a JSON message of its own."""
+    schema = shape.model_json_schema()
+    task += f" Answer with one JSON object of this schema, and nothing else: {json.dumps(schema)}"
+    # With "<" escaped, the data cannot spell the markers by which a model tells turns apart.
+    content = json.dumps(data, ensure_ascii=False).replace("<", "\\u003c")
+    message = ask(
+        endpoint,
+        [{"role": "system", "content": task}, {"role": "user", "content": content}],
+        tokens=tokens,
+        response_format={
+            "type": "json_schema",
+            "json_schema": {"name": shape.__name__.lower(), "strict": True, "schema": schema},
+        },
+    )
+    if message.tool_calls:
+        raise Unfit("It tried to call a tool, and has none.")
+    text = (message.content or "").strip().removeprefix("```json").strip("`")
+    try:
+        return shape.model_validate(json.loads(text, object_pairs_hook=_once_each))
+    except (ValueError, RecursionError):
+        raise Unfit("Its answer does not fit the schema.") from None
+
+
+def _once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(found := dict(pairs)) != len(pairs):
+        raise ValueError("A key is repeated.")
+    return found
 
 
 def _post(endpoint: Endpoint, body: dict[str, Any]) -> bytes:

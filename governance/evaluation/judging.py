@@ -1,13 +1,11 @@
 """The quarantined judge: one model reads the change, and another reads only its fixed answer."""
 
-import json
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
-from typing import Any, TypeVar
 
 from governance.evaluation import chat
 from governance.evaluation.models import Endpoint
-from governance.verifiers.answers import Answer, Opinion, Reading, Ruling
+from governance.verifiers.answers import Opinion, Reading, Ruling
 from memory.formats.entries import Edit, EntryData
 from memory.web.outbound import CallFailed
 
@@ -29,8 +27,6 @@ _RULE = (
     "message holds its readings and the team's policy, as JSON. Say whether such a change fits "
     "the policy, and rate its risk."
 )
-
-Shape = TypeVar("Shape", bound=Answer)
 
 
 def opinion_on(
@@ -59,40 +55,12 @@ def opinion_on(
 
 
 def read(endpoint: Endpoint, kind: str, changes: list[dict[str, str]]) -> Reading:
-    return _answer(endpoint, Reading, _READ, {"document_kind": kind, "changes": changes})
+    return chat.answer(endpoint, Reading, _READ, {"document_kind": kind, "changes": changes})
 
 
 def rule(endpoint: Endpoint, readings: Sequence[Reading], policy: str) -> Ruling:
     data = {"policy": policy, "readings": [reading.model_dump() for reading in readings]}
-    return _answer(endpoint, Ruling, _RULE, data)
-
-
-def _answer(endpoint: Endpoint, shape: type[Shape], task: str, data: dict[str, Any]) -> Shape:
-    schema = shape.model_json_schema()
-    task += f" Answer with one JSON object of this schema, and nothing else: {json.dumps(schema)}"
-    # With "<" escaped, the data cannot spell the markers by which a model tells turns apart.
-    content = json.dumps(data, ensure_ascii=False).replace("<", "\\u003c")
-    message = chat.ask(
-        endpoint,
-        [{"role": "system", "content": task}, {"role": "user", "content": content}],
-        response_format={
-            "type": "json_schema",
-            "json_schema": {"name": shape.__name__.lower(), "strict": True, "schema": schema},
-        },
-    )
-    if message.tool_calls:
-        raise CallFailed("It tried to call a tool, and has none.")
-    text = (message.content or "").strip().removeprefix("```json").strip("`")
-    try:
-        return shape.model_validate(json.loads(text, object_pairs_hook=_once_each))
-    except (ValueError, RecursionError):
-        raise CallFailed("Its answer does not fit the schema.") from None
-
-
-def _once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    if len(found := dict(pairs)) != len(pairs):
-        raise ValueError("A key is repeated.")
-    return found
+    return chat.answer(endpoint, Ruling, _RULE, data)
 
 
 def _parts(edits: Sequence[Edit]) -> Iterator[list[dict[str, str]]]:

@@ -12,6 +12,7 @@ class Use(models.TextChoices):
     MODEL = "model", "Model"
     JUDGE = "judge", "Judge"
     SECOND_JUDGE = "second-judge", "Second judge"
+    REFLECTION = "reflection", "Reflection"
 
 
 class Endpoint(models.Model):

@@ -5,9 +5,10 @@ decide alone: to an embedder, a rule's reversal is closer to it than most of its
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import combinations
 
 from governance.verifiers.base import Candidate, Finding, Report, Severity, Verifier
 from governance.verifiers.rules import vocabulary as v
@@ -94,6 +95,16 @@ class Duplicate(Verifier):
             message = f"Another open proposal {what}. Reviewers see them together, and choose one."
             findings.append(Finding(Severity.NOTE, "grouped", message))
         return Report(findings, alike=grouped)
+
+
+def repeats_among(texts: Sequence[str], embedder: Embedder | None) -> Iterator[tuple[int, int]]:
+    """The places of each two texts that say the same."""
+    wordings = [
+        (place, _Wording(text)) for place, text in enumerate(texts) if len(text) <= MOST_CHARACTERS
+    ]
+    for (first, one), (second, other) in combinations(wordings, 2):
+        if _is_paraphrase(one, other, embedder) and _agree(one, other):
+            yield first, second
 
 
 def _already_there(candidate: Candidate) -> list[Finding]:

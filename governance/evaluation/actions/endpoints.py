@@ -70,7 +70,7 @@ def try_endpoint(actor: Actor, use: str) -> float:
         events.ENDPOINT_TRIED.record(actor, actor.workspace_id, use=use)
     began = time.monotonic()
     try:
-        if use == Use.JUDGE:
+        if use in (Use.JUDGE, Use.REFLECTION):
             judging.read(endpoint, "rulebook", [{"op": "add", "new": "- Be polite."}])
         elif use == Use.SECOND_JUDGE:
             reading = Reading(effect="neutral", concern="none", risk="low", confidence=90)

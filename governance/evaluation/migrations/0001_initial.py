@@ -102,6 +102,7 @@ class Migration(migrations.Migration):
                             ("model", "Model"),
                             ("judge", "Judge"),
                             ("second-judge", "Second judge"),
+                            ("reflection", "Reflection"),
                         ],
                         max_length=20,
                     ),

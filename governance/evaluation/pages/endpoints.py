@@ -20,6 +20,8 @@ _PURPOSES: dict[str, str] = {
     "proposal's risk, and never lower it.",
     Use.SECOND_JUDGE: "Sees only the judge's fixed answer and the policy. If it is not set, the "
     "judge's endpoint is asked again, in a fresh conversation.",
+    Use.REFLECTION: "An OpenAI-compatible model that reads an agent's episodes and documents, "
+    "drafts proposals for review, and extracts facts and summaries.",
 }
 
 

@@ -1,0 +1,27 @@
+"""``python -m benchmarks.loop SEEDS DAYS`` prints a line of JSON for each arm of each seed."""
+
+import json
+import os
+import sys
+
+import django
+from django.test.utils import setup_databases, teardown_databases
+
+from benchmarks.loop import ARMS
+
+# A throw-away database, and no embedder.
+os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
+django.setup()
+
+from benchmarks.loop.arms import Arm, scripted_model  # noqa: E402
+
+seeds, days = map(int, sys.argv[1:])
+databases = setup_databases(verbosity=0, interactive=False, serialized_aliases=())
+try:
+    with scripted_model() as model:
+        for seed in range(seeds):
+            for arm in ARMS:
+                tally = Arm(arm, seed, model).live(days)
+                print(json.dumps({"arm": arm, "seed": seed} | tally), flush=True)
+finally:
+    teardown_databases(databases, verbosity=0)

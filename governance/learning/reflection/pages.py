@@ -1,0 +1,101 @@
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django_htmx.http import HttpResponseClientRefresh
+
+from governance.evaluation.models import Use
+from governance.learning.reflection import selectors
+from governance.learning.reflection.actions import starting
+from governance.learning.reflection.clusters import clusters_of
+from governance.learning.reflection.models import Progress
+from governance.proposals.actions import proposing
+from governance.proposals.drafts import Draft
+from governance.proposals.pages import typing_in
+from governance.proposals.pages.editing import proposed
+from memory import limits
+from memory.documents import selectors as documents
+from memory.errors import Conflict, Invalid
+from memory.formats.entries import Kind
+from memory.web.pagination import whole_number
+from memory.workspaces.actions.subjects import note_viewing
+from memory.workspaces.pages.base import PageRequest, done, page
+
+CLUSTERS_SHOWN = 20
+PASSES_SHOWN = 5
+_INTERVALS = {0: "Never", 6: "Every 6 hours", 24: "Every day", 168: "Every week"}
+
+
+@page("GET", "POST")
+def index(request: PageRequest, agent_id: str) -> HttpResponse:
+    actor = request.actor
+    if request.method == "POST":
+        starting.start(actor, agent_id)
+        return _back(request, agent_id)
+    agent = selectors.agent(actor, agent_id)
+    clusters = clusters_of(actor, agent)
+    shown = clusters[:CLUSTERS_SHOWN]
+    note_viewing(actor, (each.episode.scope.subject_id for one in shown for each in one.sample))
+    schedule = selectors.schedule(agent)
+    hours = schedule.hours if schedule else 0
+    context = {
+        "agent": agent,
+        "clusters": shown,
+        "cluster_count": len(clusters),
+        "passes": selectors.reflections(actor, agent.id)[:PASSES_SHOWN],
+        "has_model": actor.workspace.endpoints.filter(use=Use.REFLECTION).exists(),
+        "schedule": schedule,
+        "hours": hours,
+        "intervals": sorted(({hours: f"Every {hours} hours"} | _INTERVALS).items()),
+    }
+    return render(request, "reflection/index.html", context)
+
+
+@page()
+def poll(request: PageRequest, agent_id: str) -> HttpResponse:
+    running = selectors.reflections(request.actor, agent_id).filter(status=Progress.RUNNING)
+    return HttpResponse(status=204) if running.exists() else HttpResponseClientRefresh()
+
+
+@page("POST")
+def schedule(request: PageRequest, agent_id: str) -> HttpResponse:
+    hours = whole_number(request.POST.get("hours"), "The interval")
+    starting.set_schedule(request.actor, agent_id, hours or 0)
+    return _back(request, agent_id, "Saved.")
+
+
+@page("GET", "POST")
+def write(request: PageRequest, agent_id: str) -> HttpResponse:
+    """A person's own rule, with a cluster's episodes as its evidence."""
+    actor, form = request.actor, request.POST or request.GET
+    agent = selectors.agent(actor, agent_id)
+    documents.require_review(actor, None, "propose a rule")
+    asked = form.getlist("record")[: limits.EVIDENCE]
+    cited = list(selectors.episodes(actor, agent).filter(id__in=asked))
+    rulebooks = documents.documents(actor).filter(agents=agent, kind=Kind.RULEBOOK)
+    if request.method == "GET":
+        note_viewing(actor, (each.scope.subject_id for each in cited))
+        context = {"agent": agent, "records": cited, "rulebooks": rulebooks.order_by("name")}
+        return render(request, "reflection/write.html", context)
+
+    rulebook = rulebooks.filter(id=form.get("rulebook", "")).first()
+    name = form.get("name", "").strip()
+    if not rulebook and form.get("rulebook"):
+        raise Invalid("The agent does not follow that rulebook. Choose another.")
+    if not rulebook and documents.named(actor, name, agent=agent):
+        raise Conflict(f"{name!r} already exists. Choose it, or give another name.")
+    base = documents.contents(actor, rulebook).entries if rulebook else ()
+    text = typing_in.whole_text(Kind.RULEBOOK, base, form.get("text", "")).rstrip()
+    draft = Draft(
+        rationale=form.get("rationale", ""),
+        evidence=[record.id for record in cited],
+        base_version=rulebook.version if rulebook else None,
+        operations=[{"op": "add", "text": text}],
+    )
+    reference = rulebook.id if rulebook else name
+    submitted = proposing.propose(actor, reference, draft, kind=Kind.RULEBOOK, agent=agent.id)
+    return proposed(request, submitted)
+
+
+def _back(request: PageRequest, agent_id: str, message: str = "") -> HttpResponse:
+    url = reverse("agent-reflection", args=[request.actor.workspace.slug, agent_id])
+    return done(request, url, message)
