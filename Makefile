@@ -7,8 +7,7 @@ PYTHON ?= $(shell for name in python3 python3.13 python3.12 python3.11 python; d
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 INPUTS := pyproject.toml constraints.txt
 UV := uv==0.13.15
-CLIENT := $(wildcard client/pyproject.toml)
-DEV := --constraint constraints.txt --editable '.[test,lint,s3]' $(if $(CLIENT),--editable ./client)
+DEV := --constraint constraints.txt --editable '.[test,lint,s3]' --editable ./client
 
 # The tests start hundreds of processes, which would each compile all that they import.
 unexport PYTHONDONTWRITEBYTECODE
@@ -54,7 +53,7 @@ constraints: | .venv/pyvenv.cfg
 	@touch $@
 
 # uv is much the faster, but it does not run everywhere and does not read pip's configuration.
-.venv/installed-dev: $(INPUTS) $(CLIENT) | .venv/pyvenv.cfg
+.venv/installed-dev: $(INPUTS) client/pyproject.toml | .venv/pyvenv.cfg
 	$(INSTALL) --only-binary :all: $(UV) && $(BIN)/uv pip install --quiet --python $(BIN)/python $(DEV) \
 		|| $(INSTALL) --no-compile $(DEV)
 	@touch $@ .venv/installed-run
