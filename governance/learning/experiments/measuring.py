@@ -27,7 +27,7 @@ def metrics_of(experiment: Experiment) -> dict[str, Arms]:
     runs = runs_of(experiment)
     started = list(runs.values_list("id", "subject"))
     arms = dict(experiment.assignments.values_list("run", "arm"))
-    reports = reports_on(runs.values("id"))
+    reports = reports_on(runs.values_list("id", flat=True))
     weights = {agent: each.model_dump() for agent, each in experiment.plan.weights.items()}
     usual = Reward().model_dump()
 

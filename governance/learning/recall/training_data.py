@@ -8,7 +8,7 @@ from audit.digests import keyed_digest
 from governance.drift.rewards import scored_runs
 from governance.learning.recall.models import TrainingExport
 from memory.records.models import Record, Trust
-from memory.runs.models import Run, ServedRecord
+from memory.runs.models import ServedRecord
 from memory.workspaces.actors import Actor
 
 RECORDS_AT_ONCE = 100
@@ -32,7 +32,7 @@ def as_jsonl(actor: Actor, records: Sequence[Record], key: str) -> bytes:
     servings = ServedRecord.objects.filter(
         record__in=records, run__restricted=False, run__subject__restricted_at=None
     )
-    scored = scored_runs(actor, Run.objects.filter(id__in=servings.values("run")))
+    scored = scored_runs(actor, servings.values_list("run", flat=True))
     written_in = scored_runs(actor, {record.run for record in records})
     uses = defaultdict(list)
     for record_id, run_id, at in servings.values_list("record", "run", "run__created_at"):
