@@ -23,6 +23,7 @@ BODIES = {
     "attach": WHY | {"agent": "support"},
     "detach": WHY | {"agent": "support"},
     "retire": WHY,
+    "assignee": {"person": None},
     "revoke": {"entry": None, "reason": "Bad."},
     "lock": {"entry": None},
     "baseline": {"version": 1},
