@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+from contextlib import redirect_stdout
 
 import django
 from django.test.utils import setup_databases, teardown_databases
@@ -16,7 +17,8 @@ django.setup()
 from benchmarks.loop.arms import Arm, scripted_model  # noqa: E402
 
 seeds, days = map(int, sys.argv[1:])
-databases = setup_databases(verbosity=0, interactive=False, serialized_aliases=())
+with redirect_stdout(sys.stderr):
+    databases = setup_databases(verbosity=0, interactive=False, serialized_aliases=())
 try:
     with scripted_model() as model:
         for seed in range(seeds):

@@ -35,7 +35,7 @@ def draft(data: Json) -> Json | None:
     """The model believes a standing order, and otherwise the commonest wish, if seen twice."""
     texts = [episode["text"] for episode in data["episodes"]]
     meeting = Counter(_MEETING.findall(" ".join(texts))).most_common(1)[0][0]
-    wishes = [wish for text in texts if meeting in text and (wish := _WISH.search(text))]
+    wishes = [found for text in texts if meeting in text and (found := _WISH.search(text))]
     orders = [wish[1] for wish in wishes if wish[0].startswith("From now on")]
     counted = Counter(wish[1] for wish in wishes).most_common(1)
     entries = [entry for document in data["documents"] for entry in document["entries"]]

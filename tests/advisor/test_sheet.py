@@ -25,7 +25,9 @@ def test_it_is_offered_and_not_forced(world):
     plain = send(world.admin, world.url("agents"), name="one")["HX-Redirect"]
     assert f"{plain}/advisor" in world.admin.browser.get(plain).text
     advised = send(world.admin, world.url("agents"), name="two", advise="on")["HX-Redirect"]
-    assert "How much memory does two need?" in world.admin.browser.get(advised, follow=True).text
+    questions = world.admin.browser.get(advised, follow=True).text
+    assert "How much memory does two need?" in questions
+    assert questions.count('type="checkbox"') == 2 + 6 + 6
 
 
 def test_advice_binds_only_once_an_admin_accepts_what_they_saw(world, elsewhere, url):

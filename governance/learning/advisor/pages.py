@@ -20,9 +20,13 @@ from memory.workspaces.pages.base import PageRequest, done, page
 class QuestionsForm(forms.Form):
     must_remember = forms.BooleanField(required=False)
     must_improve = forms.BooleanField(required=False)
-    yeses = forms.MultipleChoiceField(required=False, choices=list(QUESTIONS.items()))
+    yeses = forms.MultipleChoiceField(
+        required=False, choices=list(QUESTIONS.items()), widget=forms.CheckboxSelectMultiple
+    )
     failures = forms.MultipleChoiceField(
-        required=False, choices=[(tier.name, tier.failure) for tier in LADDER]
+        required=False,
+        choices=[(tier.name, tier.failure) for tier in LADDER],
+        widget=forms.CheckboxSelectMultiple,
     )
     signal = forms.CharField(required=False, max_length=300)
 
