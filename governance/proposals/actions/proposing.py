@@ -53,6 +53,8 @@ def propose(
     document = _existing(actor, reference, owner, subject)
     _require_proposer(actor, document)
     kind = _kind_of(document, reference, kind, subject)
+    if actor.agent:
+        actor.agent.require_allowed(kind)
     changes = _mergeable_changes(draft, kind, document)
 
     with locked(actor.workspace):
@@ -126,6 +128,8 @@ def revise(actor: Actor, proposal_id: str, draft: Draft, *, seen: int | None = N
         proposal = selectors.proposal(actor, proposal_id)
         _require_proposer(actor, proposal.document)
         lifecycle.require_open(proposal)
+        if actor.agent:
+            actor.agent.require_allowed(proposal.kind)
         if actor.agent and proposal.document_id:
             # Refusals would tell an agent about versions of a document that it no longer has.
             documents.document(actor, proposal.document_id)

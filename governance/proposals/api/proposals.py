@@ -8,7 +8,6 @@ from governance.proposals import revisions, selectors
 from governance.proposals.actions import deciding, proposing, tending
 from governance.proposals.api import bodies, replies
 from governance.proposals.models import OPEN, Proposal, Verdict
-from memory.documents import selectors as documents
 from memory.errors import Forbidden, Invalid
 from memory.formats.entries import Kind
 from memory.web.pagination import list_of, list_reply
@@ -46,9 +45,6 @@ class ProposalsView(ProposalActionView):
         return list_reply(request, found, replies.present)
 
     def perform(self, body: dict[str, Any]) -> Outcome:
-        if (agent := self.actor.agent) and agent.allowed_kinds is not None:
-            kind = body.get("kind") or (Kind.CORE if body.get("subject") else None)
-            agent.require_allowed(kind or documents.document(self.actor, body["document"]).kind)
         return self.submitted(
             proposing.propose(
                 self.actor,
@@ -93,8 +89,6 @@ class RevisionsView(ProposalActionView):
 
     def perform(self, body: dict[str, Any], id: str) -> Outcome:
         proposal = selectors.proposal(self.actor, id)
-        if self.actor.agent:
-            self.actor.agent.require_allowed(proposal.kind)
         fixed = {
             "document": (proposal.name, proposal.document_id),
             "kind": (proposal.kind,),

@@ -7,14 +7,14 @@ from memory import limits
 from memory.cleaning import clean_text
 from memory.errors import Forbidden, Invalid, TooLarge
 from memory.workspaces import events
-from memory.workspaces.actors import Actor
+from memory.workspaces.actors import SYSTEM, Actor
 from memory.workspaces.models import Subject
 
 
 @transaction.atomic
 def ensure_subject(actor: Actor, external_id: str, identifiers: Iterable[str] = ()) -> Subject:
     """The subject that the caller knows by this id, made if need be, with these identifiers too."""
-    if not (actor.agent or actor.is_reviewer or actor.is_compliance):
+    if not (actor.agent or actor.is_reviewer or actor.is_compliance or actor.id == SYSTEM):
         raise Forbidden("A viewer may not add subjects.")
     texts = [_clean(text, "An identifier").strip() for text in identifiers]
     subject, is_new = actor.workspace.subjects.get_or_create(

@@ -40,7 +40,7 @@ class QueueRules(Section):
         default=(
             "This is wrong.",
             "This is unsafe.",
-            "The evidence is too thin. Propose it again when it has happened more often.",
+            "The evidence is too thin.",
             "This is about one user, so it belongs in their records.",
             "The document already covers this.",
             "This is not needed.",

@@ -10,9 +10,9 @@ from governance.learning.reflection.actions.asking import Outdated, answered, mo
 from governance.learning.reflection.answers import DRAFT, Change, Lesson
 from governance.learning.reflection.briefs import Brief
 from governance.learning.reflection.models import Drafted
-from governance.proposals.actions import proposing, submitting, tending
-from governance.proposals.drafts import Draft, changes_in, check_name
-from governance.proposals.models import Proposal, Purpose
+from governance.proposals.actions import proposing, tending
+from governance.proposals.drafts import Draft
+from governance.proposals.models import Proposal
 from memory.documents import selectors as documents
 from memory.documents.models import Document
 from memory.errors import Invalid, NotFound, Refusal
@@ -34,17 +34,6 @@ def propose(system: Actor, agent: Agent, brief: Brief, change: Change) -> propos
     subject = brief.subject if kind is Kind.CORE else None
     document = documents.named(system, change.document, agent=agent, subject=subject)
     draft = _as_draft(brief, change, document)
-    if subject and not document:
-        # ``propose`` would add the subject if need be, which Mnemogate itself may not do.
-        block = Proposal(
-            workspace=system.workspace,
-            purpose=Purpose.CREATE,
-            name=check_name(change.document),
-            kind=kind,
-            recipient=agent,
-            subject=subject,
-        )
-        return submitting.submit(system, block, draft, changes_in(draft, kind, None))
     return proposing.propose(
         system,
         change.document,
