@@ -75,7 +75,13 @@ def start(proposal: Proposal, only: Collection[str] | None = None) -> None:
         for name in names
     )
     for job in dict.fromkeys(job_of(name) for name in names if name not in lacking):
-        enqueue("proposals.check", proposal.id, job, workspace=proposal.workspace_id)
+        enqueue(
+            "proposals.check",
+            proposal.id,
+            job,
+            workspace=proposal.workspace_id,
+            agent=proposal.agent_id,
+        )
 
 
 def are_running(proposal: Proposal) -> bool:

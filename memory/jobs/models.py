@@ -8,6 +8,8 @@ class Job(models.Model):
 
     id = id_field("job")
     workspace = models.CharField(max_length=ID_LENGTH, db_index=True)
+    #: Whose work it is: an agent's id, or else the workspace's. Lanes take turns.
+    lane = models.CharField(max_length=ID_LENGTH, blank=True, default="")
     name = models.CharField(max_length=60)
     arguments = models.JSONField()
     attempts = models.PositiveIntegerField(default=0)
@@ -15,6 +17,9 @@ class Job(models.Model):
     due_at = models.DateTimeField(db_index=True)
     #: No worker may start it before then: another has it, or it is waiting out a failure.
     held_until = models.DateTimeField()
+
+    class Meta:
+        indexes = [models.Index(fields=["lane", "held_until"], name="jobs_by_lane")]
 
     def __str__(self) -> str:
         return f"{self.name} {self.id}"

@@ -2,5 +2,7 @@ from audit.registry import declare
 from memory.jobs.models import Job
 
 declare(
-    Job, workspace="workspace", nothing="id workspace name arguments attempts due_at held_until"
+    Job,
+    workspace="workspace",
+    nothing="id workspace lane name arguments attempts due_at held_until",
 )

@@ -23,14 +23,18 @@ BROKER_REST_SECONDS = 5
 _broker_rests_until = 0.0
 
 
-def enqueue(name: str, *ids: str, workspace: str) -> None:
-    """Store the work in the caller's transaction, and tell a worker once that commits."""
+def enqueue(name: str, *ids: str, workspace: str, agent: str | None = None) -> None:
+    """Store the work in the caller's transaction, and tell a worker once that commits.
+
+    Work that an ``agent`` can cause in bulk names it, so that it takes turns with the others'.
+    """
     if name not in JOB_TYPES:
         raise LookupError(f"No job is named {name}.")
     now = timezone.now()
     will_send = settings.BROKER_REACHES_WORKER and time.monotonic() >= _broker_rests_until
     job = Job.objects.create(
         workspace=workspace,
+        lane=agent or workspace,
         name=name,
         arguments=ids,
         held_until=now,

@@ -10,6 +10,7 @@ from django.db import DatabaseError, connection
 from django.db.models import F
 from django.utils import timezone
 
+from memory.jobs import fairness
 from memory.jobs.models import Job
 from memory.jobs.registry import JOB_TYPES
 
@@ -18,30 +19,32 @@ logger = logging.getLogger(__name__)
 LEASE = timedelta(seconds=15)
 ATTEMPTS = 5
 LONGEST_PAUSE_SECONDS = 300
-#: Long jobs get only some of a worker's threads, so that checks and erasures always have one.
-LONG_JOBS_AT_ONCE = 2
 TURN_AWAY_FOR = timedelta(seconds=2)
 
-_room_for_long_jobs = threading.Semaphore(LONG_JOBS_AT_ONCE)
+_long_jobs = fairness.RoomForLongJobs()
 
 
-class _NoRoom(Exception):
-    pass
+def take_turn(job_id: str) -> None:
+    """Run this job, and then one from another lane, which may be far back in the broker's queue."""
+    job = run(job_id)
+    if job and (other := fairness.next_besides(job.lane)):
+        run(other)
 
 
-def run(job_id: str) -> None:
+def run(job_id: str) -> Job | None:
+    """Gives the job, unless it is done or someone else has it."""
     job = _claim(job_id)
     if job is None:
-        return
+        return None
     try:
         job_type = JOB_TYPES[job.name]
         handler = job_type.run
         if job.attempts > ATTEMPTS and job_type.give_up:
             handler = job_type.give_up
         is_long = job_type.is_long and job_type.is_long(*job.arguments)
-        with _room_for_a_long_job() if is_long else nullcontext(), _renewing_lease(job_id):
+        with _long_jobs.place(job.lane) if is_long else nullcontext(), _renewing_lease(job_id):
             handler(*job.arguments)
-    except _NoRoom:
+    except fairness.NoRoom:
         _put_back(job, TURN_AWAY_FOR, attempts=job.attempts - 1)
     except Exception:
         logger.exception("%s failed on attempt %d.", job, job.attempts)
@@ -49,6 +52,7 @@ def run(job_id: str) -> None:
         _put_back(job, pause, attempts=job.attempts)
     else:
         job.delete()
+    return job
 
 
 def drain() -> None:
@@ -68,16 +72,6 @@ def _claim(job_id: str) -> Job | None:
 def _put_back(job: Job, pause: timedelta, *, attempts: int) -> None:
     later = timezone.now() + pause
     Job.objects.filter(id=job.id).update(held_until=later, due_at=later, attempts=attempts)
-
-
-@contextmanager
-def _room_for_a_long_job() -> Iterator[None]:
-    if not _room_for_long_jobs.acquire(blocking=False):
-        raise _NoRoom
-    try:
-        yield
-    finally:
-        _room_for_long_jobs.release()
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from memory.jobs.registry import ROUTINES, routine
 
 @shared_task(name="mnemogate.job")
 def run_job(job_id: str) -> None:
-    runner.run(job_id)
+    runner.take_turn(job_id)
 
 
 @shared_task(name="mnemogate.routine")
