@@ -14,6 +14,7 @@ class Refusal(Exception):
         self.detail = detail
         self.code = code or self.default_code
         self.extra = extra
+        self.headers: dict[str, str] = {}
 
 
 class Invalid(Refusal):
@@ -53,3 +54,21 @@ class TooMany(Refusal):
 
     status = 429
     default_code = "too-many"
+
+
+class Later(Refusal):
+    """The same request may well succeed after ``retry_after`` seconds."""
+
+    def __init__(self, detail: str, retry_after: int) -> None:
+        super().__init__(detail)
+        self.headers = {"Retry-After": str(retry_after)}
+
+
+class TooFast(Later):
+    status = 429
+    default_code = "rate-limited"
+
+
+class Unavailable(Later):
+    status = 503
+    default_code = "unavailable"

@@ -10,13 +10,13 @@ from memory.records.actions import storing
 from memory.records.addresses import Address
 from memory.records.models import Record, RecordStatus, Source
 from memory.web.pagination import list_of
-from memory.web.serializers import Body, Number, Reply, Text
+from memory.web.serializers import Body, InnerList, Number, Reply, Text
 from memory.workspaces.api.base import ActionView, QueryView, describe_post
 from memory.workspaces.api.idempotency import Outcome
 
 
 def _labels(**options: Any) -> serializers.ListField:
-    return serializers.ListField(child=Text(), **options)
+    return InnerList(child=Text(), **options)
 
 
 class OfSubject(Body):

@@ -1,12 +1,16 @@
 """Errors in the form that the caller can read: a problem for the API, a page for a person."""
 
+import sys
 from http import HTTPStatus
 
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 
-from memory.errors import Forbidden, Invalid, NotFound, Refusal
-from memory.web.problems import problem
+from memory.errors import Forbidden, Invalid, NotFound, Refusal, Unavailable
+from memory.web.outages import is_outage
+from memory.web.problems import problem_for
+
+OUTAGE_RETRY_SECONDS = 5
 
 
 class ServerFault(Refusal):
@@ -16,12 +20,13 @@ class ServerFault(Refusal):
 
 def refuse(request: HttpRequest, refusal: Refusal) -> HttpResponse:
     if request.path.startswith("/api/"):
-        return problem(refusal.status, refusal.detail, refusal.code, **refusal.extra)
+        return problem_for(refusal)
     if "HX-Request" in request.headers:
         # The script shows this above the page, which stays as it is, with what was typed.
-        return HttpResponse(refusal.detail, status=refusal.status, content_type="text/plain")
+        return HttpResponse(refusal.detail, "text/plain", refusal.status, headers=refusal.headers)
     context = {"title": HTTPStatus(refusal.status).phrase, "detail": refusal.detail}
-    return HttpResponse(render_to_string("error.html", context), status=refusal.status)
+    page = render_to_string("error.html", context)
+    return HttpResponse(page, status=refusal.status, headers=refusal.headers)
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -43,6 +48,12 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    if is_outage(sys.exception()):
+        detail = (
+            "The server's database or disk is out of service, and it did not finish this. Try "
+            "again shortly. Through the API, send the same Idempotency-Key."
+        )
+        return refuse(request, Unavailable(detail, OUTAGE_RETRY_SECONDS))
     return refuse(
         request, ServerFault("The server failed, and did not finish this. Its log has the cause.")
     )

@@ -1,15 +1,17 @@
 import json
 import math
+import re
 from collections.abc import Mapping
 from typing import IO, Any
 
 from rest_framework.parsers import BaseParser
 
 from memory import limits
-from memory.errors import Invalid
+from memory.errors import Invalid, TooLarge
 from memory.formats.storable import check_storable
 
 _TOO_DEEP = f"The JSON is nested deeper than the limit of {limits.JSON_DEPTH} levels."
+_STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
 
 
 class StrictJSONParser(BaseParser):
@@ -23,8 +25,15 @@ class StrictJSONParser(BaseParser):
         media_type: str | None = None,
         parser_context: Mapping[str, Any] | None = None,
     ) -> Any:
+        body = stream.read()
+        # Tiny values take far more memory and time than their bytes, so count before parsing.
+        if (
+            _marks(body) > limits.JSON_VALUES
+            and _marks(_STRING.sub(b"", body)) > limits.JSON_VALUES
+        ):
+            raise TooLarge(f"The JSON has more than the limit of {limits.JSON_VALUES:,} values.")
         try:
-            value = json.loads(stream.read().decode("utf-8-sig"), object_pairs_hook=_unique_keys)
+            value = json.loads(body.decode("utf-8-sig"), object_pairs_hook=_unique_keys)
         except UnicodeDecodeError as error:
             raise Invalid(f"The body is not UTF-8: see byte {error.start}.") from None
         except ValueError as error:
@@ -35,6 +44,11 @@ class StrictJSONParser(BaseParser):
             raise Invalid("The body must be a JSON object.")
         _examine(value, "", 1)
         return value
+
+
+def _marks(body: bytes) -> int:
+    """Outside strings, one of these comes before each value but the outermost."""
+    return sum(map(body.count, (b",", b"[", b"{")))
 
 
 def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

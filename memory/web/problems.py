@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from http import HTTPStatus
+from itertools import islice
 from typing import Any
 
 from django.http import Http404, JsonResponse
@@ -9,8 +10,7 @@ from rest_framework import exceptions
 from rest_framework.views import set_rollback
 
 from memory.errors import NotFound, Refusal
-
-SHOWN_FAULTS = 20
+from memory.web.serializers import SHOWN_FAULTS
 
 
 def problem(status: int, detail: str, code: str, **extra: object) -> JsonResponse:
@@ -24,14 +24,21 @@ def problem(status: int, detail: str, code: str, **extra: object) -> JsonRespons
     return JsonResponse(body | extra, status=status, content_type="application/problem+json")
 
 
+def problem_for(refusal: Refusal) -> JsonResponse:
+    response = problem(refusal.status, refusal.detail, refusal.code, **refusal.extra)
+    for name, value in refusal.headers.items():
+        response[name] = value
+    return response
+
+
 def exception_handler(error: Exception, context: dict[str, Any]) -> JsonResponse | None:
     set_rollback()
     if isinstance(error, Http404):
         error = NotFound("There is no such thing.")
     if isinstance(error, Refusal):
-        return problem(error.status, error.detail, error.code, **error.extra)
+        return problem_for(error)
     if isinstance(error, exceptions.ValidationError):
-        faults = list(_faults(error.detail, ""))[:SHOWN_FAULTS]
+        faults = list(islice(_faults(error.detail, ""), SHOWN_FAULTS))
         detail = " ".join(f"{where[1:]}: {what}" if where else what for where, what in faults)
         errors = [{"pointer": f"#{where}", "detail": what} for where, what in faults]
         return problem(400, detail, "invalid", errors=errors)

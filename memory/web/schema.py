@@ -5,6 +5,11 @@ from drf_spectacular.utils import OpenApiParameter
 
 from memory.web.serializers import Body, Problem
 
+_PROBLEMS = {
+    "4XX": "Refused, and nothing was stored (RFC 9457).",
+    "503": "The database or disk is out of service. Try again after `Retry-After` seconds.",
+}
+
 
 class Schema(AutoSchema):
     """Adds to each route's description what holds for them all."""
@@ -23,8 +28,9 @@ class Schema(AutoSchema):
         operation = super().get_operation(*args, **kwargs)
         if operation:
             problem = self.resolve_serializer(Problem(), "response").ref
-            operation["responses"]["4XX"] = {
-                "description": "Refused, and nothing was stored (RFC 9457).",
-                "content": {"application/problem+json": {"schema": problem}},
-            }
+            for status, description in _PROBLEMS.items():
+                operation["responses"][status] = {
+                    "description": description,
+                    "content": {"application/problem+json": {"schema": problem}},
+                }
         return operation

@@ -2,24 +2,30 @@
 
 from base64 import urlsafe_b64encode
 
-from cryptography.fernet import Fernet, InvalidToken
+from cryptography.fernet import Fernet, InvalidToken, MultiFernet
+from django.conf import settings
 from django.utils.crypto import salted_hmac
 
 from memory.web.outbound import CallFailed
 
+_PURPOSE = "endpoints"
+
 
 def seal(secret: str) -> str:
-    return _cipher().encrypt(secret.encode()).decode() if secret else ""
+    return cipher(_PURPOSE).encrypt(secret.encode()).decode() if secret else ""
 
 
 def unseal(sealed: str) -> str:
     try:
-        return _cipher().decrypt(sealed).decode() if sealed else ""
+        return cipher(_PURPOSE).decrypt(sealed).decode() if sealed else ""
     except InvalidToken:
         raise CallFailed(
             "Its secret was stored under another MNEMOGATE_SECRET_KEY. An admin must set it again."
         ) from None
 
 
-def _cipher() -> Fernet:
-    return Fernet(urlsafe_b64encode(salted_hmac("endpoints", "", algorithm="sha256").digest()))
+def cipher(purpose: str) -> MultiFernet:
+    """It encrypts under the server's secret key, and decrypts under the old ones too."""
+    keys = [settings.SECRET_KEY, *settings.SECRET_KEY_FALLBACKS]
+    derived = (salted_hmac(purpose, "", key, algorithm="sha256").digest() for key in keys)
+    return MultiFernet([Fernet(urlsafe_b64encode(each)) for each in derived])

@@ -4,12 +4,17 @@ from base64 import b64decode
 from collections.abc import Mapping
 from copy import copy, deepcopy
 from datetime import datetime
+from itertools import islice
 from typing import Any
 
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from memory import limits
+
 LARGEST_INTEGER = 2**31 - 1
+SHOWN_FAULTS = 20
+_ANYTHING = type(serializers.DictField().child)
 
 
 def _has_parts(field: object) -> bool:
@@ -30,9 +35,25 @@ class Body(serializers.Serializer[Any]):
         if isinstance(data, Mapping) and (unknown := data.keys() - self.fields.keys()):
             known = ", ".join(self.fields) or "none"
             raise serializers.ValidationError(
-                {name[:80]: [f"Unknown field. The fields are: {known}."] for name in unknown}
+                {
+                    name[:80]: [f"Unknown field. The fields are: {known}."]
+                    for name in islice(unknown, SHOWN_FAULTS)
+                }
             )
+        if isinstance(data, Mapping):
+            self._refuse_long_lists(data)
         return super().to_internal_value(data)
+
+    def _refuse_long_lists(self, data: Mapping[str, Any]) -> None:
+        """DRF would validate every element first, and only then count them."""
+        for name, value in data.items():
+            if isinstance(value, list | dict) and hasattr(field := self.fields[name], "child"):
+                most = getattr(field, "max_length", None) or limits.LIST_VALUES
+                # An object of free JSON, such as metadata, is not gone through.
+                is_free = isinstance(value, dict) and isinstance(field.child, _ANYTHING)
+                if len(value) > most and not is_free:
+                    fault = f"Ensure this field has no more than {most} elements."
+                    raise serializers.ValidationError({name: [fault]})
 
 
 class Reply(serializers.Serializer[Any]):
@@ -51,6 +72,19 @@ class Text(serializers.CharField):
         if not isinstance(data, str):
             self.fail("invalid")
         return data
+
+
+class InnerList(serializers.ListField):
+    """A list within a list. It stops at its first fault, or a million could be collected."""
+
+    def run_child_validation(self, data: Any) -> list[Any]:
+        values = []
+        for at, each in enumerate(data):
+            try:
+                values.append(self.child.run_validation(each))
+            except serializers.ValidationError as error:
+                raise serializers.ValidationError({str(at): error.detail}) from None
+        return values
 
 
 class Number(serializers.IntegerField):

@@ -9,7 +9,7 @@ from memory.records.drafts import RecordDraft, Triple
 from memory.records.models import RecordKind, Source
 from memory.runs.actions.reporting import remember
 from memory.web.pagination import list_of
-from memory.web.serializers import Body, Fraction, Moment, Text
+from memory.web.serializers import Body, Fraction, InnerList, Moment, Text
 from memory.workspaces.api.base import ActionView, describe_post
 from memory.workspaces.api.idempotency import Outcome
 
@@ -25,7 +25,7 @@ class BatchedRecord(Body):
     run = Text(**_OPTIONAL)
     thread = Text(**_OPTIONAL, help_text="Records of one thread are one conversation, in order.")
     source = serializers.ChoiceField(Source.values, required=False, allow_null=True)
-    derived_from = serializers.ListField(
+    derived_from = InnerList(
         child=Text(), required=False, allow_null=True, max_length=limits.ORIGINS
     )
     importance = Fraction(**_OPTIONAL)

@@ -9,6 +9,7 @@ from rest_framework.exceptions import AuthenticationFailed, NotAuthenticated
 from rest_framework.request import Request
 
 from memory.errors import Forbidden
+from memory.web import rates
 from memory.workspaces.actors import Actor, Via
 from memory.workspaces.hashing import hash_secret
 from memory.workspaces.models import Key
@@ -39,6 +40,7 @@ class KeyAuthentication(BaseAuthentication):
             raise AuthenticationFailed(f"This key is {key.state}.")
         if key.agent and key.agent.suspended_at:
             raise Forbidden("This agent is suspended. An admin can resume it.", code="suspended")
+        rates.spend(key.id, request.method or "", request.path)
 
         now = timezone.now()
         if key.last_used_at is None or now - key.last_used_at > LAST_USE_PRECISION:
