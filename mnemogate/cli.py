@@ -10,11 +10,12 @@ from django.core.management import ManagementUtility, get_commands, load_command
 from django.db import OperationalError
 
 from memory.errors import Refusal
+from mnemogate.doctor import findings
 from mnemogate.startup import loading
 
 #: These do not use the database, or manage its schema themselves.
 _WITHOUT_MIGRATING = {"check", "makemigrations", "migrate", "showmigrations", "spectacular"}
-_WITHOUT_MIGRATING |= {"backup", "restore"}
+_WITHOUT_MIGRATING |= {"backup", "doctor", "restore"}
 _OUR_PACKAGES = ("mnemogate", "governance", "memory", "audit")
 
 
@@ -28,8 +29,7 @@ def main() -> None:
         offline.main(arguments[2:], "mnemogate audit verify-bundle")
         return
     try:
-        with loading():
-            django.setup()
+        _set_up(arguments)
         if arguments in ([], ["help"], ["-h"], ["--help"]):
             print(_usage())
         elif arguments == ["--version"]:
@@ -40,6 +40,18 @@ def main() -> None:
         sys.exit(str(error))
     except OperationalError as error:
         sys.exit(f"The database cannot be used: {' '.join(str(error).split())}")
+
+
+def _set_up(arguments: list[str]) -> None:
+    try:
+        with loading():
+            django.setup()
+    except (ImproperlyConfigured, OSError, ValueError) as error:
+        if arguments[:1] != ["doctor"]:
+            raise
+        found = findings.of_unloadable_settings(error)
+        print(findings.report([found], as_json="--json" in arguments))
+        sys.exit(1)
 
 
 def _run(arguments: list[str]) -> None:

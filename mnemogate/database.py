@@ -45,14 +45,19 @@ def alone() -> Iterator[None]:
         with FileLock(settings.DATA_FOLDER / "migrate.lock"):
             yield
         return
-    import psycopg  # slow to load, and SQLite's commands do without it
-
-    # The pool would retry for ten seconds, and then not say what was wrong.
-    with connection.wrap_database_errors:
-        psycopg.connect(settings.DATABASE_URL, connect_timeout=10).close()
+    connect_directly()
     with connection.cursor() as cursor:
         cursor.execute("SELECT pg_advisory_lock(%s)", [_MIGRATION_LOCK])
         try:
             yield
         finally:
             cursor.execute("SELECT pg_advisory_unlock(%s)", [_MIGRATION_LOCK])
+
+
+def connect_directly() -> None:
+    """PostgreSQL's pool would retry for ten seconds, and then not say what was wrong."""
+    if connection.vendor == "postgresql":
+        import psycopg  # slow to load, and SQLite's commands do without it
+
+        with connection.wrap_database_errors:
+            psycopg.connect(settings.DATABASE_URL, connect_timeout=10).close()

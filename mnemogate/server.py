@@ -4,17 +4,22 @@ import multiprocessing
 import os
 import socket
 import threading
+import time
 from collections.abc import Callable
+from contextlib import closing, suppress
+from http.client import HTTPConnection, HTTPException
 from importlib import import_module
 from typing import Any
 
+from django.conf import settings
 from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
 
 from memory.errors import Invalid
 
-THREADS = 8
+#: Each open request has a thread, made on demand, in which it waits for its turn: see lanes.py.
+CONNECTIONS = 1024
 
 
 def claim_address(host: str, port: int) -> tuple[str, int]:
@@ -27,7 +32,7 @@ def claim_address(host: str, port: int) -> tuple[str, int]:
         raise Invalid(f"Cannot listen on {host}:{port}: {error}. Try another --port.") from None
 
 
-def serve(address: str, port: int, *, processes: int) -> None:
+def serve(address: str, port: int, *, processes: int, when_listening: Callable[[], None]) -> None:
     # A forked child would inherit database connections and half of some threads.
     multiprocessing.set_start_method("spawn", force=True)
     server = Granian(
@@ -36,13 +41,29 @@ def serve(address: str, port: int, *, processes: int) -> None:
         port=port,
         interface=Interfaces.WSGI,
         workers=processes,
-        blocking_threads=THREADS,
+        blocking_threads=CONNECTIONS,
+        backpressure=CONNECTIONS,
         respawn_failed_workers=True,
         workers_kill_timeout=10,
         websockets=False,
         log_level=LogLevels.error,
+        log_dictconfig=settings.LOGGING,
     )
+    waiting = (address, port, when_listening)
+    threading.Thread(target=_await_answer, args=waiting, name="announce", daemon=True).start()
     server.serve(target_loader=_load, wrap_loader=False)
+
+
+def _await_answer(address: str, port: int, then: Callable[[], None]) -> None:
+    """Granian's own hook runs before its workers have opened the port."""
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(address, address)
+    while True:
+        with suppress(OSError, HTTPException), closing(HTTPConnection(host, port, 30)) as own:
+            own.request("GET", "/readyz")
+            own.getresponse().read()
+            break
+        time.sleep(0.05)
+    then()
 
 
 def _load() -> Callable[..., Any]:

@@ -15,6 +15,14 @@ from mnemogate import datafolder, mail, sso
 
 django_stubs_ext.monkeypatch()
 
+
+def _whole_number(variable: str, default: int, most: int = 100_000) -> int:
+    text = os.environ.get(variable) or str(default)
+    if not text.isdecimal() or int(text) > most:
+        raise ImproperlyConfigured(f"{variable} must be a whole number from 0 to {most}.")
+    return int(text)
+
+
 PACKAGE = Path(__file__).resolve().parent
 # A wheel carries templates/ and static/ inside the package; a checkout has them beside it.
 ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
@@ -22,6 +30,7 @@ DATA_FOLDER = datafolder.prepare()
 
 DEBUG = False
 SECRET_KEY = os.environ.get("MNEMOGATE_SECRET_KEY") or datafolder.secret_key(DATA_FOLDER)
+SECRET_KEY_FALLBACKS = os.environ.get("MNEMOGATE_OLD_SECRET_KEYS", "").split()
 BASE_URL = (os.environ.get("MNEMOGATE_URL") or datafolder.last_address(DATA_FOLDER)).rstrip("/")
 ALLOWED_HOSTS = [
     "localhost",
@@ -35,7 +44,25 @@ CSRF_FAILURE_VIEW = "memory.web.errors.csrf_failure"
 # Cookies do not keep ports apart, and other things run on localhost.
 SESSION_COOKIE_NAME = "mnemogate_session"
 CSRF_COOKIE_NAME = "mnemogate_csrf"
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = BASE_URL.startswith("https:")
+
+USES_TLS = BASE_URL.startswith("https:")
+PROXIES = _whole_number("MNEMOGATE_PROXIES", 0)
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = USES_TLS
+# Only a proxy knows how a request came, and without one any client could claim anything.
+SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if PROXIES else None
+SECURE_SSL_REDIRECT = USES_TLS and bool(PROXIES)
+SECURE_SSL_HOST = urlsplit(BASE_URL).netloc
+SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
+SECURE_HSTS_SECONDS = (
+    _whole_number("MNEMOGATE_HSTS_SECONDS", 365 * 86_400, 10**9) if USES_TLS else 0
+)
+# HSTS for subdomains, and preloading, bind hosts that are not ours to decide for.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+
+RATES_PER_MINUTE = {
+    "requests": _whole_number("MNEMOGATE_REQUESTS_PER_MINUTE", 60_000, 10**7),
+    "proposals": _whole_number("MNEMOGATE_PROPOSALS_PER_MINUTE", 3_000, 10**7),
+}
 
 _smtp = mail.server_at(os.environ.get("MNEMOGATE_SMTP", ""))
 SENDS_MAIL = bool(_smtp.host)
@@ -61,14 +88,6 @@ except ValueError:
     raise ImproperlyConfigured(
         "MNEMOGATE_PRIVATE_ENDPOINTS must list addresses or networks, as in 127.0.0.1,10.2.0.0/16."
     ) from None
-
-
-def _whole_number(variable: str, default: int) -> int:
-    text = os.environ.get(variable) or str(default)
-    if not text.isdecimal() or int(text) > 100_000:
-        raise ImproperlyConfigured(f"{variable} must be a whole number from 0 to 100000.")
-    return int(text)
-
 
 AUDIT_VERIFY_MINUTES = _whole_number("MNEMOGATE_VERIFY_MINUTES", 60)
 AUDIT_ARCHIVE_DAYS = _whole_number("MNEMOGATE_ARCHIVE_DAYS", 30)
@@ -122,6 +141,8 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "mnemogate.probes.ProbeMiddleware",
+    "mnemogate.middleware.RequestLogMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "memory.web.middleware.GuardMiddleware",
@@ -186,7 +207,7 @@ LOGIN_URL = "sign-in"
 LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "home"
 PASSWORD_RESET_TIMEOUT = 3600
 
-ALLAUTH_TRUSTED_PROXY_COUNT = _whole_number("MNEMOGATE_PROXIES", 0)
+ALLAUTH_TRUSTED_PROXY_COUNT = PROXIES
 ACCOUNT_ADAPTER = "memory.accounts.adapters.account.AccountAdapter"
 ACCOUNT_DEFAULT_HTTP_PROTOCOL = urlsplit(BASE_URL).scheme
 # An address is stored only once it is verified, so signing in has none to verify.
@@ -288,20 +309,25 @@ SPECTACULAR_SETTINGS = {
     "POSTPROCESSING_HOOKS": [],
 }
 
+_logs = os.environ.get("MNEMOGATE_LOGS") or "text"
+if _logs not in ("text", "json"):
+    raise ImproperlyConfigured("MNEMOGATE_LOGS must be text or json.")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {
-        "plain": {
+        "text": {
             "class": "mnemogate.logs.Formatter",
             "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
-        }
+        },
+        "json": {"class": "mnemogate.logs.JsonFormatter"},
     },
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": _logs}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
-        # A refusal is the caller's to read, and its path may hold a sign-in link.
+        # A refusal is the caller's to read.
         "django.request": {"level": "ERROR"},
+        "mnemogate.requests": {"level": "INFO" if _logs == "json" else "WARNING"},
     },
 }

@@ -1,27 +1,41 @@
 """Celery's worker and beat, in a process of their own or in threads of the web process."""
 
+import signal
+import sys
 import threading
+from pathlib import Path
 from typing import Any
 
+from celery import signals
 from celery.beat import Scheduler, Service
 from django.conf import settings
 
 from memory import embedder
 from memory.jobs import queue
+from mnemogate import heartbeat, logs
 from mnemogate.celery import app, schedule_routines
 
 THREADS = 4
 
 
-def run_worker(threads: int = THREADS) -> None:
+def run_worker(threads: int = THREADS, *, beat: bool = True, pulse: Path | None = None) -> None:
     """Work until a signal says to stop."""
-    _start_beat()
+    _prepare_to_work(pulse)
+    if beat:
+        _start_beat()
     worker: Any = app.Worker(**_options(threads), quiet=True, redirect_stdouts=False)
     worker.start()
 
 
+def run_beat(pulse: Path | None = None) -> None:
+    signals.after_task_publish.connect(heartbeat.Heartbeat(pulse).touch, weak=False)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    _beat().start()
+
+
 def start_embedded_worker() -> None:
     settings.BROKER_REACHES_WORKER = True
+    _prepare_to_work()
     _start_beat()
     worker: Any = app.WorkController(**_options(THREADS))
     threading.Thread(target=worker.start, name="worker", daemon=True).start()
@@ -39,9 +53,19 @@ def _options(threads: int) -> dict[str, Any]:
     }
 
 
-def _start_beat() -> None:
-    """Every worker has its own, so there is no single one to lose. Routines tolerate that."""
+def _prepare_to_work(pulse: Path | None = None) -> None:
+    logs.capture_threads()
     embedder.current(wait=False)
+    files = heartbeat.Heartbeat(heartbeat.of_any_worker(), pulse)
+    signals.task_postrun.connect(files.touch, weak=False)
+
+
+def _start_beat() -> None:
+    """By default every worker has its own, so there is no single one to lose."""
+    threading.Thread(target=_beat().start, name="beat", daemon=True).start()
+
+
+def _beat() -> Any:
+    """Any number may run, since routines tolerate that."""
     schedule_routines()
-    beat: Any = Service(app, scheduler_cls=Scheduler)
-    threading.Thread(target=beat.start, name="beat", daemon=True).start()
+    return Service(app, scheduler_cls=Scheduler)

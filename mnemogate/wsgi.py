@@ -10,10 +10,14 @@ from mnemogate.startup import loading
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "mnemogate.settings")
 
 with loading():
-    application = get_wsgi_application()
+    _django = get_wsgi_application()
 
+from mnemogate import logs
 from mnemogate.database import ensure_restored
+from mnemogate.lanes import Lanes
 
+application = Lanes(_django)
+logs.capture_threads()
 ensure_restored()
 
 if not settings.REDIS_URL:

@@ -14,6 +14,9 @@ for _name in ("DATABASE_URL", "REDIS_URL", "MNEMOGATE_URL", "MNEMOGATE_SECRET_KE
 # Nor their mail server or identity provider.
 for _name in ("MNEMOGATE_SMTP", "MNEMOGATE_OIDC_ISSUER", "MNEMOGATE_PROXIES"):
     os.environ.pop(_name, None)
+# Nor must their limits, old keys or log format change what the tests see.
+for _name in ("REQUESTS_PER_MINUTE", "PROPOSALS_PER_MINUTE", "OLD_SECRET_KEYS", "LOGS"):
+    os.environ.pop(f"MNEMOGATE_{_name}", None)
 os.environ |= {"MNEMOGATE_DATA": _folder, "MNEMOGATE_EMBEDDER": "none"}
 if _url := os.environ.get("TEST_DATABASE_URL"):
     os.environ["DATABASE_URL"] = _url

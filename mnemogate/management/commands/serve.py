@@ -51,16 +51,18 @@ class Command(MnemogateCommand):
 
         if options["sample"] and (sample := fill_sample()):
             welcome = _WELCOME.format(link=sample.link, key=sample.key, url=settings.BASE_URL)
-            self.stdout.write(welcome + "\n")
         elif not Workspace.objects.exists():
-            self.stdout.write(_EMPTY + "\n")
+            welcome = _EMPTY
         else:
-            self.stdout.write("For a new sign-in link: mnemogate user link NAME --workspace W")
-        self.stdout.write(f"Mnemogate is at {settings.BASE_URL} (data: {settings.DATA_FOLDER})")
-        self.stdout.flush()
+            welcome = "For a new sign-in link: mnemogate user link NAME --workspace W"
+
+        def announce() -> None:
+            where = f"Mnemogate is at {settings.BASE_URL} (data: {settings.DATA_FOLDER})"
+            self.stdout.write(f"{welcome}\n{where}")
+            self.stdout.flush()
 
         connections.close_all()
-        server.serve(address, port, processes=options["processes"])
+        server.serve(address, port, processes=options["processes"], when_listening=announce)
 
     def _publish_address(self, host: str, address: str, port: int) -> None:
         if os.environ.get("MNEMOGATE_URL"):

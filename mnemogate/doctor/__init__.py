@@ -1,0 +1,1 @@
+"""Finding what is wrong with an installation. It mends nothing, and never shows a secret."""
