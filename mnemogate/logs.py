@@ -92,7 +92,7 @@ def _message(record: logging.LogRecord) -> str:
             f"{route_of(request)} was answered with {getattr(record, 'status_code', 'an error')}."
         )
     message = record.getMessage()
-    if record.name.startswith("_granian"):
+    if str(record.name).startswith("_granian"):
         # The rest is an exception, already turned into text.
         return message.partition("\n")[0]
     # Celery puts the exception in its own message too.
