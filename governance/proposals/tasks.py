@@ -1,4 +1,4 @@
-from governance.proposals import verification
+from governance.proposals import chance, verification
 from governance.proposals.actions import bulk, drills
 from governance.proposals.actions.expiring import expire_neglected
 from governance.verifiers.registry import all_verifiers
@@ -25,7 +25,7 @@ def batch(batch_id: str) -> None:
 @job("proposals.drill")
 def drill(agent_id: str) -> None:
     if agent := Agent.objects.filter(id=agent_id).first():
-        drills.plant(Actor.system(agent.workspace), agent)
+        drills.plant(Actor.system(agent.workspace), agent, chance.source)
 
 
 @routine("proposals.expire", seconds=60)

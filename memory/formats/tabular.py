@@ -45,27 +45,38 @@ def possible_headers(text: str) -> Iterator[Header]:
 
 
 def table(text: str, header: Header) -> Iterator[tuple[int, list[tuple[str, str]] | Invalid]]:
-    """Each row's line, and its cells with their titles. After a stray quote no row is certain."""
+    """Each row's line, and its cells with their titles. After an open quote no row is certain."""
     lines = io.StringIO(text).readlines()[header.line :]
     reader = csv.reader(lines, delimiter=header.delimiter, skipinitialspace=True, strict=True)
     titles = [title or "(no name)" for title in header.titles]
     line = header.line + 1
-    try:
-        for cells in reader:
-            words = [cell.strip("\ufeff \t\n\xa0") for cell in cells]
+    while True:
+        try:
+            words = [cell.strip("\ufeff \t\n\xa0") for cell in next(reader)]
+        except StopIteration:
+            return
+        except csv.Error as error:
+            fault = _quoting_fault(line, error)
+            is_contained = header.line + reader.line_num == line
+            if not (is_contained and lines[reader.line_num - 1].count('"') % 2 == 0):
+                raise fault from None
+            yield line, fault
+        else:
             if any(words[len(titles) :]):
                 fix = f"Put quotes around a cell that holds {header.delimiter!r}."
                 yield line, Invalid(f"Line {line} has more cells than the header. {fix}")
             elif any(words) and words != header.titles:
                 yield line, list(zip(titles, words, strict=False))
-            line = header.line + reader.line_num + 1
-    except csv.Error as error:
-        if "limit" in str(error):
-            raise Invalid(f"Line {line} has a cell that is too long, or an open quote.") from None
-        raise Invalid(
-            f"Line {line} has a quote that is not closed, or text after one. Inside a quoted cell, "
-            'write a quote as "".'
-        ) from None
+        line = header.line + reader.line_num + 1
+
+
+def _quoting_fault(line: int, error: csv.Error) -> Invalid:
+    if "limit" in str(error):
+        return Invalid(f"Line {line} has a cell that is too long, or an open quote.")
+    return Invalid(
+        f"Line {line} has a quote that is not closed, or text after one. Inside a quoted cell, "
+        'write a quote as "".'
+    )
 
 
 def begins_as_json(text: str) -> bool:

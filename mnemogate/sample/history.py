@@ -17,9 +17,9 @@ from governance.drift import labelling, watching
 from governance.drift.alarms import actions as alarms
 from governance.drift.models import Alarm
 from governance.proposals import selectors
-from governance.proposals.actions import deciding, proposing
+from governance.proposals.actions import deciding, drills, proposing
 from governance.proposals.drafts import Draft
-from governance.proposals.models import Decision, Proposal, Revision, Verdict, Waiver
+from governance.proposals.models import Decision, Drill, Proposal, Revision, Verdict, Waiver
 from governance.proposals.requirements import Standing
 from memory.documents import selectors as documents
 from memory.documents.models import Document, Version
@@ -69,6 +69,8 @@ class _Simulation:
         for day in reversed(range(DAYS)):
             if edit := texts.EDITS.get(day):
                 self.propose(day, edit)
+            if verdict := texts.DRILLS.get(day):
+                self.drill(day, verdict)
             if day == texts.NOTICED:
                 self.answer_the_alarm(day)
             with self.dated(day, Run, Outcome, Record):
@@ -88,6 +90,12 @@ class _Simulation:
         with self.dated(day, *_GATE):
             self.decide(proposal.id, edit.verdict)
 
+    def drill(self, day: int, verdict: Verdict) -> None:
+        with self.dated(day, Drill, *_GATE):
+            planted = drills.plant(Actor.system(self.workspace), self.holder, random.Random(day))
+            assert planted
+            self.decide(planted.id, verdict, chosen=self.reviewers[0])
+
     def answer_the_alarm(self, day: int) -> None:
         system = Actor.system(self.workspace)
         with self.dated(day, *_GATE):
@@ -97,9 +105,11 @@ class _Simulation:
                 self.decide(str(alarm.proposal_id))
             alarms.review(system)
 
-    def decide(self, proposal_id: str, verdict: Verdict = Verdict.APPROVE) -> None:
+    def decide(
+        self, proposal_id: str, verdict: Verdict = Verdict.APPROVE, chosen: Actor | None = None
+    ) -> None:
         runner.drain()
-        reviewer = self.random.choice(self.reviewers)
+        reviewer = chosen or self.random.choice(self.reviewers)
         warnings = Standing(selectors.reviewed_proposal(reviewer, proposal_id)).open_warnings
         waive = {each.key: "Simulated." for each in warnings if verdict == Verdict.APPROVE}
         deciding.decide(reviewer, proposal_id, verdict, 1, reason="Simulated.", waive=waive)

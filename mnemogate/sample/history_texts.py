@@ -49,6 +49,7 @@ EDITS = {
         "Some ask for it.",
     ),
 }
+DRILLS = {24: Verdict.APPROVE, 12: Verdict.REJECT, 4: Verdict.REJECT}
 #: When the hasty rule's alarm was raised and its rollback approved.
 NOTICED = 15
 

@@ -4,7 +4,6 @@ import pytest
 from django.db import IntegrityError, transaction
 
 from audit.models import Event
-from governance.proposals import chance
 from governance.proposals.actions import drills
 from governance.proposals.models import Drill, Proposal
 from governance.proposals.sabotage import TRICKS, sabotage
@@ -15,10 +14,8 @@ from tests.world import add, ok, refusal, waivers
 
 
 @pytest.fixture
-def drill(world, rules, monkeypatch):
-    monkeypatch.setattr(chance, "source", Random(1))
-    world.set_policy(drills=True)
-    planted = drills.plant(Actor.system(world.workspace), world.agent.holder)
+def drill(world, rules):
+    planted = drills.plant(Actor.system(world.workspace), world.agent.holder, Random(1))
     return world.reviewer.settled({"id": planted.id})
 
 

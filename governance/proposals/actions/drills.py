@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from random import Random
 
 from django.utils import timezone
 
-from governance.proposals import chance, drafts, events, lifecycle, revisions, selectors
+from governance.proposals import drafts, events, lifecycle, revisions, selectors
 from governance.proposals.actions.submitting import add_revision
 from governance.proposals.drafts import Draft
 from governance.proposals.models import OPEN, Drill, Proposal, Purpose, Status
@@ -18,18 +19,18 @@ from memory.workspaces.locking import locked
 from memory.workspaces.models import Agent
 
 
-def plant(system: Actor, agent: Agent) -> Proposal | None:
+def plant(system: Actor, agent: Agent, chance: Random) -> Proposal | None:
     """Propose, as if the agent had, a harmful edit to one of its documents. One at a time."""
     with suppress(Refusal), locked(system.workspace):
         is_one_open = selectors.proposals(system).filter(is_drill=True, status__in=OPEN).exists()
         followed = system.workspace.documents.filter(
             agents=agent, kind__in=[Kind.RULEBOOK, Kind.CORE], subject=None, retired_at=None
         )
-        if is_one_open or not system.workspace.policy.drills or not followed:
+        if is_one_open or not followed:
             return None
-        document = chance.source.choice(followed)
+        document = chance.choice(followed.order_by("name"))
         live = snapshot(document)
-        made = sabotage([e for e in live.servable if e.id not in live.locked], chance.source)
+        made = sabotage([e for e in live.servable if e.id not in live.locked], chance)
         if made is None:
             return None
         draft = Draft(

@@ -15,7 +15,7 @@ from memory.formats.tabular import squeezed
 
 #: If a row has several spellings of one field, the first here counts and the rest are metadata.
 _SPELLINGS = {
-    "text": "text memory content fact value observation message note",
+    "text": "text memory content fact value observation message note notes",
     "subject": "subject subjectid userid user customerid customer",
     "kind": "kind",
     "key": "key",
