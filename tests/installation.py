@@ -30,6 +30,8 @@ DATABASE_URL = os.environ.get("TEST_DATABASE_URL", "")
 REDIS_URL = os.environ.get("TEST_REDIS_URL", "")
 ON_SERVICES = bool(DATABASE_URL and REDIS_URL)
 PATIENCE_SECONDS = 90
+#: Migrating takes ten seconds of CPU, which on a busy machine are minutes.
+COMMAND_SECONDS = 300
 
 
 def wait_for(
@@ -48,16 +50,18 @@ def wait_for(
 class Process(subprocess.Popen[bytes]):
     """A long-running command, whose output goes to a file."""
 
-    def __init__(self, command: list[str], log: Path, environment: dict[str, str]) -> None:
+    def __init__(
+        self, command: list[str], log: Path, environment: dict[str, str], **options: Any
+    ) -> None:
         self.log = log
         with log.open("wb") as output:
             super().__init__(
                 command,
-                cwd=log.parent,
                 env=environment,
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,
+                **{"cwd": log.parent} | options,
             )
 
     @property
@@ -123,9 +127,7 @@ class Installation:
         self.environment |= environment
 
     def __enter__(self) -> Self:
-        if self.template:
-            # With the modes that the product gave them, and without the template's secrets.
-            shutil.copytree(self.template.data, self.data, ignore=_all_but_the_database)
+        self.copy_template()
         if ON_SERVICES:
             source = self.template.name if self.template else "DEFAULT"
             _on_postgresql(f"CREATE DATABASE {self.name} TEMPLATE {source}")
@@ -136,6 +138,11 @@ class Installation:
     def __exit__(self, *_: object) -> None:
         self.cleanup.close()
 
+    def copy_template(self) -> None:
+        if self.template:
+            # With the modes that the product gave them, and without the template's secrets.
+            shutil.copytree(self.template.data, self.data, ignore=_all_but_the_database)
+
     def run(self, *arguments: object, **environment: str) -> subprocess.CompletedProcess[str]:
         """Run a command to its end."""
         return subprocess.run(
@@ -145,7 +152,7 @@ class Installation:
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,
-            timeout=PATIENCE_SECONDS,
+            timeout=COMMAND_SECONDS,
         )
 
     def json(self, *arguments: object) -> Any:
@@ -164,7 +171,7 @@ class Installation:
     def start_server(self, *options: str, **environment: str) -> None:
         """A restart takes the same port, so that callers go on working."""
         port = urlsplit(self.url).port or 0
-        server = self._spawn(["serve", "--port", str(port), *options], environment)
+        server = self.spawn(["serve", "--port", str(port), *options], environment)
         address = re.compile(r"Mnemogate is at (\S+) ")
         self.url = server.wait_until(lambda: address.search(server.output), "the address")[1]
         server.wait_until(self.answers, "the server to answer")
@@ -173,12 +180,15 @@ class Installation:
             self.worker = server
 
     def start_worker(self, *options: str) -> None:
-        self.worker = self._spawn(["worker", *options], {})
+        self.worker = self.spawn(["worker", *options], {})
 
     def stop(self) -> None:
         """End every process that uses the database, and keep the data."""
         for process in self.processes:
             process.stop()
+        self.close_console()
+
+    def close_console(self) -> None:
         if console := self.__dict__.pop("_console", None):
             console.communicate()
 
@@ -219,9 +229,11 @@ class Installation:
         )
         return self.cleanup.enter_context(console)
 
-    def _spawn(self, arguments: list[str], environment: dict[str, str]) -> Process:
+    def spawn(self, arguments: list[str], environment: dict[str, str], **options: Any) -> Process:
         log = self.folder / f"{len(self.processes)}-{arguments[0]}.log"
-        process = Process([*self.command, *arguments], log, self.environment | environment)
+        process = Process(
+            [*self.command, *arguments], log, self.environment | environment, **options
+        )
         self.processes.append(process)
         self.cleanup.callback(process.stop)
         return process

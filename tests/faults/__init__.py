@@ -1,0 +1,1 @@
+"""Clients work while their servers are made to fail. docs/faults.md gives the method."""

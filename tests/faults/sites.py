@@ -1,0 +1,207 @@
+"""The two ways to run, each with the faults that it must survive."""
+
+import os
+import signal
+import sqlite3
+import time
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from pathlib import Path
+from random import Random
+from typing import Any, Self
+
+import httpx
+import psycopg
+
+from tests.faults.disks import SizeLimit, SmallDisk
+from tests.faults.journal import Journal
+from tests.faults.servers import PostgreSQL, Redis, free_port
+from tests.installation import Installation, wait_for
+
+#: Called, it waits until it can strike. The block that it gives then strikes and recovers.
+Fault = Callable[[Random, Journal], AbstractContextManager[None]]
+
+
+class Service:
+    """A web process or a worker, which is started again whenever it ends, as by systemd."""
+
+    def __init__(self, site: "Site", *, is_web: bool) -> None:
+        self.site = site
+        port = free_port()
+        self.url = f"http://127.0.0.1:{port}" if is_web else ""
+        self.arguments = ["serve", "--port", str(port)] if is_web else ["worker"]
+        self._start()
+
+    def is_up(self) -> bool:
+        if self.process.poll() is not None:
+            (self.site.crashes if self.was_up else self.site.failed_starts).append(self.process.log)
+            self._start()
+        self.was_up = self.was_up or self._has_started()
+        return self.was_up
+
+    def kill(self) -> None:
+        """Its group too, since a web process serves from a child."""
+        os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.wait()
+        self._start()
+
+    def _start(self) -> None:
+        self.process = self.site.spawn(self.arguments, {}, start_new_session=True)
+        self.was_up = False
+
+    def _has_started(self) -> bool:
+        if not self.url:
+            return "Taking jobs" in self.process.output
+        with suppress(httpx.TransportError):
+            return self.site.http.get(f"{self.url}/healthz", timeout=0.5).is_success
+        return False
+
+
+class Site(Installation):
+    #: Each fault by its name, with its share of all.
+    faults: dict[str, tuple[Fault, int]]
+
+    def __init__(self, folder: Path, template: Installation | None = None, /) -> None:
+        super().__init__(folder, template, MNEMOGATE_PURGE_HOURS="0")
+        # The servers that other tests share must never be touched.
+        for name in ("DATABASE_URL", "REDIS_URL"):
+            self.environment.pop(name, None)
+        self.webs: list[Service] = []
+        self.workers: list[Service] = []
+        #: The logs of processes that ended by themselves, after and before they were up.
+        self.crashes: list[Path] = []
+        self.failed_starts: list[Path] = []
+
+    def __enter__(self) -> Self:
+        try:
+            self._set_up()
+            self.url = self.webs[0].url
+            wait_for(self.is_up, "every process to start", seconds=300)
+        except BaseException:
+            self.cleanup.close()
+            raise
+        return self
+
+    def is_up(self) -> bool:
+        ups = [each.is_up() for each in (*self.webs, *self.workers)]  # asking restarts
+        return all(ups)
+
+    def connect(self) -> AbstractContextManager[Any]:
+        """A read-only connection, which sees one moment."""
+        raise NotImplementedError
+
+    def tables(self, database: Any) -> list[str]:
+        raise NotImplementedError
+
+    def claimed_jobs(self) -> set[tuple[str, int]]:
+        with suppress(psycopg.Error, sqlite3.Error), self.connect() as database:
+            return set(database.execute("SELECT id, attempts FROM jobs_job WHERE attempts > 0"))
+        return set()
+
+    def _set_up(self) -> None:
+        raise NotImplementedError
+
+    def _killing(self, services: list[Service]) -> Fault:
+        @contextmanager
+        def kill(random: Random, journal: Journal) -> Iterator[None]:
+            up = wait_for(lambda: [each for each in services if each.is_up()], "a start", 300)
+            yield
+            random.choice(up).kill()
+
+        return kill
+
+
+class Production(Site):
+    def connect(self) -> AbstractContextManager[Any]:
+        database = psycopg.connect(self.postgresql.url)
+        database.isolation_level, database.read_only = psycopg.IsolationLevel.REPEATABLE_READ, True
+        return database
+
+    def tables(self, database: Any) -> list[str]:
+        query = "SELECT tablename FROM pg_tables WHERE schemaname = 'public'"
+        return [name for (name,) in database.execute(query)]
+
+    def _set_up(self) -> None:
+        self.postgresql = PostgreSQL(self.folder, self.cleanup)
+        broker = Redis(self.folder, self.cleanup)
+        self.environment |= {"DATABASE_URL": self.postgresql.url, "REDIS_URL": broker.url}
+        self.run("migrate", "--skip-checks").check_returncode()
+        self.webs += [Service(self, is_web=True) for _ in range(2)]
+        self.workers += [Service(self, is_web=False) for _ in range(2)]
+        self.faults = {
+            "web process killed": (self._killing(self.webs), 2),
+            "worker killed": (self._killing(self.workers), 2),
+            "Redis emptied": (_at_once(broker.empty), 12),
+            "PostgreSQL restarted": (_at_once(lambda: self.postgresql.restart(immediate=False)), 1),
+            "PostgreSQL crashed": (_at_once(lambda: self.postgresql.restart(immediate=True)), 1),
+        }
+
+
+class Embedded(Site):
+    @contextmanager
+    def connect(self) -> Iterator[Any]:
+        # Never left open, which would spare the server its recovery of the write-ahead log.
+        address = f"{(self.data / 'mnemogate.sqlite3').as_uri()}?mode=ro"
+        with closing(sqlite3.connect(address, uri=True)) as database:
+            database.execute("BEGIN")
+            yield database
+
+    def tables(self, database: Any) -> list[str]:
+        query = "SELECT name FROM sqlite_master WHERE type = 'table'"
+        return [name for (name,) in database.execute(query)]
+
+    def _set_up(self) -> None:
+        (disk := self.folder / "disk").mkdir()
+        self.disk = SmallDisk.mounted_on(disk, self.cleanup) or SizeLimit()
+        self.data = disk / "data"
+        self.environment["MNEMOGATE_DATA"] = str(self.data)
+        self.copy_template()
+        self.webs.append(Service(self, is_web=True))
+        self.faults = {
+            "killed": (self._killing(self.webs), 2),
+            "disk full": (self._disk_full, 17),
+            "killed on a full disk": (self._killed_on_a_full_disk, 1),
+        }
+
+    @contextmanager
+    def _disk_full(self, random: Random, journal: Journal) -> Iterator[None]:
+        wait_for(self.is_up, "a start", 300)
+        yield
+        self._fill_until_felt(journal)
+        time.sleep(random.uniform(0, 0.3))
+        self.disk.free(self.webs[0].process)
+
+    @contextmanager
+    def _killed_on_a_full_disk(self, random: Random, journal: Journal) -> Iterator[None]:
+        """The disk stays full until the next start has succeeded or failed."""
+        wait_for(self.is_up, "a start", 300)
+        yield
+        self._fill_until_felt(journal)
+        (web,) = self.webs
+        web.kill()
+        started = web.process
+
+        def has_tried() -> bool:
+            return web.is_up() or web.process is not started or "Traceback" in started.output
+
+        wait_for(has_tried, "a start", 300)
+        self.disk.free(web.process)
+
+    def _fill_until_felt(self, journal: Journal) -> None:
+        """SQLite reuses its log, so writes go on for a while after the last block is taken."""
+        errors = journal.server_errors
+
+        def is_felt() -> bool:
+            self.disk.fill(self.webs[0].process)
+            return journal.server_errors > errors
+
+        wait_for(is_felt, "a write to fail on the full disk", 300, every=0.05)
+
+
+def _at_once(strike: Callable[[], None]) -> Fault:
+    @contextmanager
+    def fault(random: Random, journal: Journal) -> Iterator[None]:
+        yield
+        strike()
+
+    return fault
