@@ -258,7 +258,7 @@ if not DATABASE_URL:
         },
     }
 elif urlsplit(DATABASE_URL).scheme in ("postgres", "postgresql"):
-    _database = dict(dj_database_url.parse(DATABASE_URL, conn_health_checks=True))
+    _database = dict(dj_database_url.parse(DATABASE_URL, engine="mnemogate.postgresql"))
     _database.setdefault("OPTIONS", {})["pool"] = {"min_size": 1, "max_size": 20, "timeout": 10}
     # By this name a restore finds the processes, on any machine, that still use the database.
     _database["OPTIONS"].setdefault("application_name", "mnemogate")

@@ -3,12 +3,14 @@
 import signal
 import sys
 import threading
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from celery import signals
 from celery.beat import Scheduler, Service
 from django.conf import settings
+from django.db import OperationalError
 
 from memory import embedder
 from memory.jobs import queue
@@ -39,7 +41,9 @@ def start_embedded_worker() -> None:
     _start_beat()
     worker: Any = app.WorkController(**_options(THREADS))
     threading.Thread(target=worker.start, name="worker", daemon=True).start()
-    queue.resend_all()
+    # On a full disk, reads must still be served. The sweeper sends these a little later.
+    with suppress(OperationalError):
+        queue.resend_all()
 
 
 def _options(threads: int) -> dict[str, Any]:
