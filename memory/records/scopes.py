@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Q, QuerySet, Subquery
 
 from memory.records.models import Scope
 from memory.workspaces.actions.subjects import ensure_subject
@@ -45,7 +45,9 @@ def save_clocks(scopes: Iterable[Scope]) -> None:
 def of_subjects(workspace: str, agent: str, *named: str, subjectless: bool) -> Q:
     """The agent is in each branch, so that each is one look-up in the index."""
     known = Subject.objects.filter(workspace=workspace, external_id__in=named)
-    wanted = Q(agent=agent, subject__in=known)
+    # Under an OR, PostgreSQL tests an IN against each of the agent's scopes.
+    one = Q(subject=Subquery(known.values("id")))
+    wanted = Q(agent=agent) & (one if len(named) == 1 else Q(subject__in=known))
     return wanted | Q(agent=agent, subject=None) if subjectless else wanted
 
 

@@ -41,7 +41,7 @@ class Prepared(Generic[Row]):
 
     def __init__(self, build: Callable[..., models.QuerySet[Row]]) -> None:
         self._build = build
-        self._compiled = lru_cache(maxsize=32)(self._compile)
+        self._compiled = lru_cache(maxsize=128)(self._compile)
 
     def __call__(self, *values: str | datetime, **shape: bool) -> list[Row]:
         try:
