@@ -1,7 +1,7 @@
 """Daily totals, so that no dashboard reads runs. A day is always counted whole, never patched."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import UTC, date, datetime, time, timedelta
 from typing import Any
 
@@ -47,16 +47,30 @@ def miscounted(workspace: Workspace) -> set[AgentDay]:
     }
 
 
-def count_day(workspace: Workspace, agent: str, day: date) -> None:
-    start = datetime.combine(day, time.min, UTC)
-    within = Q(created_at__gte=start, created_at__lt=start + timedelta(days=1))
-    totals = _of_runs(Run.objects.filter(within, agent=agent, restricted=False))
-    records = workspace.records.filter(within, scope__agent=agent)
-    totals["records"] = dict(records.values_list("kind").annotate(Count("id")))
-    if totals["runs"] or totals["records"]:
-        Day.objects.update_or_create(agent_id=agent, date=day, defaults=totals)
-    else:
-        Day.objects.filter(agent=agent, date=day).delete()
+def count_days(workspace: Workspace, days: Iterable[AgentDay]) -> Iterator[AgentDay]:
+    """Gives each once it is counted. Records are indexed by day, so a day's are read only once."""
+    agents_on = defaultdict(list)
+    for agent, day in days:
+        agents_on[day].append(agent)
+    for day, agents in agents_on.items():
+        start = datetime.combine(day, time.min, UTC)
+        within = Q(created_at__gte=start, created_at__lt=start + timedelta(days=1))
+        records = _kinds_by_agent(workspace.records.filter(within))
+        for agent in agents:
+            runs = Run.objects.filter(within, agent=agent, restricted=False)
+            totals = _of_runs(runs) | {"records": records[agent]}
+            if totals["runs"] or totals["records"]:
+                Day.objects.update_or_create(agent_id=agent, date=day, defaults=totals)
+            else:
+                Day.objects.filter(agent=agent, date=day).delete()
+            yield agent, day
+
+
+def _kinds_by_agent(records: QuerySet[Record]) -> dict[str, dict[str, int]]:
+    kinds: dict[str, dict[str, int]] = defaultdict(dict)
+    for agent, kind, count in records.values_list("scope__agent", "kind").annotate(Count("id")):
+        kinds[agent][kind] = count
+    return kinds
 
 
 def _counts(rows: QuerySet[Any], agent: str) -> Counter[AgentDay]:

@@ -7,12 +7,15 @@ from memory.workspaces.models import Workspace
 
 logger = logging.getLogger(__name__)
 
+#: A look counts each busy agent's whole day again. This keeps that to a twentieth of the time.
+SPACING = 20
+
 
 @routine("drift.watch", seconds=10)
 def watch() -> None:
     for workspace in Workspace.objects.all():
         try:
-            watching.catch_up(workspace)
+            watching.catch_up(workspace, spacing=SPACING)
         except Exception:
             # One workspace's trouble must not silence the alarms of the others.
             if Workspace.objects.filter(id=workspace.id).exists():

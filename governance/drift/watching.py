@@ -35,8 +35,11 @@ def next_leaf(workspace: Workspace) -> int:
     return int(sealed.aggregate(last=Max("leaf", default=-1))["last"]) + 1
 
 
-def catch_up(workspace: Workspace) -> None:
-    """The audit log says what changed. Its leaves have no gaps, as ids given before a commit do."""
+def catch_up(workspace: Workspace, *, spacing: int = 0) -> None:
+    """The audit log says what changed. Its leaves have no gaps, as ids given before a commit do.
+
+    The next look begins no sooner after this one than ``spacing`` times what this one took.
+    """
     watch, _ = Watch.objects.get_or_create(workspace=workspace)
     now, leaf = timezone.now(), next_leaf(workspace)
     events = Event.objects.filter(workspace=workspace.id)
@@ -54,9 +57,9 @@ def catch_up(workspace: Workspace) -> None:
     if is_due or any(each.filter(name__in=_REMOVALS).exists() for each in news):
         days |= rollups.miscounted(workspace)
         watch.recounted_at = now
-    for agent, day in days:
+    for _ in rollups.count_days(workspace, days):
         row.update(held_until=timezone.now() + LEASE)
-        rollups.count_day(workspace, agent, day)
     review(Actor.system(workspace))
+    rested = now + min((timezone.now() - now) * spacing, LOOK_EVERY)
     # A worker that outlasted its lease moves the leaf back, so what it overwrote is counted again.
-    row.update(leaf=leaf, looked_at=now, recounted_at=watch.recounted_at, held_until=now)
+    row.update(leaf=leaf, looked_at=now, recounted_at=watch.recounted_at, held_until=rested)

@@ -2,9 +2,10 @@ from datetime import timedelta
 
 import pytest
 from django.db.models import F
+from django.utils import timezone
 
 from governance.drift import totals, watching
-from governance.drift.models import Day
+from governance.drift.models import Day, Watch
 from memory.jobs.runner import drain
 from memory.runs.models import Run
 from tests.compliance.conftest import contained  # noqa: F401
@@ -79,3 +80,15 @@ def test_a_quiet_workspace_costs_next_to_nothing(world, django_assert_num_querie
     catch_up(world)
     with django_assert_num_queries(3):
         watching.catch_up(world.workspace)
+
+
+def test_a_costly_look_puts_off_the_next_for_ten_minutes_at_most(world):
+    run_scored(world.agent, 1)
+    watching.catch_up(world.workspace, spacing=10**9)
+    run_scored(world.agent, 1)
+    catch_up(world)
+    assert Day.objects.get().runs == 1
+    assert Watch.objects.get().held_until <= timezone.now() + timedelta(minutes=10)
+    Watch.objects.update(held_until=timezone.now())
+    catch_up(world)
+    assert Day.objects.get().runs == 2
