@@ -8,6 +8,7 @@ from typing import Any
 
 import httpx
 
+from benchmarks.copying import copy_rows, renewed
 from benchmarks.harness import Comparison, connect, take_turns
 from tests.installation import Installation
 from tests.team import Team
@@ -30,12 +31,13 @@ def measure(server: Installation) -> Iterator[Comparison]:
 def _workspace_of(server: Installation, database: Any, runs: int) -> dict[str, Callable[[], float]]:
     """Runs are stored with SQL, as the API would take hours. The server's routine totals them."""
     team = Team(server)
-    document = team.document(team.agent(), text=RULES)
-    [(workspace, agent)] = database.execute(
-        f"SELECT workspace_id, owner_id FROM documents_document WHERE id = '{document['id']}'"
-    )
+    caller = team.agent()
+    document, agent = team.document(caller, text=RULES), caller.id
+    run = caller.post("/runs").raise_for_status().json()["id"]
+    caller.post(f"/runs/{run}/outcomes", {"score": 1, "source": "test"}).raise_for_status()
+    [(workspace,)] = database.execute(f"SELECT workspace_id FROM runs_run WHERE id = '{run}'")
     for day in range(DAYS):
-        _store_a_day(database, workspace, agent, document, day, runs // DAYS)
+        _store_a_day(database, run, document, day, runs // DAYS)
     while _totalled(database, agent) < runs:
         # These runs have no audit events, so only a recount finds them.
         database.execute(
@@ -63,32 +65,24 @@ def _workspace_of(server: Installation, database: Any, runs: int) -> dict[str, C
     return {name: partial(load, path) for name, path in paths.items()}
 
 
-def _store_a_day(
-    database: Any, workspace: str, agent: str, document: dict[str, Any], day: int, runs: int
-) -> None:
-    at = f"{datetime.now(UTC) - timedelta(days=DAYS - 1 - day):%Y-%m-%d %H:%M:%S}"
-    first = 10**7 + day * runs
-    numbers = (
-        f"WITH RECURSIVE numbers(n) AS (SELECT {first} UNION ALL "
-        f"SELECT n + 1 FROM numbers WHERE n < {first + runs - 1})"
-    )
-    run, entries = f"'run_{agent[-12:]}' || n", [each["id"] for each in document["entries"]]
-    statements = [
-        "runs_run (id, workspace_id, agent_id, query, budget, tokens, trust, scratchpad, "
-        '"window", summary, resumed, restricted, created_at, active_at, ended_at) '
-        f"{numbers} SELECT {run}, '{workspace}', '{agent}', '', 2000, 100 + n % 900, 2, '{{}}', "
-        f"'[]', '', '', false, '{at}', '{at}', '{at}' FROM numbers",
-        "runs_servedversion (run_id, document_id, version, opened) "
-        f"{numbers} SELECT {run}, '{document['id']}', 1, '[]' FROM numbers",
-        *(
-            "runs_outcome (id, run_id, source, reporter, score, used, reported_at) "
-            f"{numbers} SELECT 'out_{agent[-12:]}' || n, {run}, 'test', '{agent}', n % 11 / 10.0, "
-            f"""'["{entry}"]', '{at}' FROM numbers WHERE n % {len(entries)} = {place}"""
-            for place, entry in enumerate(entries)
-        ),
-    ]
-    for statement in statements:
-        database.execute(f"INSERT INTO {statement}")
+def _store_a_day(database: Any, run: str, document: dict[str, Any], day: int, runs: int) -> None:
+    at = f"'{datetime.now(UTC) - timedelta(days=DAYS - 1 - day):%Y-%m-%d %H:%M:%S}'"
+    copies = range(10**7 + day * runs, 10**7 + (day + 1) * runs)
+    entries = [each["id"] for each in document["entries"]]
+    then = dict.fromkeys(["created_at", "active_at", "ended_at"], at) | renewed(["id"])
+    copy_rows(database, "runs_run", f"id = '{run}'", copies, tokens="100 + n % 900", **then)
+    copy_rows(database, "runs_servedversion", f"run_id = '{run}'", copies, **renewed(["run_id"]))
+    for place, entry in enumerate(entries):
+        copy_rows(
+            database,
+            "runs_outcome",
+            f"run_id = '{run}' AND n % {len(entries)} = {place}",
+            copies,
+            score="n % 11 / 10.0",
+            used=f"""'["{entry}"]'""",
+            reported_at=at,
+            **renewed(["id", "run_id"]),
+        )
     database.commit()
 
 

@@ -1,15 +1,16 @@
 """the queue and review pages with 100,000 proposals stored / with 100"""
 
-import json
 import subprocess
 import sys
 import time
 from collections.abc import Iterator
 from functools import partial
+from math import ceil
 from urllib.parse import urlsplit
 
 import httpx
 
+from benchmarks.copying import copy_rejected_proposals
 from benchmarks.harness import Comparison, connect, running_server, take_turns
 from benchmarks.recall.figures import Figure
 from tests.installation import CHECKOUT, Installation
@@ -18,19 +19,6 @@ from tests.team import Team
 TARGET = 1.5
 OPEN, CLOSED, STORED = 40, 60, 100_000
 
-#: For each table: the columns that hold ids to be made anew, and the rows that belong to a copy.
-_REVISIONS = "SELECT current_id FROM originals"
-_COPIED = {
-    "proposals_proposal": ("id current_id fingerprint", "id IN (SELECT id FROM originals)"),
-    "proposals_revision": ("id proposal_id", f"id IN ({_REVISIONS})"),
-    "proposals_storedchange": ("revision_id", f"revision_id IN ({_REVISIONS})"),
-    "proposals_check": ("id revision_id", f"revision_id IN ({_REVISIONS})"),
-    "proposals_finding": (
-        "found_by_id",
-        f"found_by_id IN (SELECT id FROM proposals_check WHERE revision_id IN ({_REVISIONS}))",
-    ),
-    "proposals_decision": ("id proposal_id revision_id", f"revision_id IN ({_REVISIONS})"),
-}
 _COUNT_QUERIES = """
 import sys
 from django.db import connection
@@ -72,26 +60,7 @@ class Queue:
         """Copy the rejected ones, with their changes, checks, findings and decisions."""
         database = connect(self.server)
         database.execute("BEGIN")
-        database.execute(
-            "CREATE TEMP TABLE originals AS "
-            "SELECT id, current_id FROM proposals_proposal WHERE status = 'rejected'"
-        )
-        times = -(-(STORED - OPEN - CLOSED) // (CLOSED - 1))
-        for table, (renewed, belonging) in _COPIED.items():
-            described = database.execute(f"SELECT * FROM {table} LIMIT 0").description
-            columns = [c[0] for c in described if c[0] != "id" or "id" in renewed.split()]
-            values = [
-                f"substr({name}, 1, 4) || '0' || n || '_' || substr({name}, 12, 40)"
-                if name in renewed.split()
-                else f'"{name}"'
-                for name in columns
-            ]
-            database.execute(
-                "WITH RECURSIVE copies(n) AS "
-                f"(SELECT 1 UNION ALL SELECT n + 1 FROM copies WHERE n < {times}) "
-                f"INSERT INTO {table} ({', '.join(map(json.dumps, columns))}) "
-                f"SELECT {', '.join(values)} FROM copies, {table} WHERE {belonging}"
-            )
+        copy_rejected_proposals(database, ceil((STORED - OPEN - CLOSED) / (CLOSED - 1)))
         database.execute("COMMIT")
         if "DATABASE_URL" in self.server.environment:  # as autovacuum soon would
             database.execute("ANALYZE")

@@ -6,35 +6,31 @@ search neither notices nor gains from repeats, so it does the same work as for n
 
 from itertools import count
 
+from benchmarks.copying import copy_rows
 from benchmarks.recall.store import Store
 
-_copies = count()
+_fillings = count()
 
 
 def copy_records(store: Store, source: str, target: str, *, times: int) -> None:
     """Add one subject's records to another's, each time as new threads."""
     (origin, size), (scope, clock) = _scope(store, source), _scope(store, target)
-    database = store.database
-    sample = database.execute("SELECT * FROM records_record LIMIT 0")
-    columns = [column[0] for column in sample.description]
+    first, database = next(_fillings) * 10_000, store.database
+    later = f"{clock} + (n - {first}) * {size}"
     database.execute("BEGIN")
-    for _ in range(times):
-        copy = next(_copies)
-        differing = {
-            # Ids grow, as real ones do.
-            "id": f"'rec_z{copy:05}' || substr(id, 5)",
-            "scope_id": f"'{scope}'",
-            "thread": f"thread || '/{copy}'",
-            "number": f"number + {clock}",
-            "changed": f"changed + {clock}",
-        }
-        names = ", ".join(f'"{name}"' for name in columns)
-        values = ", ".join(differing.get(name, f'"{name}"') for name in columns)
-        database.execute(
-            f"INSERT INTO records_record ({names}) SELECT {values} FROM records_record "
-            f"WHERE scope_id = '{origin}' ORDER BY number"
-        )
-        clock += size
+    copy_rows(
+        database,
+        "records_record",
+        f"scope_id = '{origin}' ORDER BY n, number",
+        range(first, first + times),
+        # Ids grow, as real ones do.
+        id="'rec_z' || (10000000 + n) || substr(id, 5)",
+        scope_id=f"'{scope}'",
+        thread="thread || '/' || n",
+        number=f"number + {later}",
+        changed=f"changed + {later}",
+    )
+    clock += times * size
     database.execute(f"UPDATE records_scope SET clock = {clock} WHERE id = '{scope}'")
     database.execute("COMMIT")
 
