@@ -22,10 +22,14 @@ SettingType = TypeVar("SettingType", bound=Setting)
 def documents(actor: Actor, *, with_retired: bool = False) -> QuerySet[Document]:
     found = actor.workspace.documents.all()
     if actor.agent:
-        return found.filter(agents=actor.agent, retired_at=None, subject__restricted_at=None)
+        return servable_to(actor.agent.id, found)
     if not actor.sees_everything:
         found = found.filter(grants__user=actor.id)
     return found if with_retired else found.filter(retired_at=None)
+
+
+def servable_to(agent_id: str, found: QuerySet[Document]) -> QuerySet[Document]:
+    return found.filter(agents=agent_id, retired_at=None, subject__restricted_at=None)
 
 
 def listed_documents(actor: Actor) -> QuerySet[Document]:

@@ -1,9 +1,14 @@
 """Reads of runs, limited to what the actor may see."""
 
+from datetime import datetime
+
 from django.db.models import Q, QuerySet
 
+from memory.documents import selectors as documents
+from memory.documents.models import Document
 from memory.errors import Forbidden, NotFound
-from memory.runs.models import Checkpoint, Run
+from memory.records.models import Record
+from memory.runs.models import Checkpoint, Run, ServedRecord, ServedVersion
 from memory.runs.thread_models import ThreadPart
 from memory.workspaces.actors import Actor
 from memory.workspaces.models import Agent
@@ -35,6 +40,34 @@ def _run(run_id: str, workspace: str, *agent: str, lock: bool) -> QuerySet[Run]:
 def _seen(found: QuerySet[Run], agent: str | None = None) -> QuerySet[Run]:
     found = found.select_related("agent", "subject")
     return found if agent is None else found.filter(agent=agent, restricted=False)
+
+
+@Prepared
+def versions_served(run_id: str) -> QuerySet[ServedVersion]:
+    return ServedVersion.objects.filter(run=run_id).select_related("document")
+
+
+@Prepared
+def records_served(run_id: str) -> QuerySet[ServedRecord]:
+    return ServedRecord.objects.filter(run=run_id).only("record")
+
+
+@Prepared
+def live_records(now: datetime, *ids: str) -> QuerySet[Record]:
+    """Those that may still be served, with only what frames one."""
+    live = Record.objects.filter(id__in=ids).servable(now)
+    return live.only("kind", "key", "occurred_at", "source", "trust", "text")
+
+
+def documents_still_served(actor: Actor, run: Run) -> list[Document]:
+    if actor.agent:
+        return _still_served(actor.agent.id, run.id)
+    return list(documents.documents(actor).filter(servings__run=run))
+
+
+@Prepared
+def _still_served(agent: str, run_id: str) -> QuerySet[Document]:
+    return documents.servable_to(agent, Document.objects.filter(servings__run=run_id)).only("id")
 
 
 def checkpoints(actor: Actor) -> QuerySet[Checkpoint]:

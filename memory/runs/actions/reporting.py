@@ -1,13 +1,15 @@
 """What comes out of a run: records, and outcomes."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from memory.documents.snapshots import in_batches
-from memory.errors import Forbidden, Invalid
+from memory.errors import Forbidden, Invalid, NotFound
 from memory.formats.entries import Kind
 from memory.records.actions.writing import naming_place, write
 from memory.records.drafts import RecordDraft, RunContext
@@ -17,6 +19,7 @@ from memory.runs.models import Outcome, Run
 from memory.runs.served import as_servable, as_served
 from memory.workspaces.actors import Actor
 from memory.workspaces.models import Agent
+from memory.workspaces.prepared import Prepared, insert
 
 
 def remember(
@@ -30,9 +33,7 @@ def remember(
     if not run_ids:
         return write(actor, agent, [draft for draft, _ in drafts])
     with transaction.atomic():
-        own = selectors.runs(actor).filter(agent=agent, id__in=run_ids)
-        runs = own.select_for_update(of=["self"], no_key=True).order_by("id")
-        contexts = {run.id: _context_of(run) for run in runs}
+        contexts = {run.id: _context_of(run) for run in _locked_runs(actor, agent, run_ids)}
         cited = {origin for draft, run_id in drafts if run_id for origin in draft.derived_from}
         trust_of = _trust_of(agent, list(cited))
         in_context = []
@@ -63,43 +64,66 @@ def report_outcome(
         raise Forbidden("Only its agent or a reviewer may report a run's outcome.")
     if used and (unserved := set(used) - served_ids(run)):
         raise Invalid(f"used names {min(unserved)[:40]!r}, which this run was not served.")
-    outcome, _ = run.outcomes.update_or_create(
-        source=source,
-        reporter=actor.id,
-        defaults={"score": score, "used": sorted(set(used)), "reported_at": timezone.now()},
+    outcome = Outcome(
+        run=run, source=source, reporter=actor.id, score=score, used=sorted(set(used))
     )
-    events.OUTCOME_REPORTED.record(actor, run.id, outcome=outcome.id, source=source)
+    # The run's lock keeps any other report out until this one is stored.
+    if earlier := _reported(run.id, source, actor.id):
+        outcome.id = earlier[0].id
+        outcome.save(force_update=True)
+    else:
+        insert([outcome])
+    insert([events.OUTCOME_REPORTED.build(actor, run.id, outcome=outcome.id, source=source)])
     return outcome
+
+
+@Prepared
+def _reported(run_id: str, source: str, reporter: str) -> QuerySet[Outcome]:
+    return Outcome.objects.filter(run=run_id, source=source, reporter=reporter).only("id")
 
 
 def served_ids(run: Run) -> set[str]:
     """Its records, and the entries of its versions. A skill's files were there to be opened."""
     entries = {
         entry.id
-        for served in run.versions.select_related("document")
+        for served in selectors.versions_served(run.id)
         for entry in (*as_served(served).entries, *as_servable(served).entries)
     }
-    return entries | set(run.records.values_list("record", flat=True))
+    return entries | {each.record_id for each in selectors.records_served(run.id)}
+
+
+def _locked_runs(actor: Actor, agent: Agent, ids: Collection[str]) -> Iterator[Run]:
+    """Always in one order, so that two writers cannot each hold what the other wants."""
+    for run_id in sorted(ids):
+        with suppress(NotFound):
+            if (run := selectors.run(actor, run_id, lock=True)).agent_id == agent.id:
+                yield run
+
+
+@Prepared
+def _recalled(run_id: str) -> QuerySet[Record]:
+    return Record.objects.filter(servings__run=run_id).only("text")
 
 
 def _trust_of(agent: Agent, record_ids: list[str]) -> dict[str, Trust]:
-    own = Record.objects.filter(scope__agent=agent).values_list("id", "trust")
+    own = Record.objects.values_list("id", "trust")
     return {
         record_id: Trust(trust)
         for ids in in_batches(record_ids)
-        for record_id, trust in own.filter(id__in=ids)
+        for record_id, trust in own.filter(scope__agent=agent, id__in=ids)
     }
 
 
 def _context_of(run: Run) -> RunContext:
     rules = [
         entry.body.lstrip("-*+ ")
-        for served in run.versions.exclude(document__kind=Kind.SKILL).select_related("document")
+        for served in selectors.versions_served(run.id)
+        if served.document.kind != Kind.SKILL
         for entry in as_served(served).entries
     ]
     return RunContext(
         id=run.id,
         subject=run.subject.external_id if run.subject else None,
         trust=Trust(run.trust),
-        served=[*run.records.values_list("record__text", flat=True), *rules],
+        served=[*(record.text for record in _recalled(run.id)), *rules],
     )

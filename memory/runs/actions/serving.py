@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
+from django.utils import timezone
 
 from memory import limits
 from memory.cleaning import clean_text
@@ -16,7 +17,6 @@ from memory.formats.entries import EntryData, Kind
 from memory.formats.skills import main_file
 from memory.records.models import Trust
 from memory.records.search import Hit, search
-from memory.records.selectors import servable_among
 from memory.runs import context, events, selectors
 from memory.runs.actions.working import open_run
 from memory.runs.models import Run, ServedRecord, ServedVersion
@@ -24,6 +24,8 @@ from memory.runs.served import as_servable
 from memory.text.budget import estimate_tokens
 from memory.workspaces.actions.subjects import ensure_subject
 from memory.workspaces.actors import Actor
+from memory.workspaces.models import Subject
+from memory.workspaces.prepared import Prepared, insert
 
 #: With no budget, the documents get what they need and records get this much.
 DEFAULT_RECORD_TOKENS = 2_000
@@ -52,7 +54,8 @@ def start_run(
     if resume:
         subject = _carry_over(selectors.checkpoint(actor, resume).run, run, subject)
 
-    theirs = _documents_for(actor, subject)
+    about = [] if subject is None else [subject]
+    theirs = context.in_prompt_order(_documents_for(actor.workspace_id, agent.id, *about))
     arms = [
         Assignment(experiment=each, run=run.id, arm=experiments.arm_of(each, subject or run.id))
         for each in experiments.running_on(theirs, run.created_at)
@@ -73,21 +76,17 @@ def start_run(
 
     with transaction.atomic():
         # Whatever was erased since the search is not there to be pointed at.
-        still_live = set(
-            servable_among([hit.record.id for hit in hits]).values_list("id", flat=True)
-        )
+        live = selectors.live_records(timezone.now(), *(hit.record.id for hit in hits))
+        still_live = {record.id for record in live}
         hits = [hit for hit in hits if hit.record.id in still_live]
-        run.subject = None if subject is None else ensure_subject(actor, subject)
-        run.save(force_insert=True)
-        ServedVersion.objects.bulk_create(
-            ServedVersion(run=run, document=each, version=contents.number)
-            for each, contents in served
+        run.subject = None if subject is None else _subject(actor, subject)
+        insert([run])
+        insert([ServedVersion(run=run, document=d, version=each.number) for d, each in served])
+        insert(arms)
+        insert(
+            [ServedRecord(run_id=run.id, record_id=h.record.id, explanation=h.parts) for h in hits]
         )
-        Assignment.objects.bulk_create(arms)
-        ServedRecord.objects.bulk_create(
-            ServedRecord(run=run, record=hit.record, explanation=hit.parts) for hit in hits
-        )
-        events.STARTED.record(actor, run.id, documents=len(served), records=len(hits))
+        insert([events.STARTED.build(actor, run.id, documents=len(served), records=len(hits))])
     return run
 
 
@@ -120,13 +119,21 @@ def _carry_over(earlier: Run, run: Run, subject: str | None) -> str | None:
     return inherited
 
 
-def _documents_for(actor: Actor, subject: str | None) -> list[Document]:
-    about = Q(subject=None)
-    if subject is not None:
-        about |= Q(subject__external_id=subject)
-    return context.in_prompt_order(
-        documents.documents(actor).filter(about).exclude(kind=Kind.SETTING)
-    )
+def _subject(actor: Actor, external_id: str) -> Subject:
+    known = _known_subject(actor.workspace_id, external_id)
+    return known[0] if known else ensure_subject(actor, external_id)
+
+
+@Prepared
+def _known_subject(workspace: str, external_id: str) -> QuerySet[Subject]:
+    return Subject.objects.filter(workspace=workspace, external_id=external_id, erased_at=None)
+
+
+@Prepared
+def _documents_for(workspace: str, agent: str, *subject: str) -> QuerySet[Document]:
+    theirs = documents.servable_to(agent, Document.objects.filter(workspace=workspace))
+    about = Q(subject=None) | Q(subject__external_id__in=subject)
+    return theirs.filter(about).exclude(kind=Kind.SETTING)
 
 
 def _contents_of(

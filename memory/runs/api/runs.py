@@ -1,16 +1,15 @@
 from typing import Any
 
 from django.http import HttpResponseBase
+from django.utils import timezone
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from memory import limits
-from memory.documents import selectors as documents
 from memory.documents.api import file_content
 from memory.documents.models import Arm
-from memory.records import selectors as records
 from memory.runs import context, selectors, served
 from memory.runs.actions import reporting, serving
 from memory.runs.models import OutcomeSource
@@ -52,15 +51,13 @@ def present(actor: Actor, run_id: str) -> dict[str, Any]:
     """The texts are made anew each time, without whatever has stopped being live since."""
     run = selectors.run(actor, run_id)
     note_viewing(actor, [run.subject_id])
-    versions = list(run.versions.select_related("document"))
+    versions = selectors.versions_served(run.id)
     is_on_trial = any(each.document.experiment or not each.version for each in versions)
     assigned = served.assignments(run.id) if is_on_trial else {}
     arms = {document: {"arm": each.arm} for document, each in assigned.items()}
-    record_ids = list(run.records.values_list("record", flat=True))
-    live = records.servable_among(record_ids).in_bulk()
-    still_served = set(
-        documents.documents(actor).filter(servings__run=run).values_list("id", flat=True)
-    )
+    record_ids = [each.record_id for each in selectors.records_served(run.id)]
+    live = {each.id: each for each in selectors.live_records(timezone.now(), *record_ids)}
+    still_served = {each.id for each in selectors.documents_still_served(actor, run)}
     return {
         "id": run.id,
         "system": context.system_text(
