@@ -53,7 +53,8 @@ class Site:
     def wait_until_quiet(self) -> None:
         def is_quiet() -> bool:
             status = self.reviewer.read("/status")
-            return not (status["unindexed"] or status["jobs_waiting"])
+            unsealed = self.count("audit_event", "leaf IS NULL")
+            return not (status["unindexed"] or status["jobs_waiting"] or unsealed)
 
         wait_for(is_quiet, "the worker to finish", _PATIENCE_SECONDS)
 
@@ -89,6 +90,10 @@ class Site:
         self.server.worker.stop()
         with ThreadPoolExecutor() as pool:
             list(pool.map(fill, fillings))
+        # Or the worker, hearing late of the first records, would count all of their new days.
+        self.database.execute(
+            "UPDATE drift_watch SET held_until = now(), leaf = (SELECT count(*) FROM audit_event)"
+        )
         self.server.start_worker()
         self._copy_totals()
 

@@ -7,8 +7,8 @@ from memory.workspaces.models import Workspace
 
 logger = logging.getLogger(__name__)
 
-#: A look counts each busy agent's whole day again. This keeps that to a twentieth of the time.
-SPACING = 20
+#: A look counts each busy agent's whole day again. This keeps that to a tenth of the time.
+SPACING = 10
 
 
 @routine("drift.watch", seconds=10)
