@@ -119,7 +119,7 @@ def row_sizes(site: Site) -> Iterator[Figure]:
 def _warm(traffic: Traffic) -> None:
     site, client = traffic.site, traffic.clients[0]
     for number, agent in islice(product(range(site.subjects_each), site.agents), WARMED_SUBJECTS):
-        search = {"query": "", "subject": agent.subject(number), "limit": 1}
+        search = {"query": "refund", "subject": agent.subject(number), "limit": 1}
         client.send(Call("search", agent.caller.key, "/api/v1/records/search", search))
     traffic.turn(TURN_SECONDS)
     traffic.seconds.clear()

@@ -145,7 +145,7 @@ class Client:
         if proposal["status"] == "checking":
             self.traffic.undecided.append((agent, proposal_id))
             return
-        is_clean = not any(check["findings"] for check in proposal["checks"])
+        is_clean = all(f["severity"] == "note" for c in proposal["checks"] for f in c["findings"])
         decision = {"decision": "approve" if is_clean else "reject"}
         yield Call(
             "decide", key, f"{path}/decisions", decision | {"revision": proposal["revision"]}
