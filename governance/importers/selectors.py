@@ -18,7 +18,8 @@ _LAPSED = (Status.WITHDRAWN, Status.EXPIRED, Status.CONFLICTED)
 
 def uploads(actor: Actor) -> QuerySet[Import]:
     actor.require_reviewer("see imports")
-    return actor.workspace.imports.select_related("agent").annotate(left=Count("waiting"))
+    found = actor.workspace.imports.select_related("agent").annotate(left=Count("waiting"))
+    return found if actor.sees_everything else found.none()
 
 
 def unfinished(actor: Actor) -> QuerySet[Import]:

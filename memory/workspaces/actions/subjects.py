@@ -17,6 +17,9 @@ def ensure_subject(actor: Actor, external_id: str, identifiers: Iterable[str] = 
     if not (actor.agent or actor.is_reviewer or actor.is_compliance or actor.id == SYSTEM):
         raise Forbidden("A viewer may not add subjects.")
     texts = [_clean(text, "An identifier").strip() for text in identifiers]
+    # Identifiers decide what an erasure cuts, in every document and record.
+    if texts and not (actor.agent or actor.sees_everything):
+        raise Forbidden("A reviewer who is limited to certain documents may not add identifiers.")
     subject, is_new = actor.workspace.subjects.get_or_create(
         external_id=_clean(external_id, "A subject's id")
     )
