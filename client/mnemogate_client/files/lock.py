@@ -50,6 +50,8 @@ class Lock:
             return cls()
         try:
             found = json.loads(file.data)
+            # JSON can spell half a surrogate pair, which could never be written back.
+            json.dumps(found, ensure_ascii=False).encode()
             if found["format"] > FORMAT:
                 raise MnemogateError(f"{NAME} is from a newer mnemogate-client. Upgrade this one.")
             documents = [Tracked(**each) for each in found["documents"]]
