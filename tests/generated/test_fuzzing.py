@@ -1,0 +1,166 @@
+"""Each parser gets damaged copies of sound files. It may read one, or refuse it with a reason."""
+
+import hashlib
+import io
+import json
+from collections.abc import Callable
+from typing import NamedTuple
+
+import pytest
+from django.db import connection
+from hypothesis import given
+from mnemogate_client.errors import MnemogateError
+from mnemogate_client.files import lock
+from mnemogate_client.files.folder import Folder
+
+from audit import bundles, errors, merkle, notes
+from audit.checkpoints import Checkpoint
+from governance.evaluation import case_files
+from memory.errors import Refusal
+from memory.formats import constraints, encodings, markdown, settings
+from memory.formats._front_matter import front_matter
+from memory.formats.entries import Kind
+from memory.formats.merge import render
+from mnemogate.backups import container as backups
+from mnemogate.leaving import container as workspace_files
+from tests.formats.support import document
+from tests.generated import signed
+from tests.generated.depth import examples
+from tests.generated.mutation import damaged, damaged_zip, zipped
+from tests.importers import support as importers
+from tests.importers.test_readers import SAMPLES, TEXTS
+from tests.world import RULES, SKILL
+
+MARKDOWN = f"---\na: 1\n---\n{RULES}\n```sh\nls\n```\n\n<!-- x -->\n> 1. a\n\n| a |\n|---|\n"
+FRONT_MATTER = "---\nname: a\nwhen: 2025-01-02\nn: [1, 0x2, 3.5]\nm:\n  k: &x 'v'\nd: >\n  a\n---\n"
+CONSTRAINT = 'tier in ["a", "b"] and not (x.y / 2 > -0.5) -> refund <= 50'
+CASES = {
+    "a.csv": "input;must_say;held_out\n\"Hi; you\";\"['a', 'b']\";yes\n",
+    "a.yaml": 'cases:\n  - &c {input: "Hi", must_say: [a, b]}\n  - <<: *c\n    held_out: no\n',
+    "a.json": [{"input": "Hi", "must_say": ["a"], "held_out": True}],
+}
+EVENTS = [b'{"name":"a"}', b'{"name":"log.epoch_opened","data":{}}']
+NOTE = signed.note_for(EVENTS)
+PROOF = json.loads(bundles.proof_header(NOTE, 0, [merkle.leaf_hash(EVENTS[1])]))
+MADE = {"made_at": "2025-01-02T03:04:05Z", "migrations": [["audit", "0001_initial"]]}
+BACKUP = {
+    "database": b"rows",
+    "manifest.json": MADE
+    | {"format": "mnemogate-backup/1", "vendor": connection.vendor, "members": ["database"]},
+}
+WORKSPACE = {
+    "tables/a.jsonl": b"{}\n",
+    "manifest.json": MADE
+    | {"format": "mnemogate-workspace/1", "release": "0.1.0", "workspace": "wsp_a"}
+    | {"verifier_key": signed.VERIFIER}
+    | {"parts": {"tables/a.jsonl": {"sha256": hashlib.sha256(b"{}\n").hexdigest(), "rows": 1}}},
+}
+LOCK = {
+    "format": 1,
+    "skills": "skills",
+    "named_only": False,
+    "documents": [{"name": "a", "kind": "skill", "path": "a", "version": 1, "files": {"b": "c"}}],
+}
+SKILL_FOLDER = {"a/SKILL.md": SKILL, "a/logo.png": b"\x89PNG\x00"}
+
+
+class Parser(NamedTuple):
+    #: Takes the bytes and an empty folder.
+    read: Callable
+    seed: object
+    is_zip: bool = False
+
+
+def of_text(read):
+    return lambda data, _: read(data.decode(errors="replace"))
+
+
+def entries_of(kind):
+    return of_text(lambda text: render(kind, document(text, kind)))
+
+
+def imported(name):
+    def read(data, _):
+        haul = importers.read(name, data)
+        return not haul.unreadable and (haul.formats or haul.files)
+
+    return read
+
+
+def golden(name):
+    return lambda data, _: case_files.read(name, data)
+
+
+def opened(container):
+    def read(data, folder):
+        (folder / "a.zip").write_bytes(data)
+        with container.opened(folder / "a.zip") as found:
+            return found
+
+    return read
+
+
+def locked(data, folder):
+    (folder / lock.NAME).write_bytes(data)
+    found = lock.Lock.read(Folder(folder))
+    found.write(Folder(folder))
+    return found
+
+
+def checkpoint(note):
+    assert Checkpoint.open(note, signed.VERIFIER) == Checkpoint.unverified(NOTE)
+    return True
+
+
+def bundle(data, _):
+    verified = bundles.verify(io.BytesIO(data), signed.VERIFIER)
+    assert data.splitlines()[1:] == EVENTS[: verified.events]
+    return verified
+
+
+PARSERS = {
+    "encodings": Parser(
+        lambda data, _: encodings.decode(data, "a"), "Größe 5 €\n".encode("utf-16")
+    ),
+    "markdown": Parser(of_text(markdown.split), MARKDOWN),
+    "rulebook": Parser(entries_of(Kind.RULEBOOK), MARKDOWN),
+    "front matter": Parser(of_text(front_matter), FRONT_MATTER),
+    "setting": Parser(entries_of(Kind.SETTING), {"a": [1, 0.5, {"b": "c"}], "d": None}),
+    "ranker": Parser(of_text(settings.Ranker.parse), {"words": 0.5, "half_life_days": 3}),
+    "constraint": Parser(of_text(constraints.parse), CONSTRAINT),
+    "carried constraint": Parser(of_text(constraints.carried_by), "- A `constraint: a > 1`"),
+    "skill archive": Parser(imported("a.zip"), SKILL_FOLDER, is_zip=True),
+    **{f"import {name}": Parser(imported("a.json"), seed) for name, seed in SAMPLES.items()},
+    **{f"import {name}": Parser(imported(name), seed) for name, seed in TEXTS.items()},
+    **{f"cases {name}": Parser(golden(name), seed) for name, seed in CASES.items()},
+    "verifier key": Parser(of_text(notes.parse_key), signed.VERIFIER),
+    "signed checkpoint": Parser(of_text(checkpoint), NOTE),
+    "unverified checkpoint": Parser(of_text(Checkpoint.unverified), NOTE),
+    "bundle": Parser(bundle, signed.bundle_of(EVENTS)),
+    "proof": Parser(lambda data, _: bundles.verify([data, EVENTS[0]], signed.VERIFIER), PROOF),
+    "backup": Parser(opened(backups), BACKUP, is_zip=True),
+    "workspace file": Parser(opened(workspace_files), WORKSPACE, is_zip=True),
+    "lock file": Parser(locked, LOCK),
+}
+
+
+@pytest.mark.parametrize("name", PARSERS)
+def test_damage_is_read_or_refused(name, tmp_path):
+    read, seed, is_zip = PARSERS[name]
+    assert read(zipped(seed) if is_zip else importers.as_bytes(seed), tmp_path)
+
+    @examples(25)
+    @given(damaged_zip(seed) if is_zip else damaged(seed))
+    def attempt(data):
+        try:
+            read(data, tmp_path)
+        except (Refusal, errors.Invalid, MnemogateError) as refusal:
+            reason = str(refusal)
+            assert reason.encode(), "A refusal has a reason that can be printed."
+
+    attempt()
+
+
+def test_a_lock_file_that_could_not_be_written_back_is_refused(tmp_path):
+    with pytest.raises(MnemogateError, match="damaged"):
+        locked(json.dumps(LOCK | {"skills": "\ud800"}).encode(), tmp_path)
