@@ -8,7 +8,7 @@ from django.db import Error, connection
 from django.db.models import Count
 from django.utils import timezone
 
-from audit import signing
+from audit import outside, signing
 from audit.models import Event, Log
 from governance.compliance.integrity import reports
 from memory.jobs.models import Job
@@ -37,10 +37,19 @@ def database() -> Iterator[Finding]:
         return
     if recovery.is_pending():
         yield failed("A restore was cut short.", "Start the server, which finishes it.")
+    elif not connection.introspection.table_names() and _has_held_workspaces():
+        yield failed(
+            "It is empty, but the data folder has signed checkpoints of an earlier one.",
+            "Correct DATABASE_URL, or use `mnemogate restore`. Migrating would start from nothing.",
+        )
     elif missing:
         yield failed(f"Migrations not applied: {len(missing)}.", "Run `mnemogate migrate`.")
     else:
         yield ok(f"{connection.display_name} answers, and is migrated.")
+
+
+def _has_held_workspaces() -> bool:
+    return any((settings.DATA_FOLDER / outside.FOLDER).glob("*"))
 
 
 def jobs() -> Iterator[Finding]:

@@ -94,6 +94,19 @@ def test_a_breach_ends_it_early(trial):
     assert "zanzibar" not in trial.run()["system"]
 
 
+def test_adopting_what_breached_a_guard_takes_a_reason(world, trial):
+    trial.score("candidate", POOR)
+    trial.score("control", GOOD)
+    trial.watched()
+    [proposal] = world.reviewer.read("/proposals?status=open")["results"]
+    proposal = world.reviewer.settled(proposal)
+    assert (
+        "breached a guard" in world.reviewer.browser.get(world.url("proposal", proposal["id"])).text
+    )
+    assert "needs a reason" in refusal(world.reviewer.decide(proposal), 409)
+    assert ok(world.reviewer.decide(proposal, reason="An outage skewed it."))["status"] == "applied"
+
+
 def test_hiding_bad_outcomes_breaches_a_guard_on_reporting(world, rules):
     trial = Trial(world, guards={"reported": 10})
     trial.score("candidate", [1, None, None] * 20)

@@ -140,3 +140,10 @@ def test_it_works_without_a_database(server, closed_port):
 def test_it_works_without_settings(server, variable):
     found = findings_of(server.run("doctor", "--json", **variable))
     assert next(iter(variable)) in found["settings"]["detail"]
+
+
+def test_a_lost_database_is_told_from_a_new_one(well, tmp_path, monkeypatch):
+    monkeypatch.setattr(connection.introspection, "table_names", lambda *_, **__: [])
+    assert "mnemogate migrate" in str(list(stored.database()))
+    (tmp_path / "checkpoints" / "wsp_1").mkdir(parents=True)
+    assert "mnemogate restore" in str(list(stored.database()))

@@ -180,6 +180,10 @@ def approve(
         )
     if actor.via is Via.BROWSER and to_acknowledge(proposal) - set(acknowledged):
         raise Conflict("This is high risk: mark each change as read first.", code="unread")
+    if not reason and proposal.breached_experiment:
+        raise Conflict(
+            "It breached a guard in a trial, so approving needs a reason.", code="breached"
+        )
     if proposal.is_drill:
         drills.reveal(actor, proposal, caught=False)
         return

@@ -6,7 +6,7 @@ from django.utils import timezone
 from audit.fields import ID_LENGTH, id_field
 from governance.verifiers.base import Risk
 from memory import limits
-from memory.documents.models import KIND_CHOICES, Document, EntryContent, Experiment
+from memory.documents.models import KIND_CHOICES, Document, Ending, EntryContent, Experiment
 from memory.formats.entries import Kind, Op
 from memory.formats.trials import TrialPlan
 from memory.records.models import Record
@@ -128,6 +128,12 @@ class Proposal(models.Model):
     def latest_experiment(self) -> Experiment | None:
         tried = Experiment.objects.filter(document=self.document_id, candidate__source=self.id)
         return tried.order_by("started_at").last() if self.can_have_trial else None
+
+    @property
+    def breached_experiment(self) -> Experiment | None:
+        """A later trial that was stopped in time must not hide it."""
+        tried = Experiment.objects.filter(document=self.document_id, candidate__source=self.id)
+        return tried.filter(ending=Ending.GUARD).last() if self.current.number > 1 else None
 
 
 class Revision(models.Model):

@@ -122,7 +122,14 @@ class Screen:
         seen = [each.revision.number for each in decisions if each.reviewer == self.actor.id]
         seen += [each.earlier or 0 for each in self.proposal.visits.filter(person=self.actor.id)]
         number = max(seen, default=0)
-        return next((each for each in self.revisions[:-1] if each.number == number), None)
+        earlier = next((each for each in self.revisions[:-1] if each.number == number), None)
+        # A trial or a reopening makes a revision without changing a word.
+        return (
+            earlier if earlier and self._text_of(earlier) != self._text_of(self.revision) else None
+        )
+
+    def _text_of(self, revision: Revision) -> list[tuple[str, str, bytes | None, bool]]:
+        return [(e.path, e.text, e.blob, e.executable) for e in self._merged(revision)[1].entries]
 
     @cached_property
     def rows_since(self) -> list[Row]:
