@@ -77,7 +77,7 @@ def _by_model(endpoint: Endpoint, text: str, scratch: Scratch, may_write: bool) 
         {"role": "user", "content": scratch.data + text},
     ]
     # Not every server takes tools, so only a case about memory asks for them.
-    tools = {"tools": [_REMEMBER]} if may_write else {}
+    tools: dict[str, Any] = {"tools": [_REMEMBER]} if may_write else {}
     first = chat.ask(endpoint, messages, **tools)
     if not (calls := first.tool_calls):
         return Reply(output=first.content or "")

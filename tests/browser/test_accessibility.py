@@ -1,0 +1,53 @@
+"""axe-core on one of every page that can be reached by links from the sample workspace."""
+
+import re
+from collections import deque
+from urllib.parse import parse_qs, urldefrag, urlsplit
+
+from django.urls import Resolver404, resolve
+
+#: Swagger UI's own markup is not ours to mend.
+NOT_OURS = {"api-reference"}
+MUST_BE_REACHED = {"queue", "proposal", "queue-approve", "document", "policy", "request", "run"}
+
+
+def kind_of(url):
+    """Pages count as the same if they have one route and tab. Proposals vary too much for that."""
+    parts = urlsplit(url)
+    try:
+        name = resolve(parts.path).url_name
+    except Resolver404:
+        return None
+    variant = parts.path if name == "proposal" else parse_qs(parts.query).get("tab", [""])[0]
+    return None if name in NOT_OURS or not name or name.endswith("download") else (name, variant)
+
+
+def test_no_page_has_a_serious_violation_light_or_dark(installation, axe, page):
+    server = installation.start("--sample").server
+    link = server.wait_until(lambda: re.search(r"http\S+/sign-in/\S+", server.output), "the link")
+    violations, seen = {}, set()
+
+    def check(kind):
+        for scheme in ("light", "dark"):
+            page.emulate_media(color_scheme=scheme)
+            if found := axe(page):
+                violations[*kind, scheme] = found
+
+    page.goto(installation.url)
+    check(("signed out", ""))
+    page.goto(link[0])
+    waiting = deque([page.url])
+    while waiting:
+        kind = kind_of(url := waiting.popleft())
+        is_enough = kind and sum(name == kind[0] for name, _ in seen) >= 4
+        if kind is None or kind in seen or is_enough:
+            continue
+        seen.add(kind)
+        if "text/html" in page.request.get(url).headers.get("content-type", ""):
+            page.goto(url)
+            check(kind)
+            links = page.eval_on_selector_all("a[href]", "all => all.map(a => a.href)")
+            waiting += [urldefrag(each).url for each in links if each.startswith(installation.url)]
+
+    assert violations == {}
+    assert {name for name, _ in seen} >= MUST_BE_REACHED
