@@ -1,5 +1,6 @@
 import json
 import threading
+from datetime import timedelta
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
@@ -7,6 +8,7 @@ import pytest
 from memory import embedder
 from memory.jobs.registry import ROUTINES
 from memory.jobs.runner import drain
+from memory.records import embedding
 from tests.records.support import ask, draft, found, write, write_all
 from tests.text.samples import TOKEN
 
@@ -31,7 +33,8 @@ class Synonyms(BaseHTTPRequestHandler):
 
 
 @pytest.fixture
-def endpoint(settings):
+def endpoint(settings, monkeypatch):
+    monkeypatch.setattr(embedding, "LULL", timedelta(0))
     with HTTPServer(("127.0.0.1", 0), Synonyms) as server:
 
         def use(model):
@@ -104,3 +107,13 @@ def test_with_no_embedder_nothing_waits_and_the_page_says_so(world):
     write(world.agent, "my dog")
     assert progress(world) == (None, 0)
     assert "words alone" in world.viewer.browser.get(world.url("memory")).text
+
+
+def test_it_waits_for_a_lull_in_writing_but_not_for_long(world, records, monkeypatch):
+    monkeypatch.setattr(embedding, "LULL", timedelta(hours=1))
+    monkeypatch.setattr(embedding, "LONGEST_WAIT", timedelta(hours=1))
+    run_jobs()
+    assert world.agent.read("/status")["unindexed"] == 3
+    monkeypatch.setattr(embedding, "LONGEST_WAIT", timedelta(0))
+    run_jobs()
+    assert world.agent.read("/status")["unindexed"] == 0
