@@ -5,7 +5,7 @@ from hypothesis import settings
 
 from tests.world import World
 
-pytest_plugins = ["tests.live", "tests.axe", "tests.audit_guards"]
+pytest_plugins = ["tests.live", "tests.axe", "tests.shares", "tests.audit_guards"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

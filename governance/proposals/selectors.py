@@ -6,25 +6,29 @@ from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
 
 from governance.proposals.models import (
     Batch,
+    Check,
     Decision,
+    Finding,
     Pause,
     Proposal,
     Revision,
     SecondLook,
     SecondReview,
     Visit,
+    Waiver,
 )
 from memory.documents.models import DocumentGrant
 from memory.documents.selectors import documents
 from memory.errors import NotFound
 from memory.workspaces.actors import Actor
 from memory.workspaces.models import Member, Role, RoleGrant
+from memory.workspaces.prepared import Prepared, attach
+
+_RELATED = ("current", "document", "agent__pause", "recipient", "subject")
 
 
 def proposals(actor: Actor) -> QuerySet[Proposal]:
-    found = actor.workspace.proposals.select_related(
-        "current", "document", "agent__pause", "recipient", "subject"
-    )
+    found = actor.workspace.proposals.select_related(*_RELATED)
     if actor.agent:
         return found.filter(agent=actor.agent, is_drill=False)
     return found if actor.sees_everything else found.filter(document__grants__user=actor.id)
@@ -37,11 +41,24 @@ def reviewed(actor: Actor) -> QuerySet[Proposal]:
 
 
 def proposal(actor: Actor, proposal_id: str) -> Proposal:
-    return _one(proposals(actor), proposal_id)
+    """The one of ``proposals`` that has this id."""
+    found = next(iter(_with_id(actor.workspace_id, proposal_id)), None)
+    if found is None or not _may_see(actor, found):
+        raise NotFound("There is no such proposal.")
+    found.workspace = actor.workspace
+    return found
 
 
 def reviewed_proposal(actor: Actor, proposal_id: str) -> Proposal:
-    return _one(reviewed(actor), proposal_id)
+    """As from ``reviewed``. A decision reads it several times, so its SQL is prepared."""
+    found = proposal(actor, proposal_id)
+    checks, findings = _checks_of(found.current_id), _findings_of(found.current_id)
+    attach(found.current, "checks", checks)
+    for check in checks:
+        attach(check, "findings", [each for each in findings if each.found_by_id == check.id])
+    attach(found, "waivers", _waivers_of(found.id))
+    attach(found, "decisions", _decisions_of(found.id))
+    return found
 
 
 def second_looks(actor: Actor) -> QuerySet[SecondLook]:
@@ -90,11 +107,35 @@ def pauses(actor: Actor) -> QuerySet[Pause]:
     return standing.select_related("agent").order_by("since")
 
 
-def _one(found: QuerySet[Proposal], proposal_id: str) -> Proposal:
-    try:
-        return found.get(id=proposal_id)
-    except Proposal.DoesNotExist:
-        raise NotFound("There is no such proposal.") from None
+def _may_see(actor: Actor, found: Proposal) -> bool:
+    if actor.agent:
+        return found.agent_id == actor.agent.id and not found.is_drill
+    return actor.sees_everything or proposals(actor).filter(id=found.id).exists()
+
+
+@Prepared
+def _with_id(workspace: str, proposal_id: str) -> QuerySet[Proposal]:
+    return Proposal.objects.select_related(*_RELATED).filter(workspace=workspace, id=proposal_id)
+
+
+@Prepared
+def _checks_of(revision: str) -> QuerySet[Check]:
+    return Check.objects.filter(revision=revision)
+
+
+@Prepared
+def _findings_of(revision: str) -> QuerySet[Finding]:
+    return Finding.objects.filter(found_by__revision=revision)
+
+
+@Prepared
+def _waivers_of(proposal_id: str) -> QuerySet[Waiver]:
+    return Waiver.objects.filter(proposal=proposal_id)
+
+
+@Prepared
+def _decisions_of(proposal_id: str) -> QuerySet[Decision]:
+    return _decisions_with_standing().filter(proposal=proposal_id)
 
 
 @cache

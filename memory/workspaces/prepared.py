@@ -74,11 +74,23 @@ class Prepared(Generic[Row]):
                 found.append(
                     queryset.model.from_db(DEFAULT_DB_ALIAS, names, [row[at] for at in own])
                 )
+                for name, at in compiler.annotation_col_map.items():
+                    setattr(found[-1], name, row[at])
                 for populator in populators:
                     populator.populate(row, found[-1])
             return found
 
         return run
+
+
+def attach(owner: models.Model, relation: str, rows: list[Row]) -> None:
+    """Leave these rows where ``prefetch_related`` would have, each knowing its owner."""
+    manager = getattr(owner, relation)
+    for row in rows:
+        manager.field.set_cached_value(row, owner)
+    queryset = manager.get_queryset()
+    queryset._result_cache, queryset._prefetch_done = rows, True
+    owner.__dict__.setdefault("_prefetched_objects_cache", {})[relation] = queryset
 
 
 def insert(rows: Collection[models.Model]) -> None:

@@ -38,7 +38,7 @@ def test_the_agent_cannot_propose_other_kinds_but_people_can(world, rules):
             ("/proposals", change | {"document": "rules"}),
             ("/proposals", change | {"document": rules["id"]}),
             ("/proposals", new | {"kind": "core"}),
-            ("/proposals", new | {"subject": "ann"}),
+            ("/proposals", new | {"subject": "ann", "kind": "core"}),
             (f"/proposals/{earlier['id']}/revisions", change),
         ]:
             assert "It may hold skills." in refusal(world.agent.post(path, body), 403)

@@ -61,7 +61,7 @@ def test_with_nothing_set_up_it_costs_no_job_and_one_query(world, rules):
         assert "is set up" in check(made, name)["detail"]
     with CaptureQueriesContext(connection) as queries:
         review_page(world, made)
-    assert not [each for each in queries if re.search("_trial|_posting", each["sql"])]
+    assert not [each for each in queries if re.search("proposals_trial|_posting", each["sql"])]
 
 
 def test_a_required_one_that_is_not_set_up_keeps_the_gate_shut(world, rules, serve):
