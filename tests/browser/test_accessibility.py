@@ -25,6 +25,13 @@ def kind_of(url):
 def test_no_page_has_a_serious_violation_light_or_dark(installation, axe, page):
     server = installation.start("--sample").server
     link = server.wait_until(lambda: re.search(r"http\S+/sign-in/\S+", server.output), "the link")
+    roles = "--workspace", "sample", "--role", "compliance", "--token"
+    token = installation.json("user", "create", "officer", *roles)["token"]
+    installation.http.post(
+        f"{installation.url}/api/v1/subject-requests",
+        json={"type": "access", "subject": "simulated-01"},
+        headers={"Authorization": f"Bearer {token}"},
+    ).raise_for_status()
     violations, seen = {}, set()
 
     def check(kind):
