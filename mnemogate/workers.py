@@ -1,5 +1,6 @@
 """Celery's worker and beat, in a process of their own or in threads of the web process."""
 
+import logging
 import signal
 import sys
 import threading
@@ -40,10 +41,17 @@ def start_embedded_worker() -> None:
     _prepare_to_work()
     _start_beat()
     worker: Any = app.WorkController(**_options(THREADS))
+    logging.getLogger("celery.worker").addFilter(_is_no_late_job)
     threading.Thread(target=worker.start, name="worker", daemon=True).start()
     # On a full disk, reads must still be served. The sweeper sends these a little later.
     with suppress(OperationalError):
         queue.resend_all()
+
+
+def _is_no_late_job(record: logging.LogRecord) -> bool:
+    """A job that arrives while the process ends is refused by its pool, and waits in the table."""
+    error = record.exc_info[1] if record.exc_info else None
+    return not (isinstance(error, RuntimeError) and "cannot schedule new futures" in str(error))
 
 
 def _options(threads: int) -> dict[str, Any]:
