@@ -9,7 +9,8 @@ from tests.live import missing
 
 IMPACTS = ("serious", "critical")
 # Preloading would fetch the style sheets again, which the CSP may refuse.
-_RUN = "axe.run({resultTypes: ['violations'], preload: false}).then((all) => all.violations)"
+_OPTIONS = {"resultTypes": ["violations"], "preload": False}
+_RUN = "(options) => axe.run(options).then((all) => all.violations)"
 
 
 @pytest.fixture(scope="session")
@@ -20,14 +21,14 @@ def axe():
         missing("axe.min.js, named by TEST_AXE (see .ci/services)")
     source = path.read_text(encoding="utf-8")
 
-    def violations(page):
+    def violations(page, only=()):
         # Unlike a script element, this runs with the page's CSP in force.
         if not page.evaluate("'axe' in window"):
             page.evaluate(f"() => {{ {source}\n}}")
         return [
             f"{rule['id']} ({node['impact']}) at {node['target'][0]}: {node['html'][:200]} "
             + " ".join(node["failureSummary"].split())
-            for rule in page.evaluate(_RUN)
+            for rule in page.evaluate(_RUN, _OPTIONS | ({"runOnly": only} if only else {}))
             for node in rule["nodes"]
             if node["impact"] in IMPACTS
         ]

@@ -17,9 +17,9 @@ _ON_BOTH = ("tests/promises/", "test_promise_7", "test_sealing.py", "test_prepar
 #: Left to ``make test`` and ``.ci/run --all``.
 _SLOW = (
     "test_a_history_replays",
-    "test_a_restore_that_is_killed",
-    "test_restoring_into_another_data_folder",
-    "test_an_older_backup_is_migrated",
+    "test_a_rulebook_is_approved_and_exports",
+    "test_fifty_proposals_on_one_version",
+    "test_backup.py",
 )
 
 

@@ -37,7 +37,10 @@ def test_no_page_has_a_serious_violation_light_or_dark(installation, axe, page):
     def check(kind):
         for scheme in ("light", "dark"):
             page.emulate_media(color_scheme=scheme)
-            if found := axe(page):
+            # Only the colours differ in the dark.
+            if found := axe(
+                page, only=["color-contrast", "link-in-text-block"] * (scheme == "dark")
+            ):
                 violations[*kind, scheme] = found
 
     page.goto(installation.url)
