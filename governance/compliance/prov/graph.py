@@ -69,7 +69,7 @@ class _History:
         versions = documents.versions(actor, document).filter(number__lte=self._shown.number)
         self._versions: QuerySet[Version] = versions.order_by("number")
         applied = proposals.proposals(actor).filter(id__in=versions.values("source"))
-        self._proposals: dict[str, Proposal] = {each.id: each for each in applied}
+        self._proposals: dict[str, Proposal] = {each.id: each for each in applied.order_by("id")}
         self._changes = StoredChange.objects.filter(revision__in=applied.values("current"))
         self._approvals = Decision.objects.filter(
             proposal__in=applied, verdict=Verdict.APPROVE, ended_at=None
@@ -115,7 +115,7 @@ class _History:
 
     def _of_entries(self) -> Iterator[Node]:
         bases = dict(self._changes.values_list("entry_revision", "base"))
-        revisions = EntryRevision.objects.filter(version__in=self._versions)
+        revisions = EntryRevision.objects.filter(version__in=self._versions).order_by("id")
         revocations = {version.source for version in self._versions}
         entries = {}
         for each in revisions.select_related("entry", "version").defer("version__layout"):
