@@ -131,7 +131,7 @@ class Production(Site):
         self.faults = {
             "web process killed": (self._killing(self.webs), 2),
             "worker killed": (self._killing(self.workers), 2),
-            "Redis emptied": (_at_once(broker.empty), 12),
+            "Redis emptied": (_at_once(broker.empty), 2),
             "PostgreSQL restarted": (_at_once(lambda: self.postgresql.restart(immediate=False)), 1),
             "PostgreSQL crashed": (_at_once(lambda: self.postgresql.restart(immediate=True)), 1),
         }
@@ -159,7 +159,7 @@ class Embedded(Site):
         self.webs.append(Service(self, is_web=True))
         self.faults = {
             "killed": (self._killing(self.webs), 2),
-            "disk full": (self._disk_full, 17),
+            "disk full": (self._disk_full, 2),
             "killed on a full disk": (self._killed_on_a_full_disk, 1),
         }
 
