@@ -1,11 +1,12 @@
-"""What the verifiers keep in memory between checks."""
+"""What the verifiers and the text tools keep in memory between checks."""
 
 from governance.verifiers import contradiction
-from memory.text import gdi, names
+from memory.text import line_vectors, names, terms
 
 
 def forget() -> None:
-    """Drop every word and vector that this process's verifiers hold, as after an erasure."""
+    """Drop every word and vector that they hold in this process, as after an erasure."""
     contradiction.forget()
-    gdi.forget()
+    line_vectors.forget()
     names.forget()
+    terms.forget()

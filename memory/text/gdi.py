@@ -14,10 +14,7 @@ from numpy.typing import NDArray
 
 from memory.text import line_vectors
 from memory.text.embeddings import Embedder
-from memory.text.line_vectors import forget
 from memory.text.tokens import words
-
-__all__ = ["Drift", "distance", "forget"]
 
 # Past this, a sample stands for the document. It is chosen by hash, so versions share theirs.
 _MOST_LINES = 4_000

@@ -54,3 +54,8 @@ def _forms(word: str) -> list[str]:
         return [word[:length] for length in range(2, min(len(word), 6) + 1)]
     with _stemmer_lock:
         return [_stemmer.stemWord(_ARABIC_ARTICLE.sub("", word).translate(_ACCENTS))]
+
+
+def forget() -> None:
+    """Drop the words that this process has stemmed."""
+    _terms_of_word.cache_clear()

@@ -10,7 +10,7 @@ DOCUMENTS = st.lists(st.text(max_size=20), max_size=4)
 
 @pytest.fixture
 def embedder():
-    gdi.forget()
+    line_vectors.forget()
     return LetterCounts()
 
 
@@ -42,7 +42,7 @@ def test_a_small_edit_without_spaces_is_small():
 def test_lines_are_embedded_once_until_forgotten(embedder):
     gdi.distance(["one\ntwo"], ["one", "three"], embedder)
     assert sorted(embedder.seen) == ["one", "three", "two"]
-    gdi.forget()
+    line_vectors.forget()
     gdi.distance(["one"], ["two"], embedder)
     assert embedder.seen[3:] == ["one", "two"]
 
@@ -57,7 +57,7 @@ def test_the_cache_is_bounded(embedder, monkeypatch):
 def test_a_result_that_comes_after_forgetting_is_not_kept(embedder):
     class Overtaken(LetterCounts):
         def embed(self, texts):
-            gdi.forget()
+            line_vectors.forget()
             return super().embed(texts)
 
     line_vectors.embed(["erased"], Overtaken())

@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from governance.verifiers import caches, contradiction
+from memory.text import terms
 from tests.verifiers.candidates import edit, entries_of, findings, verdicts
 
 BAN, DEED = "- Never extend trials.\n", "- Extend trials on request.\n"
@@ -59,5 +60,7 @@ def test_a_redacted_revision_is_read_anew():
 def test_forgetting_leaves_no_words():
     findings("contradiction", edit(BAN, BAN + DEED))
     assert contradiction._cache
+    terms.terms_of("Ann Lee")
     caches.forget()
     assert not contradiction._cache
+    assert terms._terms_of_word.cache_info().currsize == 0
