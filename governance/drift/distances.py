@@ -1,9 +1,9 @@
 """How far documents have moved, by the Goal Drift Index."""
 
 import hashlib
-import logging
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 from django.db import IntegrityError, transaction
@@ -17,10 +17,8 @@ from memory.documents.events import ENTRY_REDACTED
 from memory.documents.models import Document
 from memory.documents.snapshots import snapshot
 from memory.text import gdi
-from memory.text.embeddings import Embedder
+from memory.text.embeddings import Embedder, or_on_words
 from memory.workspaces.actors import Actor
-
-logger = logging.getLogger(__name__)
 
 NO_DRIFT = gdi.Drift(0, None, 0, 0, 0)
 
@@ -53,15 +51,7 @@ def _between(document: Document, pairs: Sequence[Pair]) -> list[gdi.Drift]:
     wanted = [(old, new) for old, new in pairs if old != new]
     if not wanted:
         return [NO_DRIFT] * len(pairs)
-    model = embedder.current()
-    try:
-        known = _measured(document, wanted, model)
-    except Exception as error:
-        if model is None:
-            raise
-        # The type alone, since a model's error may quote the text that it was given.
-        logger.warning("The embedder failed with %s.", type(error).__name__)
-        known = _measured(document, wanted, None)
+    known, _ = or_on_words(partial(_measured, document, wanted), embedder.current())
     return [known.get(pair, NO_DRIFT) for pair in pairs]
 
 

@@ -1,15 +1,13 @@
 """Measures how far a change takes a document, from the live version and from its baseline."""
 
-import logging
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 from governance.verifiers.base import Candidate, Finding, Report, Risk, Severity, Verifier
 from memory.formats.entries import EntryData
 from memory.text import gdi
-from memory.text.embeddings import Embedder
-
-logger = logging.getLogger(__name__)
+from memory.text.embeddings import Embedder, or_on_words
 
 
 class _Distances(NamedTuple):
@@ -28,18 +26,9 @@ class GoalDrift(Verifier):
     def verify(self, candidate: Candidate) -> Report:
         if candidate.is_new:
             return Report(skipped="A new document has no earlier version to drift from.")
-        embedder = candidate.embedder
-        basis = "" if embedder else " There is no embedder, so it is measured on words alone."
-        try:
-            distances = _measure(candidate, embedder)
-        except Exception as error:
-            if embedder is None:
-                raise
-            # The type alone, since a model's error may quote the text that it was given.
-            logger.warning("The embedder failed with %s.", type(error).__name__)
-            embedder, basis = None, " The embedder failed, so it is measured on words alone."
-            distances = _measure(candidate, None)
-
+        distances, embedder = or_on_words(partial(_measure, candidate), candidate.embedder)
+        why = "The embedder failed" if candidate.embedder else "There is no embedder"
+        basis = "" if embedder else f" {why}, so it is measured on words alone."
         summary = (
             f"The Goal Drift Index is {distances.step.gdi:.3f} for this step and "
             f"{distances.from_baseline.gdi:.3f} from the baseline.{basis}"

@@ -5,7 +5,7 @@ decide alone: to an embedder, a rule's reversal is closer to it than most of its
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
@@ -16,7 +16,7 @@ from governance.verifiers.rules.reading import Rule, read, topic_of
 from governance.verifiers.weakening.comparing import Rewrite, is_reversed, says_the_opposite
 from memory.formats.entries import Kind, Op
 from memory.text import line_vectors, weighty
-from memory.text.embeddings import Embedder
+from memory.text.embeddings import Embedder, or_on_words
 from memory.text.tokens import fold
 
 #: A proposal with more changes, or a change with more characters, is compared with none.
@@ -77,14 +77,13 @@ class Duplicate(Verifier):
         ]
         targets = [(op, entry, path) for op, entry, path, _ in own]
         wordings = [_Wording(new.body if new and op is not Op.MOVE else "") for op, *_, new in own]
-        alike = []
-        if all(len(each.text) <= MOST_CHARACTERS for each in wordings):
-            alike = [
-                rival
-                for rival in candidate.rivals
-                if [change[:3] for change in rival.changes] == targets
-                and _belong_together(wordings, rival.changes, candidate.embedder)
-            ]
+        rivals = [r for r in candidate.rivals if [change[:3] for change in r.changes] == targets]
+        if any(len(each.text) > MOST_CHARACTERS for each in wordings):
+            rivals = []
+        alike, _ = or_on_words(
+            lambda model: [r for r in rivals if _belong_together(wordings, r.changes, model)],
+            candidate.embedder,
+        )
         findings = _already_there(candidate)
         is_addition = all(op is Op.ADD for op, *_ in targets)
         if is_addition and (reason := next(filter(None, (r.rejected_for for r in alike)), "")):
@@ -97,14 +96,20 @@ class Duplicate(Verifier):
         return Report(findings, alike=grouped)
 
 
-def repeats_among(texts: Sequence[str], embedder: Embedder | None) -> Iterator[tuple[int, int]]:
+def repeats_among(texts: Sequence[str], embedder: Embedder | None) -> list[tuple[int, int]]:
     """The places of each two texts that say the same."""
     wordings = [
         (place, _Wording(text)) for place, text in enumerate(texts) if len(text) <= MOST_CHARACTERS
     ]
-    for (first, one), (second, other) in combinations(wordings, 2):
-        if _is_paraphrase(one, other, embedder) and _agree(one, other):
-            yield first, second
+
+    def repeats(model: Embedder | None) -> list[tuple[int, int]]:
+        return [
+            (first, second)
+            for (first, one), (second, other) in combinations(wordings, 2)
+            if _is_paraphrase(one, other, model) and _agree(one, other)
+        ]
+
+    return or_on_words(repeats, embedder)[0]
 
 
 def _already_there(candidate: Candidate) -> list[Finding]:

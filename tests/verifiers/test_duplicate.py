@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from governance.verifiers.base import Candidate, Rival
-from governance.verifiers.duplicate import Duplicate
+from governance.verifiers.duplicate import Duplicate, repeats_among
 from memory.formats.changes import from_operations
 from memory.formats.entries import Kind, Op
 from memory.formats.merge import merge
@@ -84,3 +84,15 @@ def test_an_embedder_finds_paraphrases_with_fewer_words_in_common():
     )
     assert not are_grouped(*pair)
     assert are_grouped(*pair, SeesNoDifference())
+
+
+def test_a_failing_embedder_leaves_the_words():
+    class Down:
+        name = "down"
+
+        def embed(self, texts):
+            raise OSError
+
+    rule, unlike = "Apologise when a parcel is late.", "If delivery of a parcel is late, say sorry."
+    assert not are_grouped(rule, unlike, Down())
+    assert repeats_among([rule, unlike, rule], Down()) == [(0, 2)]

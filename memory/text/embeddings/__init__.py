@@ -4,10 +4,11 @@ from pathlib import Path
 
 from memory.text.embeddings.base import Embedder, EmbedderUnavailable, Vectors
 from memory.text.embeddings.endpoint import EndpointEmbedder
+from memory.text.embeddings.fallback import or_on_words
 from memory.text.embeddings.local import LocalEmbedder
 from memory.text.embeddings.model_files import from_folder, from_hub
 
-__all__ = ["DEFAULT", "Embedder", "EmbedderUnavailable", "Vectors", "load"]
+__all__ = ["DEFAULT", "Embedder", "EmbedderUnavailable", "Vectors", "load", "or_on_words"]
 
 DEFAULT = "Xenova/all-MiniLM-L6-v2"
 
