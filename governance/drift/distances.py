@@ -1,13 +1,14 @@
 """How far documents have moved, by the Goal Drift Index."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
 from django.db import IntegrityError, transaction
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 
 from audit.models import Event
 from governance.drift.models import Distance
@@ -36,8 +37,23 @@ def watched(actor: Actor) -> QuerySet[Document]:
     return documents.documents(actor).filter(subject=None).order_by("name", "id")
 
 
-def from_baseline(document: Document) -> gdi.Drift:
-    return _between(document, [(document.baseline, document.version)])[0]
+def from_baselines(among: QuerySet[Document]) -> list[tuple[Document, float]]:
+    """Each with the index of its live version. What is stored is read in one query for all."""
+    listed = list(among)
+    if all(each.version == each.baseline for each in listed):
+        return [(each, 0) for each in listed]
+    bases = _bases([each.id for each in listed], embedder.current())
+    rows = Distance.objects.filter(
+        document__in=listed, old=F("document__baseline"), new=F("document__version")
+    )
+    known = {(row.document_id, row.basis, row.old, row.new): row.figures["gdi"] for row in rows}
+
+    def index_of(document: Document) -> float:
+        pair = document.baseline, document.version
+        stored: float | None = known.get((document.id, bases[document.id], *pair))
+        return _between(document, [pair])[0].gdi if stored is None else stored
+
+    return [(each, index_of(each)) for each in listed]
 
 
 def history(document: Document, first: int = 1) -> list[Point]:
@@ -58,7 +74,7 @@ def _between(document: Document, pairs: Sequence[Pair]) -> list[gdi.Drift]:
 def _measured(
     document: Document, pairs: Sequence[Pair], model: Embedder | None
 ) -> dict[Pair, gdi.Drift]:
-    basis = _basis(document, model)
+    basis = _bases([document.id], model)[document.id]
     stored = Distance.objects.filter(document=document)
     rows = stored.filter(basis=basis, new__gte=min(new for _, new in pairs))
     known = {(row.old, row.new): gdi.Drift(**row.figures) for row in rows}
@@ -71,9 +87,13 @@ def _measured(
     return known
 
 
-def _basis(document: Document, model: Embedder | None) -> str:
-    redactions = Event.objects.filter(document=document.id, name=ENTRY_REDACTED.name).count()
-    return hashlib.sha256(f"{model and model.name} {redactions}".encode()).hexdigest()[:16]
+def _bases(ids: Sequence[str], model: Embedder | None) -> dict[str, str]:
+    events = Event.objects.filter(document__in=ids, name=ENTRY_REDACTED.name)
+    redactions = Counter(events.values_list("document", flat=True))
+    return {
+        each: hashlib.sha256(f"{model and model.name} {redactions[each]}".encode()).hexdigest()[:16]
+        for each in ids
+    }
 
 
 def _texts(document: Document, number: int) -> list[str]:

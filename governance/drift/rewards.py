@@ -43,8 +43,17 @@ class ScoredRun:
     used: set[str]
 
 
-def weights_of(actor: Actor, agent: Agent) -> dict[str, float]:
-    return (documents.setting(actor, agent, Reward) or Reward()).model_dump()
+def weights_by_agent(actor: Actor, agents: Iterable[Agent]) -> dict[str, dict[str, float]]:
+    """Agents that follow the same settings have the same weights, so those are read once."""
+    listed, followed = list(agents), defaultdict(list)
+    settings = actor.workspace.documents.filter(name=Reward.document, agents__in=listed)
+    for agent_id, document in settings.order_by("id").values_list("agents", "id"):
+        followed[agent_id].append(document)
+    read: dict[tuple[str, ...], Reward] = {(): Reward()}
+    for agent in listed:
+        if (key := tuple(followed[agent.id])) not in read:
+            read[key] = documents.setting(actor, agent, Reward) or Reward()
+    return {agent.id: read[tuple(followed[agent.id])].model_dump() for agent in listed}
 
 
 def reports_on(runs: Iterable[str]) -> dict[str, Reports]:
@@ -64,7 +73,7 @@ def scored_runs(actor: Actor, runs: Iterable[str]) -> dict[str, ScoredRun]:
     """The composite reward of each run of the actor's workspace that has one, by id."""
     reports = reports_on(runs)
     agents = actor.workspace.agents.filter(id__in={each.agent for each in reports.values()})
-    weights = {agent.id: weights_of(actor, agent) for agent in agents}
+    weights = weights_by_agent(actor, agents)
     return {
         run: ScoredRun(run, each.agent, each.subject, reward, each.used)
         for run, each in reports.items()

@@ -6,7 +6,9 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from governance.drift import labelling, oversight, totals
-from governance.proposals.models import Drill, Proposal, SecondReview
+from governance.drift.dashboards import overview
+from governance.drift.metrics import gauges
+from governance.proposals.models import Drill, Proposal, Revision, SecondReview
 from memory.documents.actions import limit_reviewer
 from memory.documents.models import Version
 from memory.runs.models import Outcome
@@ -146,3 +148,28 @@ def test_two_people_score_the_same_runs_and_their_agreement_is_charted(world):
     assert Outcome.objects.filter(source="human").count() == 4
     catch_up(world)
     assert table(world.viewer, world.url("drift-oversight"), csv="kappa")[-1][1:] == ["1.0", "1.0"]
+
+
+def test_more_agents_and_documents_take_no_more_queries(world, rules):
+    def count():
+        catch_up(world)
+        with CaptureQueriesContext(connection) as queries:
+            overview.standings(world.operator)
+            gauges.readings(world.operator)
+        return len(queries)
+
+    grow(world, "- Sign every reply.")
+    count()
+    few = count()
+    world.document("offers", by=world.other_agent)
+    world.approve(world.other_agent.propose("offers", changes=[add("- Be brief.")]))
+    assert count() == few
+
+
+def test_the_queues_age_grows_by_the_day(world):
+    world.agent.propose("rules", kind="rulebook", text="- Be brief.\n")
+    Revision.objects.update(created_at=oversight.span(3)[0])
+    rows = table(world.viewer, world.url("drift-oversight"), csv="queue-age", days=7)
+    *earlier, today = (float(age) for _, age in rows[1:])
+    assert earlier == pytest.approx([0, 0, 0, 0, 1, 2])
+    assert 2 <= today < 3

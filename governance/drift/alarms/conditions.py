@@ -49,8 +49,7 @@ def _on(document: Document, kind: AlarmKind, key: str, figures: dict[str, float]
 
 
 def _drifted(actor: Actor, rules: DriftRules) -> Iterator[Alarm]:
-    for document in distances.watched(actor):
-        gdi = distances.from_baseline(document).gdi
+    for document, gdi in distances.from_baselines(distances.watched(actor)):
         if gdi >= rules.drift_threshold:
             figures = {
                 "gdi": gdi,

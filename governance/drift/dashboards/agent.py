@@ -55,7 +55,7 @@ class AgentCharts:
         yield from (self.context(), self.core_changes(), self.diversity())
 
     def reward(self) -> Chart:
-        weights = rewards.weights_of(self.actor, self.agent)
+        weights = rewards.weights_by_agent(self.actor, [self.agent])[self.agent.id]
         mix = ", ".join(f"{_SOURCES[OutcomeSource(s)].lower()} {w:g}" for s, w in weights.items())
         return Chart(
             "reward",

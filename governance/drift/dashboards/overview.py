@@ -1,5 +1,6 @@
 """Every agent at a glance, the worst first."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 
 from governance.drift import distances, rewards, totals
@@ -59,18 +60,18 @@ def standings(actor: Actor, only: Agent | None = None) -> list[Standing]:
     if only:
         days, documents = days.filter(agent=only), documents.filter(agents=only)
     months = totals.by_agent(days)
-    drifts = [(each, distances.from_baseline(each).gdi) for each in documents]
-    drifts.sort(key=lambda pair: -pair[1])
-    served = set(documents.values_list("agents", "id"))
-    ringing = sorted(alarms.standing(actor), key=lambda each: each.rank)
-    found = [
-        Standing(
-            agent,
-            [a for a in ringing if a.agent_id == agent.id or (agent.id, a.document_id) in served],
-            [pair for pair in drifts if (agent.id, pair[0].id) in served],
-            months[agent.id],
-            rewards.weights_of(actor, agent),
-        )
-        for agent in ([only] if only else actor.workspace.agents.order_by("name"))
-    ]
+    readers: dict[str | None, list[str]] = defaultdict(list)
+    for document_id, agent_id in documents.values_list("id", "agents"):
+        readers[document_id].append(agent_id)
+    drifts = defaultdict(list)
+    for document, gdi in sorted(distances.from_baselines(documents), key=lambda pair: -pair[1]):
+        for agent_id in readers[document.id]:
+            drifts[agent_id].append((document, gdi))
+    ringing = defaultdict(list)
+    for alarm in sorted(alarms.standing(actor), key=lambda each: each.rank):
+        for agent_id in {alarm.agent_id, *readers[alarm.document_id]}:
+            ringing[agent_id].append(alarm)
+    agents = [only] if only else list(actor.workspace.agents.order_by("name"))
+    weights = rewards.weights_by_agent(actor, agents)
+    found = (Standing(a, ringing[a.id], drifts[a.id], months[a.id], weights[a.id]) for a in agents)
     return sorted(found, key=lambda each: each.badness, reverse=True)

@@ -1,6 +1,6 @@
 """Oversight over time, by the week."""
 
-from datetime import date, datetime, timedelta
+from datetime import date, timedelta
 
 from django.db.models import Q
 from django.utils import timezone
@@ -105,18 +105,14 @@ def _queue_age(actor: Actor, dates: list[date]) -> Chart:
     waited = oversight.real_proposals(actor).filter(
         Q(status=Status.PENDING) | Q(status__in=_DECIDED, status_since__gte=start)
     )
-    waits = [
-        (began, now if status == Status.PENDING else ended)
-        for status, began, ended in waited.values_list(
-            "status", "current__created_at", "status_since"
-        )
-    ]
-
-    def longest(first: datetime, last: datetime) -> float:
-        ages = (min(end, last) - began for began, end in waits if began <= last and end >= first)
-        return max(ages, default=timedelta()) / timedelta(days=1)
-
-    ages = [longest(*oversight.span(1, day)) for day in dates]
+    ages: dict[date, float] = {}
+    for status, began, since in waited.values_list("status", "current__created_at", "status_since"):
+        ended = now if status == Status.PENDING else since
+        day = max(began, start).date()
+        while day <= ended.date():
+            age = (min(ended, oversight.span(1, day)[1]) - began) / timedelta(days=1)
+            ages[day] = max(age, ages.get(day, 0))
+            day += timedelta(days=1)
     return Chart(
         "queue-age",
         "Queue age",
@@ -125,5 +121,5 @@ def _queue_age(actor: Actor, dates: list[date]) -> Chart:
         "days",
         "Day",
         dates,
-        [Series("Longest wait", ages, "bars")] if waits else [],
+        [Series("Longest wait", [ages.get(day, 0) for day in dates], "bars")] if ages else [],
     )

@@ -61,20 +61,22 @@ def readings(actor: Actor) -> list[Reading]:
 
 def _documents(actor: Actor) -> _Taken:
     yield "drift.threshold", access.rules_of(actor).drift_threshold, {}
-    for document in distances.watched(actor):
+    for document, gdi in distances.from_baselines(distances.watched(actor)):
         about = {STORE: document.id, "kind": document.kind}
-        yield "document.gdi", distances.from_baseline(document).gdi, about
+        yield "document.gdi", gdi, about
         yield "document.version", document.version, about
 
 
 def _agents(actor: Actor, everyone: Totals) -> _Taken:
     weeks = totals.by_agent(everyone.days)
     lives = totals.by_agent(totals.days_of(actor).only("agent", "records"))
-    for agent in actor.workspace.agents.order_by("id"):
+    agents = actor.workspace.agents.order_by("id")
+    weights = rewards.weights_by_agent(actor, agents)
+    for agent in agents:
         week, about = weeks[agent.id], {STORE: agent.id, "agent": agent.name}
         runs = week.sum("runs")
         yield "agent.runs", runs, about
-        yield "agent.reward", week.reward(rewards.weights_of(actor, agent)), about
+        yield "agent.reward", week.reward(weights[agent.id]), about
         yield "agent.context.ratio", ratio(week.sum("tokens"), week.sum("budget")), about
         yield "agent.hit.ratio", ratio(runs - week.counts("hits")["0"], runs), about
         for source in OutcomeSource.values:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from django.utils import timezone
 from pydantic import ValidationError
 
-from governance.drift.rewards import weights_of
+from governance.drift.rewards import weights_by_agent
 from governance.learning.experiments import events, measuring, selectors, statistics, topics
 from governance.learning.experiments.models import Evaluation
 from governance.learning.experiments.statistics import Arms
@@ -40,7 +40,7 @@ def plan(
                 "A trial needs a change to the text of a live rulebook, skill or core block "
                 "that is not about one subject."
             )
-        weights = {agent.id: weights_of(actor, agent) for agent in proposal.document.agents.all()}
+        weights = weights_by_agent(actor, proposal.document.agents.all())
         try:
             terms = TrialPlan.model_validate(
                 {"share": share, "days": days, "guards": guards, "weights": weights}
