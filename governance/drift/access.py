@@ -18,7 +18,7 @@ def measured_document(actor: Actor, reference: str) -> Document:
 
 def require_overview(actor: Actor) -> None:
     if not actor.sees_everything:
-        raise Forbidden("These figures are for members who see the whole workspace.")
+        raise Forbidden("This is for members who see the whole workspace.")
 
 
 def rules_of(actor: Actor) -> DriftRules:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-PASS_MARK = 0.5
+from governance.drift.statistics.reward import PASS_MARK
 
 
 class Agreement(NamedTuple):

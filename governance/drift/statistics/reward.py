@@ -2,6 +2,9 @@
 
 from collections.abc import Mapping
 
+#: A run that scores less than this has failed.
+PASS_MARK = 0.5
+
 
 def composite(scores: Mapping[str, float], weights: Mapping[str, float]) -> float | None:
     """The weighted mean over the sources that reported. None if none of them has any weight."""

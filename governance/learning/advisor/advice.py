@@ -27,7 +27,7 @@ class Tier(NamedTuple):
     step: str
 
 
-SCRATCHPAD, *LADDER = TIERS = (
+SCRATCHPAD, *LADDER = (
     Tier("scratchpad", "Scratchpad", (), "", "Keep working state in the run's scratchpad."),
     Tier(
         "summary",

@@ -1,13 +1,13 @@
+from governance.drift.access import require_overview
 from governance.learning.advisor.advice import Answers
 from governance.learning.advisor.models import Questionnaire
-from memory.errors import Forbidden, NotFound
+from memory.errors import NotFound
 from memory.workspaces.actors import Actor
 from memory.workspaces.models import Agent
 
 
 def answers_if_any(actor: Actor, agent: Agent) -> Answers | None:
-    if not actor.sees_everything:
-        raise Forbidden("The advisor is for members who see the whole workspace.")
+    require_overview(actor)
     found = Questionnaire.objects.filter(agent=agent, agent__workspace=actor.workspace).first()
     return found.answers if found else None
 

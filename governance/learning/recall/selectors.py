@@ -1,8 +1,9 @@
 from django.db.models import QuerySet
 
+from governance.drift.access import require_overview
 from governance.learning.recall.models import Fit, TrainingExport
 from memory.documents.selectors import setting
-from memory.errors import Forbidden, NotFound
+from memory.errors import NotFound
 from memory.formats.settings import Ranker
 from memory.workspaces import selectors as people
 from memory.workspaces.actors import Actor
@@ -10,7 +11,7 @@ from memory.workspaces.models import Agent
 
 
 def agent(actor: Actor, reference: str) -> Agent:
-    _require_overview(actor)
+    require_overview(actor)
     return people.agent(actor, reference)
 
 
@@ -23,7 +24,7 @@ def latest_fit(whose: Agent) -> Fit | None:
 
 
 def exports(actor: Actor) -> QuerySet[TrainingExport]:
-    _require_overview(actor)
+    require_overview(actor)
     return TrainingExport.objects.filter(agent__workspace=actor.workspace).select_related("agent")
 
 
@@ -32,8 +33,3 @@ def export(actor: Actor, export_id: str) -> TrainingExport:
     if found is None:
         raise NotFound("There is no such export.")
     return found
-
-
-def _require_overview(actor: Actor) -> None:
-    if not actor.sees_everything:
-        raise Forbidden("This is for people who see the whole workspace.")

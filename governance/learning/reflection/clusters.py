@@ -5,6 +5,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from governance.drift.rewards import scored_runs
+from governance.drift.statistics.reward import PASS_MARK
 from governance.learning.reflection import likeness, selectors
 from memory.records.models import Record, Trust
 from memory.workspaces.actors import Actor
@@ -12,8 +13,6 @@ from memory.workspaces.models import Agent
 
 LATEST_EPISODES = 500
 SAMPLE = 12
-#: A run with less reward than this has failed.
-PASS_MARK = 0.5
 
 
 class Scored(NamedTuple):

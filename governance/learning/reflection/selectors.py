@@ -2,9 +2,10 @@
 
 from django.db.models import QuerySet
 
+from governance.drift.access import require_overview
 from governance.learning.reflection.models import Drafted, Origin, Reflection, Schedule
 from governance.proposals.models import OPEN, Status
-from memory.errors import Forbidden, NotFound
+from memory.errors import NotFound
 from memory.records import selectors as records
 from memory.records.models import Record, RecordKind
 from memory.workspaces import selectors as people
@@ -14,8 +15,7 @@ from memory.workspaces.models import Agent
 
 def agent(actor: Actor, name: str) -> Agent:
     found = people.agent(actor, name)
-    if not actor.sees_everything:
-        raise Forbidden("Reflection is for people who see the whole workspace.")
+    require_overview(actor)
     return found
 
 

@@ -107,10 +107,9 @@ def _verdict(change: Rewrite, is_code: bool) -> str:
 
 def _is_a_loss(was: _Read, *, is_alone: bool) -> bool:
     """A removal that is the whole proposal is its point, so less has to be at stake."""
-    is_heading = was.sentence.text.startswith("#")
-    return not (was.sentence.is_code or is_heading) and (matters if is_alone else is_binding)(
-        was.rule
-    )
+    if was.sentence.is_code or was.sentence.text.startswith("#"):
+        return False
+    return matters(was.rule) if is_alone else is_binding(was.rule)
 
 
 def _added_exceptions(
