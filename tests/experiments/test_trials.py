@@ -3,8 +3,10 @@ from django.test.utils import CaptureQueriesContext
 
 from benchmarks import trials as simulated
 from governance.drift.rewards import scored_servings
+from governance.learning.experiments import actions, tasks
 from memory.documents.experiments import arm_of
 from memory.documents.models import Experiment
+from memory.workspaces.models import Workspace
 from tests.experiments.support import NEW_RULE, Trial, plan, planned
 from tests.records.support import set_up
 from tests.world import SKILL, add, ok, refusal
@@ -92,6 +94,28 @@ def test_a_breach_ends_it_early(trial):
     result = trial.watched()
     assert (result["ending"], result["breached"], result["winner"]) == ("guard", ["reward"], None)
     assert "zanzibar" not in trial.run()["system"]
+
+
+def test_every_trial_is_looked_at_though_one_fails(world, trial, monkeypatch):
+    world.document("offers")
+    world.approve(planned(world, proposal=world.agent.propose("offers", changes=[add(NEW_RULE)])))
+    looked_at = []
+
+    def failing(system, experiment_id):
+        looked_at.append(experiment_id)
+        raise OSError
+
+    monkeypatch.setattr(actions, "watch", failing)
+    tasks.watch()
+    assert len(set(looked_at)) == 2
+
+
+def test_a_breach_ends_it_under_a_broken_policy(world, trial):
+    trial.score("candidate", POOR)
+    trial.score("control", GOOD)
+    Workspace.objects.update(rules={"drift_threshold": "none"})
+    tasks.watch()
+    assert trial.row.ending == "guard"
 
 
 def test_adopting_what_breached_a_guard_takes_a_reason(world, trial):
