@@ -75,6 +75,15 @@ def test_it_holds_live_records_with_their_use_and_reward(world, records, request
     assert tea["subject"] != lines(world, path)[0]["subject"]
 
 
+def test_only_a_records_latest_uses_are_listed(world, path, monkeypatch):
+    monkeypatch.setattr(training_data, "MOST_USES", 2)
+    for score in (0, 0.5, 1):
+        run = compliance.start(world.agent)["id"]
+        ok(world.agent.post(f"/runs/{run}/outcomes", {"score": score, "source": "test"}))
+    tea, _ = lines(world, path)
+    assert (tea["times_served"], [use["reward"] for use in tea["uses"]]) == (3, [0.5, 1])
+
+
 @pytest.mark.parametrize("kind", ["restriction", "erasure"])
 def test_rights_hold_even_half_way_through_a_download(world, path, monkeypatch, kind):
     monkeypatch.setattr(training_data, "RECORDS_AT_ONCE", 1)

@@ -4,6 +4,9 @@ import json
 from collections import defaultdict
 from collections.abc import Sequence
 
+from django.db.models import Count, Window
+from django.db.models.functions import RowNumber
+
 from audit.digests import keyed_digest
 from governance.drift.rewards import scored_runs
 from governance.learning.recall.models import TrainingExport
@@ -12,6 +15,8 @@ from memory.runs.models import ServedRecord
 from memory.workspaces.actors import Actor
 
 RECORDS_AT_ONCE = 100
+#: A record with no subject may have been served in every run, and a page is read under the lock.
+MOST_USES = 200
 
 
 def records_after(export: TrainingExport, last_id: str) -> list[Record]:
@@ -32,10 +37,15 @@ def as_jsonl(actor: Actor, records: Sequence[Record], key: str) -> bytes:
     servings = ServedRecord.objects.filter(
         record__in=records, run__restricted=False, run__subject__restricted_at=None
     )
-    scored = scored_runs(actor, servings.values_list("run", flat=True))
+    times = dict(servings.order_by().values_list("record").annotate(Count("id")))
+    ranked = servings.alias(recency=Window(RowNumber(), partition_by="record", order_by="-id"))
+    latest = list(
+        ranked.filter(recency__lte=MOST_USES).values_list("record", "run", "run__created_at")
+    )
+    scored = scored_runs(actor, {run for _, run, _ in latest})
     written_in = scored_runs(actor, {record.run for record in records})
     uses = defaultdict(list)
-    for record_id, run_id, at in servings.values_list("record", "run", "run__created_at"):
+    for record_id, run_id, at in latest:
         run = scored.get(run_id)
         uses[record_id].append(
             {
@@ -57,6 +67,7 @@ def as_jsonl(actor: Actor, records: Sequence[Record], key: str) -> bytes:
             "reward_when_written": written_in[record.run].reward
             if record.run in written_in
             else None,
+            "times_served": times.get(record.id, 0),
             "uses": uses[record.id],
         }
         for record in records
