@@ -1,3 +1,4 @@
+import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -88,12 +89,22 @@ def test_a_trial_that_is_stopped_while_ahead_has_no_winner(world, trial):
     refusal(world.reviewer.post(f"/trials/{trial.id}/stop"), 409)
 
 
-def test_a_breach_ends_it_early(trial):
+def test_subjects_who_all_score_alike_prove_no_certainty(trial):
+    trial.score("candidate", [1] * 10)
+    trial.score("control", [1] * 10)
+    reward = trial.read()["figures"][0]
+    assert reward["candidate"]["level"]["low"] == pytest.approx(0.6915, abs=1e-4)  # Clopper-Pearson
+    assert reward["difference"]["low"] < -0.1
+
+
+def test_a_breach_ends_it_early(world, trial):
     trial.score("candidate", POOR)
     trial.score("control", GOOD)
     result = trial.watched()
     assert (result["ending"], result["breached"], result["winner"]) == ("guard", ["reward"], None)
     assert "zanzibar" not in trial.run()["system"]
+    page = world.viewer.browser.get(trial.row.get_absolute_url()).text
+    assert "Composite reward: \N{MINUS SIGN}65.0 points, where it may lose 5." in page
 
 
 def test_every_trial_is_looked_at_though_one_fails(world, trial, monkeypatch):

@@ -104,7 +104,9 @@ def effect(sample: Sample, exposed: Mask, holding: Sequence[Mask] = ()) -> Effec
     pulls = np.bincount(sample.clusters, x * (y - size * x)) / spread
     robust = float(np.sum(pulls**2 / np.maximum(1 - leverage, _TINY)))
     # A few runs that happen to score alike show no spread, so the whole sample's is the floor.
-    floor = float(y @ y) / (len(sample) - 1) / spread
+    # If all do, nothing is known of the spread, and one run is taken to have gone the other way.
+    squares = float(y @ y)
+    floor = (squares if squares > _TINY else 1) / (len(sample) - 1) / spread
     return Effect(min(1.0, max(-1.0, size)), math.sqrt(max(robust, floor, _TINY)), freedom)
 
 

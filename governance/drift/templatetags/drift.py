@@ -18,6 +18,17 @@ def signed(value: float) -> str:
 
 
 @register.filter
+def points(share: float) -> str:
+    """Out of 100, as a trial's guards are."""
+    return f"{100 * share:.1f}"
+
+
+@register.filter
+def signed_points(share: float) -> str:
+    return f"{100 * share:+z.1f}".replace("-", "\N{MINUS SIGN}")
+
+
+@register.filter
 def on_effect_axis(value: float) -> str:
     """Where an effect from -1 to 1 lies across a drawing."""
     return f"{50 + 48 * value:.1f}%"

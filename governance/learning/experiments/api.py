@@ -32,7 +32,7 @@ class NewTrial(SeenRevision):
 
 
 class TrialInterval(Reply):
-    mean = serializers.FloatField()
+    mean = serializers.FloatField(help_text="Metrics run from 0 to 1, so a point is 0.01.")
     low = serializers.FloatField(help_text="Of a 95% interval, with each subject counted once.")
     high = serializers.FloatField()
 
@@ -44,7 +44,9 @@ class TrialArm(Reply):
 
 class TrialFigure(Reply):
     metric = serializers.ChoiceField(METRICS)
-    guard = serializers.IntegerField(allow_null=True)
+    guard = serializers.IntegerField(
+        allow_null=True, help_text="The points in 100 that it may lose."
+    )
     control = TrialArm()
     candidate = TrialArm()
     difference = TrialInterval(allow_null=True, help_text="The candidate less the control.")

@@ -47,6 +47,10 @@ class Arms:
         if len(means) < FEWEST_RUNS:
             return None
         mean, error = float(means.mean()), float(means.std(ddof=1)) / math.sqrt(len(means))
+        if np.allclose(means, mean):
+            # The largest share of unlike subjects that so many draws could have missed.
+            unseen = 1 - (ALPHA / 2) ** (1 / len(means))
+            return Interval(mean, mean * (1 - unseen), mean + (1 - mean) * unseen)
         reach = t_quantile(1 - ALPHA / 2, len(means) - 1) * error
         return Interval(mean, max(0.0, mean - reach), min(1.0, mean + reach))
 
