@@ -39,7 +39,9 @@ function seriesOptions(series, place, chart) {
 function valueRange(chart, least, most) {
   if (chart.unit === "score") return [0, 1];
   if (chart.unit === "kappa") return [Math.min(0, least - 0.05, chart.threshold ?? 0), 1];
-  const top = Math.max(most, chart.threshold ?? 0) * 1.15 || (chart.unit === "percent" ? 0.1 : 1);
+  // An axis of thousandths of an hour or a day would read as nothing but zeros.
+  const lowestTop = ["hours", "days"].includes(chart.unit) ? 0.4 : 0;
+  const top = Math.max(most, chart.threshold ?? lowestTop) * 1.15 || (chart.unit === "percent" ? 0.1 : 1);
   return [0, chart.unit === "percent" ? Math.min(top, 1) : top];
 }
 

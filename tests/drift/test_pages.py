@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from governance.drift import labelling, oversight, totals
 from governance.drift.dashboards import overview
+from governance.drift.dashboards.charts import written
 from governance.drift.metrics import gauges
 from governance.proposals.models import Drill, Proposal, Revision, SecondReview
 from memory.documents.actions import limit_reviewer
@@ -173,3 +174,8 @@ def test_the_queues_age_grows_by_the_day(world):
     *earlier, today = (float(age) for _, age in rows[1:])
     assert earlier == pytest.approx([0, 0, 0, 0, 1, 2])
     assert 2 <= today < 3
+
+
+def test_a_wait_is_given_in_a_unit_that_fits_it():
+    waits = [written(hours, "hours") for hours in (0.001, 0.2, 5, 60)]
+    assert waits == ["under 1 min", "12 min", "5.0 h", "2.5 days"]

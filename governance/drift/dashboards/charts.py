@@ -17,13 +17,16 @@ _FORMATS = {
     "kappa": "{:.2f}",
     "percent": "{:.0%}",
     "count": "{:,.0f}",
-    "hours": "{:,.1f} h",
-    "days": "{:,.1f} d",
 }
+_MINUTES_IN = {"hours": 60, "days": 24 * 60}
 
 
 def written(value: float | None, unit: Unit) -> str:
-    return "\N{EN DASH}" if value is None else _FORMATS[unit].format(value)
+    if value is None:
+        return "\N{EN DASH}"
+    if unit in _MINUTES_IN:
+        return _wait(value * _MINUTES_IN[unit])
+    return _FORMATS[unit].format(value)
 
 
 def dates_of(days: int) -> list[date]:
@@ -101,6 +104,15 @@ def sparkline(values: Iterable[float | None]) -> str:
         for place, value in enumerate(listed)
         if value is not None
     )
+
+
+def _wait(minutes: float) -> str:
+    if minutes < 1:
+        return "under 1 min" if minutes else "none"
+    if minutes < 90:
+        return f"{minutes:.0f} min"
+    hours = minutes / 60
+    return f"{hours:.1f} h" if hours < 48 else f"{hours / 24:,.1f} days"
 
 
 def _label(x: date | int | str) -> str:
