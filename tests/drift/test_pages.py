@@ -179,3 +179,13 @@ def test_the_queues_age_grows_by_the_day(world):
 def test_a_wait_is_given_in_a_unit_that_fits_it():
     waits = [written(hours, "hours") for hours in (0.001, 0.2, 5, 60)]
     assert waits == ["under 1 min", "12 min", "5.0 h", "2.5 days"]
+
+
+def test_an_agents_dashboard_names_its_harmful_entries(world, rules):
+    bad = entry_with(rules, "Refund")
+    many_runs(world.agent, [0, 1] * 30, used=lambda place: [] if place % 2 else [bad])
+    part, browser = world.url("document-credit", rules["id"]) + "?summary", world.viewer.browser
+    assert f'hx-get="{part}"' in browser.get(world.url("drift-agent", world.agent.holder.id)).text
+    text = browser.get(part).text
+    assert "1 harmful entry" in text
+    assert ("Refund up to" in text, "Greet" in text) == (True, False)

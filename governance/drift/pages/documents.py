@@ -59,7 +59,9 @@ def entry_credit(request: PageRequest, document_id: str) -> HttpResponse:
         for entry in documents.contents(actor, document).entries
     }
     credits = credit.credit_of_entries(actor, document)
-    return render(request, "drift/credit.html", context | credit_context(credits, texts))
+    # An agent's dashboard asks for this part after it has loaded, since credit reads runs.
+    template = "drift/parts/harmful.html" if "summary" in request.GET else "drift/credit.html"
+    return render(request, template, context | credit_context(credits, texts))
 
 
 def credit_context(
