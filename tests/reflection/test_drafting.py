@@ -29,6 +29,8 @@ def test_a_draft_waits_for_review_and_cites_all_that_the_model_read(world, rules
     assert set(proposal["evidence"]) == set(episodes)
     assert "Applies when: A parcel is late.\nHow to check: Replay" in proposal["rationale"]
     assert [each["reward"] for each in model.asked["lesson"][0]["episodes"]] == [1, 0, 0]
+    review = world.reviewer.browser.get(world.url("proposal", proposal["id"])).text
+    assert "in the reflection model\u2019s words" in review
     assert RULE not in world.agent.read("/documents/rules")["text"]
     world.approve(proposal)
     assert RULE in world.agent.read("/documents/rules")["text"]
