@@ -178,7 +178,7 @@ def test_the_queues_age_grows_by_the_day(world):
 
 def test_a_wait_is_given_in_a_unit_that_fits_it():
     waits = [written(hours, "hours") for hours in (0.001, 0.2, 5, 60)]
-    assert waits == ["under 1 min", "12 min", "5.0 h", "2.5 days"]
+    assert waits == ["< 1 min", "12 min", "5.0 h", "2.5 days"]
 
 
 def test_an_agents_dashboard_names_its_harmful_entries(world, rules):

@@ -108,7 +108,7 @@ def sparkline(values: Iterable[float | None]) -> str:
 
 def _wait(minutes: float) -> str:
     if minutes < 1:
-        return "under 1 min" if minutes else "none"
+        return "< 1 min" if minutes else "none"
     if minutes < 90:
         return f"{minutes:.0f} min"
     hours = minutes / 60
