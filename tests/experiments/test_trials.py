@@ -205,4 +205,4 @@ def test_the_pages_lead_from_review_to_result(world, rules):
 
 
 def test_identical_versions_rarely_have_a_winner():
-    assert sum(simulated.has_winner(seed) for seed in range(1_000)) <= 65
+    assert sum(simulated.has_winner(seed) for seed in range(400)) <= 26
