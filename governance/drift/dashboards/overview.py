@@ -69,8 +69,8 @@ def standings(actor: Actor, only: Agent | None = None) -> list[Standing]:
             drifts[agent_id].append((document, gdi))
     ringing = defaultdict(list)
     for alarm in sorted(alarms.standing(actor), key=lambda each: each.rank):
-        for agent_id in {alarm.agent_id, *readers[alarm.document_id]}:
-            ringing[agent_id].append(alarm)
+        for concerned in {alarm.agent_id, *readers[alarm.document_id]}:
+            ringing[concerned].append(alarm)
     agents = [only] if only else list(actor.workspace.agents.order_by("name"))
     weights = rewards.weights_by_agent(actor, agents)
     found = (Standing(a, ringing[a.id], drifts[a.id], months[a.id], weights[a.id]) for a in agents)
