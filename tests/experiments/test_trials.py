@@ -135,9 +135,9 @@ def test_adopting_what_breached_a_guard_takes_a_reason(world, trial):
     trial.watched()
     [proposal] = world.reviewer.read("/proposals?status=open")["results"]
     proposal = world.reviewer.settled(proposal)
-    assert (
-        "breached a guard" in world.reviewer.browser.get(world.url("proposal", proposal["id"])).text
-    )
+    review = world.reviewer.browser.get(world.url("proposal", proposal["id"])).text
+    assert "breached a guard" in review
+    assert "Reason (optional)" not in review
     assert "needs a reason" in refusal(world.reviewer.decide(proposal), 409)
     assert ok(world.reviewer.decide(proposal, reason="An outage skewed it."))["status"] == "applied"
 
