@@ -7,12 +7,13 @@ from governance.importers import selectors
 from governance.importers.actions.importing import bring_in
 from governance.importers.reports import Target
 from memory.errors import Invalid
-from memory.formats.exports.haul import Choices, DateOrder
+from memory.formats.exports.haul import Choices, DateOrder, Hints
 from memory.formats.exports.reading import read_uploads
 from memory.workspaces import selectors as people
 from memory.workspaces.pages.base import PageRequest, page
 
 _DATE_ORDERS: dict[str, DateOrder] = {"dmy": "dmy", "mdy": "mdy"}
+_HINTS = Hints(subject="under Subject", dates="under More choices", from_agent="under More choices")
 
 
 @page("GET", "POST")
@@ -30,7 +31,7 @@ def upload(request: PageRequest) -> HttpResponse:
     agent = people.agent(actor, form.get("agent", ""))
     target = Target(agent, form.get("subject", "").strip(), "shared" in form)
     order = _DATE_ORDERS.get(form.get("dates", ""), "")
-    haul = read_uploads(uploads, Choices(order, form.get("from_agent", "").strip()))
+    haul = read_uploads(uploads, Choices(order, form.get("from_agent", "").strip(), _HINTS))
     dry_run = "preview" in form
     report = bring_in(actor, target, haul, dry_run=dry_run)
     watched = report.upload and selectors.upload(actor, report.upload.id)

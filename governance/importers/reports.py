@@ -42,10 +42,7 @@ class Report:
 
     @property
     def skipped_by_reason(self) -> list[tuple[str, list[str]]]:
-        places = defaultdict(list)
-        for where, why in self.skipped:
-            places[why].append(where)
-        return list(places.items())
+        return by_reason(self.skipped)
 
     @property
     def holds(self) -> list[tuple[str, int]]:
@@ -54,3 +51,10 @@ class Report:
     @property
     def adds_anything(self) -> bool:
         return bool(self.proposals or self.records)
+
+
+def by_reason(skipped: list[Skipped]) -> list[tuple[str, list[str]]]:
+    places = defaultdict(list)
+    for where, why in skipped:
+        places[why].append(where)
+    return list(places.items())

@@ -11,7 +11,7 @@ from memory.jobs.models import Job
 from memory.jobs.runner import drain
 from memory.workspaces.actions import members
 from tests.compliance import support as compliance
-from tests.importers.support import as_bytes, memory, stored
+from tests.importers.support import agent_file, as_bytes, memory, stored
 from tests.importers.test_records import TOKEN
 from tests.records.support import found
 from tests.tables import holding, nothing_stored
@@ -34,6 +34,21 @@ def test_a_preview_keeps_nothing_and_shows_a_file_s_words_as_text(world):
     assert "1 record and 0 proposals would be made, 1 skipped" in page
     assert "<b>x" not in page
     assert upload(world, [memory(1)], by=world.viewer).status_code == 403
+
+
+@pytest.mark.parametrize(
+    ("content", "advice"),
+    [
+        ([memory(1, created_at="01/02/2025")], "order of dates (under More choices)"),
+        ([memory(1, agent_id="a"), memory(2, agent_id="b")], "agent_id (under More choices)"),
+        ({"agents": [{"name": "a"}, {"name": "b"}], "blocks": []}, "it (under More choices)"),
+        (agent_file([{"label": "human", "value": "Likes tea."}]), "Name one (under Subject)"),
+    ],
+)
+def test_advice_names_the_page_s_fields_and_no_flag(world, content, advice):
+    page = upload(world, content, preview="yes").text
+    assert advice in page
+    assert "(--" not in page
 
 
 def test_a_large_upload_is_written_by_a_job_in_order_and_once(world):

@@ -14,6 +14,7 @@ from governance.importers.reports import Target
 from memory import limits
 from memory.errors import Invalid, TooLarge
 from memory.formats.exports.dates import Dates
+from memory.formats.exports.haul import Choices
 from memory.formats.markdown import split
 from tests.importers.support import agent_file, lines, memory, pending, read
 
@@ -173,7 +174,7 @@ def test_two_objects_on_one_line_are_both_read_and_a_torn_line_costs_only_itself
     ],
 )
 def test_spellings_of_a_date(spelling):
-    assert Dates().read(spelling) == datetime(2025, 1, 13, tzinfo=UTC)
+    assert Dates(Choices()).read(spelling) == datetime(2025, 1, 13, tzinfo=UTC)
 
 
 def test_the_order_of_day_and_month_comes_from_the_file_or_the_person():
@@ -184,7 +185,7 @@ def test_the_order_of_day_and_month_comes_from_the_file_or_the_person():
     assert (month("13/02/2025"), month("02/13/2025"), month("", dates="dmy")) == (2, 1, 2)
     assert "day first or month first" in month("03/04/2025")
     with pytest.raises(Invalid, match="not a date"):
-        Dates().read("soon")
+        Dates(Choices()).read("soon")
 
 
 def test_limits(monkeypatch):

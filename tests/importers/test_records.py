@@ -3,7 +3,7 @@ import io
 import zipfile
 
 import pytest
-from django.core.management import CommandError
+from django.core.management import CommandError, call_command
 
 from tests.compliance import support as compliance
 from tests.importers.support import agent_file, as_bytes, lines, memory, reasons, stored
@@ -93,6 +93,18 @@ def test_a_second_import_adds_nothing_and_revives_nothing(world, bring):
         again = bring("other.jsonl", lines(*rows), "--subject", "ann", by=world.reviewer)
     assert reasons(again) == ["It has been imported before."] * 5
     assert stored("text", "status", "repeats") == before
+
+
+def test_the_command_counts_what_came_before_and_lists_each_bad_row(world, bring, tmp_path):
+    bring("m.json", [*map(memory, range(5)), memory(5, memory=None), memory(6, memory=None)])
+    who = ["--workspace", "acme", "--as", "admin-acme", "--agent", "support"]
+    call_command("import", tmp_path / "m.json", *who, stdout=(output := io.StringIO()))
+    assert output.getvalue().replace(f"{tmp_path}/", "").splitlines() == [
+        "m.json: mem0 export",
+        "m.json, row 6: skipped. It has no text.",
+        "m.json, row 7: skipped. It has no text.",
+        "m.json, row 1 and 4 more: skipped. It has been imported before.",
+    ]
 
 
 def test_the_newest_value_of_a_key_is_the_live_one(bring):

@@ -18,7 +18,7 @@ from memory.documents.models import Document
 from memory.errors import Invalid, Refusal
 from memory.formats.entries import Kind
 from memory.formats.exports import hermes
-from memory.formats.exports.haul import Block, Edit, Haul
+from memory.formats.exports.haul import Block, Edit, Haul, Hints
 from memory.formats.importing import Found, Skipped
 from memory.workspaces import selectors as people
 from memory.workspaces.actors import Actor
@@ -35,7 +35,7 @@ class _LeftOut(Refusal):
 
 def propose_all(actor: Actor, target: Target, haul: Haul, report: Report, *, dry_run: bool) -> None:
     """One that is refused does not stop the others."""
-    proposer = _Proposer(actor, target, report)
+    proposer = _Proposer(actor, target, report, haul.choices.hints)
     work: list[tuple[str, Callable[[], Submitted]]] = [
         *((found.where, partial(proposer.file, found)) for found in haul.files),
         *((block.found.where, partial(proposer.block, block)) for block in haul.blocks),
@@ -62,8 +62,8 @@ def propose_all(actor: Actor, target: Target, haul: Haul, report: Report, *, dry
 
 
 class _Proposer:
-    def __init__(self, actor: Actor, target: Target, report: Report) -> None:
-        self.actor, self.target, self.report = actor, target, report
+    def __init__(self, actor: Actor, target: Target, report: Report, hints: Hints) -> None:
+        self.actor, self.target, self.report, self.hints = actor, target, report, hints
         self.erased = erased_from(actor.workspace)
 
     def file(self, found: Found) -> Submitted:
@@ -92,7 +92,8 @@ class _Proposer:
             [found.name, *_texts_of(found)], subject, partial(self._whole, found, note, subject)
         )
         if is_seen_by_all and not self.target.is_shared:
-            self.report.warnings.append(f"{found.where} {_ABOUT_SOMEONE} Name one (--subject).")
+            advice = f"Name one ({self.hints.subject})."
+            self.report.warnings.append(f"{found.where} {_ABOUT_SOMEONE} {advice}")
         return submitted
 
     def edit(self, edit: Edit) -> Submitted:

@@ -8,7 +8,7 @@ from itertools import product
 from typing import Any
 
 from memory.errors import Invalid
-from memory.formats.exports.haul import DateOrder
+from memory.formats.exports.haul import Choices, DateOrder
 from memory.formats.exports.values import quoted
 
 _YEAR_LAST = re.compile(r"(\d\d?)([/.-]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d)")
@@ -30,8 +30,9 @@ _LONGEST = 64
 class Dates:
     """Reads one file's dates. Whether 01/02 is in January is settled by all of them together."""
 
-    def __init__(self, values: Iterable[tuple[str, Any]] = (), order: DateOrder = "") -> None:
-        self._order = order or _order_of(values)
+    def __init__(self, choices: Choices, values: Iterable[tuple[str, Any]] = ()) -> None:
+        self._hint = choices.hints.dates
+        self._order = choices.dates or _order_of(values, self._hint)
 
     def read(self, value: Any) -> datetime | None:
         if value is None or value == "":
@@ -64,7 +65,7 @@ class Dates:
         if numeric := _YEAR_LAST.fullmatch(words):
             order = self._order or _shown_by(numeric)
             if not order and int(numeric[1]) != int(numeric[3]):
-                raise Invalid(_ambiguous("It", words))
+                raise _ambiguous("It", words, self._hint)
             year = "%Y" if len(numeric[4]) == 4 else "%y"
             shapes = [f"%m %d {year}" if order == "mdy" else f"%d %m {year}"]
         parts = re.findall(r"[^\W年月日]+", _WEEKDAY_OR_ORDINAL.sub("", words))
@@ -75,7 +76,7 @@ class Dates:
         raise ValueError(words)
 
 
-def _order_of(values: Iterable[tuple[str, Any]]) -> DateOrder:
+def _order_of(values: Iterable[tuple[str, Any]], hint: str) -> DateOrder:
     shown: dict[DateOrder, tuple[str, str]] = {}
     for place, value in values:
         numeric = _YEAR_LAST.match(value.strip()) if isinstance(value, str) else None
@@ -83,7 +84,7 @@ def _order_of(values: Iterable[tuple[str, Any]]) -> DateOrder:
             shown.setdefault(_shown_by(numeric), (place, numeric[0]))
     open_one = shown.pop("", None)
     if open_one and len(shown) != 1:
-        raise Invalid(_ambiguous(*open_one))
+        raise _ambiguous(*open_one, hint)
     return next(iter(shown)) if len(shown) == 1 else ""
 
 
@@ -93,8 +94,8 @@ def _shown_by(numeric: re.Match[str]) -> DateOrder:
     return "dmy" if int(numeric[1]) > 12 or numeric[2] == "." else ""
 
 
-def _ambiguous(place: str, words: str) -> str:
-    return (
+def _ambiguous(place: str, words: str, hint: str) -> Invalid:
+    return Invalid(
         f"{place} has the date {quoted(words)}, which may be day first or month first. "
-        "Choose the order of dates (--dates dmy or mdy), or write them as 2025-12-31."
+        f"Choose the order of dates ({hint}), or write them as 2025-12-31."
     )

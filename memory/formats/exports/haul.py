@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any, Literal, Self
+from typing import Any, Literal, NamedTuple, Self
 
 from memory import limits
 from memory.errors import Invalid, TooLarge
@@ -14,12 +14,21 @@ from memory.formats.importing import Found, Skipped
 DateOrder = Literal["", "dmy", "mdy"]
 
 
+class Hints(NamedTuple):
+    """Where advice sends the person to make each choice. A page names its own fields."""
+
+    subject: str = "--subject"
+    dates: str = "--dates dmy or mdy"
+    from_agent: str = "--from-agent"
+
+
 @dataclass(frozen=True, slots=True)
 class Choices:
     """What a file leaves open, and the person settles."""
 
     dates: DateOrder = ""
     from_agent: str = ""
+    hints: Hints = field(default_factory=Hints)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -73,6 +82,7 @@ class Edit:
 
 @dataclass
 class Haul:
+    choices: Choices
     #: The format of each export, by its place.
     formats: dict[str, str] = field(default_factory=dict)
     files: list[Found] = field(default_factory=list)

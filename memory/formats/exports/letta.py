@@ -16,7 +16,7 @@ from memory.formats._paths import check_apart, check_path
 from memory.formats.entries import Kind
 from memory.formats.exports import values
 from memory.formats.exports.dates import Dates
-from memory.formats.exports.haul import Block, Choices, Haul, Row
+from memory.formats.exports.haul import Block, Haul, Row
 from memory.formats.importing import Found
 from memory.formats.skills import File, check_skill_size, is_main_file
 
@@ -34,8 +34,8 @@ def is_agent_file(value: Any) -> bool:
     )
 
 
-def read(haul: Haul, where: str, file: dict[str, Any], choices: Choices) -> None:
-    agent = _chosen(haul, where, file, choices.from_agent)
+def read(haul: Haul, where: str, file: dict[str, Any]) -> None:
+    agent = _chosen(haul, where, file)
     own = values.listed(agent, "block_ids")
     blocks = [*values.listed(agent, "core_memory"), *values.listed(agent, "memory_blocks")]
     for number, block in enumerate([*values.listed(file, "blocks"), *blocks], 1):
@@ -49,11 +49,11 @@ def read(haul: Haul, where: str, file: dict[str, Any], choices: Choices) -> None
     for number, skill in enumerate(values.listed(file, "skills"), 1):
         with haul.trying(f"{where}, skill {number}"):
             _skill(haul, where, values.fields(skill))
-    thread = f"letta-{slug(values.text(agent, 'name'), 'agent')}"
+    thread, dates = f"letta-{slug(values.text(agent, 'name'), 'agent')}", Dates(haul.choices)
     for number, message in enumerate(values.listed(agent, "messages"), 1):
         place = f"{where}, message {number}"
         with haul.trying(place):
-            _message(haul, place, values.fields(message), thread, Dates(order=choices.dates))
+            _message(haul, place, values.fields(message), thread, dates)
     if agent.get("system"):
         why = "It is written for Letta's own tools. To keep it, import it as a file of its own."
         haul.leave_out(f"{where}, system prompt", why)
@@ -62,18 +62,19 @@ def read(haul: Haul, where: str, file: dict[str, Any], choices: Choices) -> None
             haul.leave_out(f"{where}, {name}", why)
 
 
-def _chosen(haul: Haul, where: str, file: dict[str, Any], wanted: str) -> dict[str, Any]:
+def _chosen(haul: Haul, where: str, file: dict[str, Any]) -> dict[str, Any]:
     """One agent's memory is not another's, so an import takes one: the first, unless told."""
     agents = [*map(values.fields, values.listed(file, "agents"))] if "agents" in file else [file]
     names = [values.text(agent, "name") for agent in agents]
     ids = [values.text(agent, "id") for agent in agents]
+    wanted, hint = haul.choices.from_agent, haul.choices.hints.from_agent
     matches = [at for at in range(len(agents)) if wanted in ("", names[at], ids[at])]
     if not matches:
         have = ", ".join(map(values.quoted, names[:20])) or "none"
         raise Invalid(f"It has no such agent. Its agents are: {have}.")
     for at, name in enumerate(names):
         if at != matches[0]:
-            why = "One agent is imported at a time. Name this one to import it (--from-agent)."
+            why = f"One agent is imported at a time. Name this one to import it ({hint})."
             haul.leave_out(f"{where}, agent {values.quoted(name)}", why)
     return agents[matches[0]]
 

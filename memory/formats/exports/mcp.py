@@ -6,7 +6,7 @@ from typing import Any
 from memory.errors import TooLarge
 from memory.formats.exports import values
 from memory.formats.exports.dates import Dates
-from memory.formats.exports.haul import Choices, Haul, Row
+from memory.formats.exports.haul import Haul, Row
 from memory.formats.exports.records import Placed
 
 #: Each of an entity's facts repeats it.
@@ -31,8 +31,8 @@ def items_in(graph: dict[str, Any]) -> list[Placed]:
     ]
 
 
-def read(haul: Haul, where: str, items: Sequence[Placed], choices: Choices) -> None:
-    dates = Dates(order=choices.dates)
+def read(haul: Haul, where: str, items: Sequence[Placed]) -> None:
+    dates = Dates(haul.choices)
     for place, item in items:
         here = f"{where}, {place}"
         with haul.trying(here):

@@ -3,7 +3,7 @@
 from typing import Any
 
 from memory.formats.exports import records, values
-from memory.formats.exports.haul import Choices, Haul, Row, check_rows
+from memory.formats.exports.haul import Haul, Row, check_rows
 
 #: What get_all returns unless it is asked for more.
 DEFAULT_PAGE = 20
@@ -28,7 +28,7 @@ def is_openmemory_row(value: Any) -> bool:
     return isinstance(value, dict) and {"content", "state", "app"} <= value.keys()
 
 
-def read_replies(haul: Haul, where: str, replies: list[Any], choices: Choices) -> None:
+def read_replies(haul: Haul, where: str, replies: list[Any]) -> None:
     """One reply, or the pages of one, each on its own line."""
     items: list[records.Placed] = []
     for number, reply in enumerate(replies, 1):
@@ -48,12 +48,10 @@ def read_replies(haul: Haul, where: str, replies: list[Any], choices: Choices) -
     last = replies[-1] if isinstance(replies[-1], dict) else {}
     if last.get("next") or (isinstance(last.get("count"), int) and last["count"] > len(items)):
         haul.warnings.append(f"{where} is one page of a longer list. Import the other pages too.")
-    read(haul, where, items, choices, is_counted="count" in last)
+    read(haul, where, items, is_counted="count" in last)
 
 
-def read(
-    haul: Haul, where: str, items: list[records.Placed], choices: Choices, is_counted: bool = False
-) -> None:
+def read(haul: Haul, where: str, items: list[records.Placed], is_counted: bool = False) -> None:
     if len(items) == DEFAULT_PAGE and not is_counted:
         haul.warnings.append(
             f"{where} has exactly {DEFAULT_PAGE} memories, which is where mem0's get_all stops by "
@@ -62,7 +60,7 @@ def read(
     wanted, agents = [], set()
     for place, item in items:
         agent = str(item.get("agent_id") or "") if isinstance(item, dict) else ""
-        if agent and choices.from_agent not in ("", agent):
+        if agent and haul.choices.from_agent not in ("", agent):
             haul.leave_out(f"{where}, {place}", "It is another agent's.")
         else:
             wanted.append((place, item))
@@ -70,12 +68,12 @@ def read(
     if len(agents - {""}) > 1:
         haul.warnings.append(
             f"{where} holds the memories of several agents, and this one gets them all. "
-            "To take one's only, name its agent_id (--from-agent)."
+            f"To take one's only, name its agent_id ({haul.choices.hints.from_agent})."
         )
-    records.read(haul, where, wanted, choices, source="agent")
+    records.read(haul, where, wanted, source="agent")
 
 
-def read_openmemory(haul: Haul, where: str, backup: dict[str, Any], choices: Choices) -> None:
+def read_openmemory(haul: Haul, where: str, backup: dict[str, Any]) -> None:
     # A memory's own user_id is a key of OpenMemory's database. The caller's id is on the user.
     user = values.text(values.fields(backup.get("user") or {}), "user_id")
     categories = {
@@ -89,7 +87,7 @@ def read_openmemory(haul: Haul, where: str, backup: dict[str, Any], choices: Cho
             named = [categories[each] for each in map(str, ids) if each in categories]
             ours = {"user_id": user or row.get("user_id"), "categories": named}
             items.append((f"row {number}", row | ours | {"category_ids": None, "app_id": None}))
-    records.read(haul, where, items, choices, source="agent")
+    records.read(haul, where, items, source="agent")
 
 
 def _rows_in(value: Any) -> list[Any] | None:

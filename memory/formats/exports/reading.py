@@ -47,8 +47,7 @@ def read_uploads(uploads: Sequence[tuple[str, bytes]], choices: Choices) -> Haul
 
 class _Finder:
     def __init__(self, choices: Choices) -> None:
-        self._choices = choices
-        self._haul = Haul()
+        self._haul = Haul(choices)
         self._bytes_left = limits.IMPORT_BYTES
 
     def take(self, members: Sequence[Member], is_named: bool) -> bool:
@@ -94,9 +93,9 @@ class _Finder:
                 raise
             return False
         # A file that is refused halfway leaves nothing behind.
-        haul = Haul()
+        haul = Haul(self._haul.choices)
         try:
-            name = _read_text(haul, where, suffix, text, self._choices, is_named)
+            name = _read_text(haul, where, suffix, text, is_named)
         except RecursionError:
             raise Invalid(f"{where} is nested too deeply.") from None
         if name:
@@ -137,13 +136,11 @@ def _unpacked(data: bytes, most: int) -> bytes:
         raise Invalid("It is a damaged gzip archive. Export it again.") from None
 
 
-def _read_text(
-    haul: Haul, where: str, suffix: str, text: str, choices: Choices, is_named: bool
-) -> str:
+def _read_text(haul: Haul, where: str, suffix: str, text: str, is_named: bool) -> str:
     """The name of its format, or nothing if it is no export."""
     if suffix not in _MARKDOWN and tabular.begins_as_json(text):
         found = _json_values(text)
-        if name := _read_json(haul, where, found, choices, is_named):
+        if name := _read_json(haul, where, found, is_named):
             return name
         damage = next((value for _, value in found if isinstance(value, Invalid)), None)
         if damage and (suffix == ".af" or (is_named and suffix in (*_DATA, ".json"))):
@@ -160,7 +157,7 @@ def _read_text(
         items = [
             (f"line {at}", row if isinstance(row, Invalid) else _cells(row)) for at, row in rows
         ]
-        records.read(haul, where, items, choices)
+        records.read(haul, where, items)
         return "CSV of records"
     return ""
 
@@ -180,24 +177,22 @@ def _json_values(text: str) -> list[Placed]:
     return _bounded(found)
 
 
-def _read_json(
-    haul: Haul, where: str, items: list[Placed], choices: Choices, is_named: bool
-) -> str:
+def _read_json(haul: Haul, where: str, items: list[Placed], is_named: bool) -> str:
     def has(test: Callable[[Any], bool]) -> bool:
         return any(test(value) for _, value in items[:_MOST_DAMAGED_LINES])
 
     only: Any = items[0][1] if len(items) == 1 else None
     if letta.is_agent_file(only):
-        letta.read(haul, where, only, choices)
+        letta.read(haul, where, only)
         return "Letta agent file"
     if mem0.is_openmemory(only):
-        mem0.read_openmemory(haul, where, only, choices)
+        mem0.read_openmemory(haul, where, only)
         return "OpenMemory backup"
     if ace.is_skillbook(only):
         ace.read_skillbook(haul, where, only)
         return "ACE skillbook"
     if mcp.is_graph(only) or has(mcp.is_item):
-        mcp.read(haul, where, mcp.items_in(only) if mcp.is_graph(only) else items, choices)
+        mcp.read(haul, where, mcp.items_in(only) if mcp.is_graph(only) else items)
         return "MCP memory"
     if has(hermes.is_pending):
         for place, item in items:
@@ -206,20 +201,20 @@ def _read_json(
                 hermes.read_pending(haul, here, values.fields(item))
         return "Hermes backlog"
     if has(mem0.is_reply):
-        mem0.read_replies(haul, where, [value for _, value in items], choices)
+        mem0.read_replies(haul, where, [value for _, value in items])
         return "mem0 export"
     if has(mem0.is_memory):
-        mem0.read(haul, where, items, choices)
+        mem0.read(haul, where, items)
         return "mem0 export"
     if has(mem0.is_openmemory_row):
-        records.read(haul, where, items, choices, source="agent")
+        records.read(haul, where, items, source="agent")
         return "OpenMemory backup"
     if isinstance(only, dict):
         lists = (only[name] for name in _LISTS if isinstance(only.get(name), list))
         # A lone object with a key such as "note" is more likely a setting than a record.
         items = _numbered(next(lists, [])) or (items if "text" in only else [])
     if is_named and has(lambda value: isinstance(value, dict) and "text" in records.known(value)):
-        records.read(haul, where, items, choices)
+        records.read(haul, where, items)
         return "JSON of records"
     return ""
 

@@ -10,7 +10,7 @@ from typing import Any
 from memory.errors import Invalid
 from memory.formats.exports import values
 from memory.formats.exports.dates import Dates
-from memory.formats.exports.haul import Choices, Haul, Row
+from memory.formats.exports.haul import Haul, Row
 from memory.formats.tabular import squeezed
 
 #: If a row has several spellings of one field, the first here counts and the rest are metadata.
@@ -51,21 +51,19 @@ def known(titles: Iterable[str]) -> set[str]:
     return {_FIELDS[word] for word in map(squeezed, titles) if word in _FIELDS}
 
 
-def read(
-    haul: Haul, where: str, items: Sequence[Placed], choices: Choices, source: str = ""
-) -> None:
+def read(haul: Haul, where: str, items: Sequence[Placed], source: str = "") -> None:
     """``source`` is for rows that name none."""
     sorted_out = []
     for place, item in items:
         with haul.trying(f"{where}, {place}"):
             sorted_out.append((place, *_sort_out(values.fields(item))))
     dates = Dates(
+        haul.choices,
         (
             (place.capitalize(), own.get(name))
             for place, own, _ in sorted_out
             for name in ("occurred_at", "expires_at")
         ),
-        choices.dates,
     )
     for place, own, rest in sorted_out:
         here = f"{where}, {place}"

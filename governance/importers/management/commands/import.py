@@ -8,7 +8,7 @@ from django.template.defaultfilters import pluralize
 
 from governance.importers.actions.importing import bring_in
 from governance.importers.planning import BATCH
-from governance.importers.reports import Report, Target
+from governance.importers.reports import Report, Target, by_reason
 from memory.errors import Invalid
 from memory.formats.entries import Kind
 from memory.formats.exports.haul import Choices, Haul
@@ -74,7 +74,11 @@ def _lines(report: Report, *, dry_run: bool) -> Iterator[str]:
     for where, each in report.proposals:
         made = "would be proposed" if dry_run else each.id
         yield f"{where}: {made} as the {each.get_kind_display()} {each.name}"
-    yield from (f"{where}: skipped. {why}" for where, why in report.skipped)
+    # Each of these needs mending, whereas what is only left out needs no more than a count.
+    yield from (f"{where}: skipped. {why}" for where, why in report.refused)
+    for why, (first, *rest) in by_reason(report.left_out):
+        more = f" and {len(rest):,} more" if rest else ""
+        yield f"{first}{more}: skipped. {why}"
     if report.records:
         written = "would be written" if dry_run else "written"
         yield f"{report.records:,} record{pluralize(report.records)} {written}."
