@@ -49,16 +49,20 @@ def is_clutter(path: str) -> bool:
     return any(part in _CLUTTER or part.startswith("._") for part in path.split("/"))
 
 
+def printable(name: str) -> str:
+    return name if name.isprintable() else repr(name)[1:-1]
+
+
 def on_disk(file: Path, path: str) -> Member:
     try:
         executable = bool(file.stat().st_mode & stat.S_IXUSR)
     except OSError:
         executable = False
-    return Member(path, _printable(str(file)), partial(_read_file, file), executable)
+    return Member(path, printable(str(file)), partial(_read_file, file), executable)
 
 
 def in_memory(path: str, data: bytes) -> Member:
-    return Member(_tidy(path), _printable(path), lambda most: data[:most])
+    return Member(_tidy(path), printable(path), lambda most: data[:most])
 
 
 def in_folder(root: Path, on_error: Callable[[str, str], None]) -> Iterator[Member]:
@@ -70,7 +74,7 @@ def in_folder(root: Path, on_error: Callable[[str, str], None]) -> Iterator[Memb
             with os.scandir(folder) as listing:
                 children = sorted(listing, key=lambda child: child.name)
         except OSError as error:
-            where = _printable(str(folder))
+            where = printable(str(folder))
             on_error(where, _unreadable(where, error).detail)
             continue
         if folder != root and any(child.name == _VIRTUALENV_MARK for child in children):
@@ -97,7 +101,7 @@ def in_archive(data: bytes, where: str) -> list[Member]:
         if path.endswith("/") or not path:
             continue
         mode = info.external_attr >> 16 if info.create_system == _UNIX else 0
-        member_where = f"{where}/{_printable(path)}"
+        member_where = f"{where}/{printable(path)}"
         members.append(
             Member(
                 path,
@@ -155,7 +159,7 @@ def _link(file: Path, real_root: Path) -> Link:
 
 
 def _read_file(file: Path, most: int) -> bytes:
-    where = _printable(str(file))
+    where = printable(str(file))
     try:
         if not stat.S_ISREG(file.stat().st_mode):  # opening a pipe would wait for ever
             raise Invalid(f"{where} is not a regular file. Copy its content into one.")
@@ -188,10 +192,6 @@ def _name_of(info: zipfile.ZipInfo) -> str:
 
 def _tidy(path: str) -> str:
     return path.replace("\\", "/").removeprefix("./")
-
-
-def _printable(name: str) -> str:
-    return name if name.isprintable() else repr(name)[1:-1]
 
 
 def _unreadable(where: str, error: OSError) -> Invalid:

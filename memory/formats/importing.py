@@ -13,7 +13,7 @@ from memory import limits
 from memory.errors import Invalid, TooLarge
 from memory.formats import _naming, _sources
 from memory.formats._paths import check_apart, check_path
-from memory.formats._sources import TOOL_FOLDERS, Member
+from memory.formats._sources import TOOL_FOLDERS, Member, printable
 from memory.formats.encodings import UTF_8, decode
 from memory.formats.entries import Kind
 from memory.formats.markdown import split
@@ -163,7 +163,7 @@ class _Reader:
         reports = len(self._found) + len(self._skipped)
         skills, others = _by_skill(members)
         for folder, inside in skills.items():
-            skill_where = f"{where}/{folder}".rstrip("/") if folder else where
+            skill_where = printable(f"{where}/{folder}".rstrip("/") if folder else where)
             with self._skipping(skill_where):
                 for failure in unlisted:
                     if Path(failure.where).is_relative_to(skill_where):
@@ -186,7 +186,7 @@ class _Reader:
                 "It holds no SKILL.md and no rule file such as AGENTS.md, nor another tool's "
                 "export. To import a table, or another file as a rulebook, name the file itself."
             )
-            self._skipped.append(Skipped(where, why))
+            self._skipped.append(Skipped(printable(where), why))
 
     def _rulebook(self, member: Member) -> None:
         data = self._budget.read(member)

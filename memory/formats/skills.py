@@ -9,7 +9,6 @@ from typing import Self
 from memory import limits
 from memory.errors import Invalid, TooLarge
 from memory.formats._front_matter import FrontMatter, front_matter
-from memory.formats._paths import check_path
 from memory.formats.encodings import UTF_8, decode, other_format
 from memory.formats.entries import EntryData
 
@@ -18,8 +17,8 @@ __all__ = [
     "File",
     "FrontMatter",
     "check_file_size",
-    "check_path",
     "check_skill_size",
+    "files_in",
     "front_matter",
     "is_main_file",
     "main_file",

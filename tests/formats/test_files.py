@@ -154,3 +154,9 @@ def test_nothing_is_written_through_a_link(tmp_path):
     with pytest.raises(Invalid, match="symbolic link"):
         write(export, Kind.SKILL, tmp_path / "out")
     assert list(tmp_path.glob("*.md")) + list(tmp_path.glob("out/*.md")) == []
+
+
+@pytest.mark.parametrize("folder", ["caf\udce9", "a\x1b[2J"], ids=["Latin-1", "escape"])
+def test_an_odd_folder_name_can_be_printed(folder):
+    found, skipped = read_uploads([(f"top/{folder}/SKILL.md", SKILL), (f"{folder}/a.bin", b"")])
+    assert [each.where.isprintable() for each in (*found, *skipped)] == [True, True]
