@@ -2,6 +2,7 @@ import subprocess
 import sys
 
 import pytest
+from django.core.management import CommandError
 
 from audit import bundles, sealer, signing
 from audit.errors import Invalid
@@ -83,3 +84,10 @@ def test_one_event_is_proved_alone(world, tmp_path):
     with pytest.raises(Invalid):
         bundles.verify([head, event.replace(b'"n":76', b'"n":1')], key)
     assert events(world).get(name="log.exported").data == {"leaf": 77}
+
+
+@pytest.mark.parametrize("leaf", [-1, 500, 10**20])
+def test_an_event_that_is_not_there_is_refused_and_no_export_is_logged(world, tmp_path, leaf):
+    with pytest.raises(CommandError, match="has no leaf"):
+        audit("export", "acme", "--to", tmp_path / "one", f"--event={leaf}")
+    assert not events(world).filter(name="log.exported").exists()

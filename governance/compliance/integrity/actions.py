@@ -1,7 +1,7 @@
 """What admins and compliance officers do with the log."""
 
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 
 from django.db import transaction
 
@@ -34,19 +34,34 @@ def export(actor: Actor) -> Iterable[bytes]:
     return logged_export(actor)
 
 
-def logged_export(actor: Acting, leaf: int | None = None) -> Iterable[bytes]:
-    """The lines of a bundle: the whole log, or the proof of one event. The caller authorizes."""
-    workspace_id = actor.workspace_id
-    with transaction.atomic():
-        events.EXPORTED.record(actor, workspace_id, leaf=leaf)
+def logged_export(actor: Acting) -> Iterable[bytes]:
+    """The lines of a bundle of the whole log, this export included. The caller authorizes."""
+    _note_export(actor, None)
+    with _latest_note(actor.workspace_id) as note:
+        return reading.bundle(actor.workspace_id, note)
+
+
+def logged_proof(actor: Acting, leaf: int) -> Iterable[bytes]:
+    """The lines of a bundle that proves one event. The caller authorizes."""
+    with _latest_note(actor.workspace_id) as note:
+        lines = reading.proof_bundle(actor.workspace_id, note, leaf)
+    _note_export(actor, leaf)
+    return lines
+
+
+@transaction.atomic
+def _note_export(actor: Acting, leaf: int | None) -> None:
+    events.EXPORTED.record(actor, actor.workspace_id, leaf=leaf)
+
+
+@contextmanager
+def _latest_note(workspace_id: str) -> Iterator[str]:
     # A log that can no longer be sealed is the very one that an auditor wants to see.
     with suppress(Invalid):
         sealer.seal(workspace_id)
     try:
         note = reading.latest_note(workspace_id)
         Checkpoint.unverified(note)
-        if leaf is None:
-            return reading.bundle(workspace_id, note)
-        return reading.proof_bundle(workspace_id, note, leaf)
+        yield note
     except Invalid as error:
         raise Conflict(str(error)) from None

@@ -72,10 +72,13 @@ class Command(MnemogateCommand):
     def _export(self, workspace_id: str, options: dict[str, Any]) -> None:
         """Write a bundle that verifies offline."""
         path, key = options["to"], signing.verifier_key(workspace_id)
+        operator, leaf = epochs.Operator(workspace_id), options["event"]
         try:
             with whole_file(path) as file:
-                operator = epochs.Operator(workspace_id)
-                file.writelines(actions.logged_export(operator, options["event"]))
+                if leaf is None:
+                    file.writelines(actions.logged_export(operator))
+                else:
+                    file.writelines(actions.logged_proof(operator, leaf))
         except OSError as error:
             raise Conflict(f"{path} cannot be written ({error.strerror}).") from None
         self.answer({"file": path, "key": key}, f"Wrote {path}. Its public key:\n\n    {key}")
