@@ -2,9 +2,10 @@ from django.db import transaction
 
 from governance.compliance import purging, retention
 from governance.compliance.models import Purge, RequestStatus, SubjectRequest
-from governance.compliance.rights import actions, execution, exporting
+from governance.compliance.rights import actions, execution, exporting, progress
 from memory.jobs.queue import enqueue_once
 from memory.jobs.registry import job, routine
+from memory.workspaces.actions import members
 from memory.workspaces.actors import Actor
 from memory.workspaces.models import Workspace
 
@@ -14,7 +15,7 @@ def search(request_id: str) -> None:
     execution.search_for(request_id)
 
 
-@job("compliance.execute", give_up=execution.give_up)
+@job(progress.EXECUTE_JOB, give_up=execution.give_up)
 def execute(request_id: str) -> None:
     execution.carry_out(request_id)
 
@@ -24,7 +25,7 @@ def purge() -> None:
     execution.purge_and_complete()
 
 
-@job("compliance.clean_up")
+@job(members.CLEAN_UP)
 def clean_up(workspace_id: str) -> None:
     """After a workspace has been deleted, or a user anonymised."""
     exporting.delete_expired()

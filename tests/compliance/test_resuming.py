@@ -15,6 +15,7 @@ from tests.compliance.support import (
     execute,
     exported,
     hers,
+    hold,
     preview,
     register,
     start,
@@ -22,7 +23,7 @@ from tests.compliance.support import (
 )
 from tests.records.support import found
 from tests.tables import holding
-from tests.world import refusal
+from tests.world import ok, refusal
 
 
 def crashing(patch, module, name, *, after=0):
@@ -81,6 +82,10 @@ def test_one_that_keeps_failing_says_so_and_can_only_be_finished(world):
             retry()
     assert current(world.officer, request)["status"] == "failed"
     refusal(act(world.officer, request, "refuse", reason="Too hard."), 409)
+    ok(hold(world.officer))
+    assert "A court order." in refusal(act(world.officer, request, "execute"), 409)
+    assert current(world.officer, request)["status"] == "failed"
+    ok(hold(world.officer, held=False))
     preview(world.officer, request)
     assert execute(world.officer, request)["result"]["deleted"] == {"record": 1}
 

@@ -147,10 +147,12 @@ def execute(
         request.save(update_fields=["corrections", "officer"])
         if request.type == RequestType.ERASURE and request.subject.held_at:
             why = f"A legal hold stops this erasure: {request.subject.hold_reason}"
+            if request.status == RequestStatus.FAILED:
+                # Once held, it would pass for one that never began, and could be refused.
+                raise Conflict(why, code="held")
             progress.move(actor, request, RequestStatus.HELD, why)
         else:
-            progress.move(actor, request, RequestStatus.RUNNING)
-            enqueue("compliance.execute", request.id, workspace=actor.workspace_id)
+            progress.hand_to_job(actor, request)
     return request
 
 

@@ -12,7 +12,6 @@ from django.utils import timezone
 from governance.compliance import events
 from governance.compliance.models import EXPORTS, RequestStatus, SubjectRequest
 from governance.compliance.rights import export_files, progress, search
-from memory.jobs.queue import enqueue
 from memory.text.spans import Span
 from memory.workspaces.actors import Actor
 from memory.workspaces.locking import locked
@@ -57,8 +56,7 @@ def withdraw(
             continue
         request.export_path.unlink(missing_ok=True)
         if is_offered or request.status == RequestStatus.RUNNING:
-            progress.move(actor, request, RequestStatus.RUNNING)
-            enqueue("compliance.execute", request.id, workspace=actor.workspace_id)
+            progress.hand_to_job(actor, request)
 
 
 def delete_expired() -> None:

@@ -14,7 +14,10 @@ from governance.compliance.models import ANSWERED, Item, RequestStatus, SubjectR
 from governance.compliance.rights.scanning import in_pages
 from memory.documents.models import new_stamp
 from memory.errors import Conflict
+from memory.jobs.queue import enqueue
 from memory.workspaces.actors import Actor
+
+EXECUTE_JOB = "compliance.execute"
 
 
 class Overtaken(Conflict):
@@ -44,6 +47,11 @@ def move(actor: Actor, request: SubjectRequest, status: RequestStatus, detail: s
     events.REQUEST_MOVED[status].record(
         actor, request.id, type=request.type, subject=request.subject_id
     )
+
+
+def hand_to_job(actor: Actor, request: SubjectRequest) -> None:
+    move(actor, request, RequestStatus.RUNNING)
+    enqueue(EXECUTE_JOB, request.id, workspace=actor.workspace_id)
 
 
 def begin(request: SubjectRequest, phase: str, total: int = 0) -> None:
