@@ -1,4 +1,6 @@
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from governance.compliance.models import SubjectRequest
 from governance.compliance.rights import actions, progress, search
@@ -123,6 +125,19 @@ def test_what_arrives_after_the_preview_is_not_missed(world):
     late = hers(world.agent, "One more thing."), bobs(world.agent, "Ann Lee left.")
     execute(world.officer, request)
     assert [text_of(world, each) for each in late] == [None, "[redacted] left."]
+
+
+def test_proposals_that_cite_other_people_cost_the_search_no_query_each(world):
+    evidence, request = [bobs(world.agent, "Tea.")["id"]], register(world.officer, "access")
+
+    def queries_after_proposing(name):
+        body = {"document": name, "kind": "rulebook", "text": "- Hi.", "rationale": "Tea."}
+        ok(world.agent.post("/proposals", body | {"evidence": evidence}))
+        with CaptureQueriesContext(connection) as queries:
+            actions.preview(world.officer.actor, request["id"])
+        return len(queries)
+
+    assert queries_after_proposing("one") >= queries_after_proposing("two")
 
 
 def test_an_unknown_choice_is_refused(world):

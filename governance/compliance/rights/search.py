@@ -24,6 +24,8 @@ RECORD = Record._meta.label
 _MEANINGFUL = (Run, Checkpoint, Outcome)
 #: A shorter number may as well be a price or a year.
 _DISTINCTIVE_DIGITS = 6
+#: Each can cite a hundred records, and all of those go into one query.
+_REVISIONS_AT_ONCE = 200
 
 
 class Known(NamedTuple):
@@ -165,9 +167,12 @@ def _derived_entries(request: SubjectRequest) -> Iterator[Item]:
     """Text that was proposed, and perhaps approved, on the evidence of their records."""
     revisions = Revision.objects.filter(proposal__workspace=request.workspace_id)
     citing = revisions.exclude(evidence=[]).values_list("id", "evidence", "proposal__subject")
-    for page in scanning.in_pages(citing):
+    for page in scanning.in_pages(citing, _REVISIONS_AT_ONCE):
+        cited = {record for _, evidence, _ in page for record in evidence}
+        found = _rows_found(request, Record).filter(key__in=cited)
+        theirs = set(found.values_list("key", flat=True))
         for revision, evidence, owner in page:
-            if not _rows_found(request, Record).filter(key__in=evidence).exists():
+            if theirs.isdisjoint(evidence):
                 continue
             written = StoredChange.objects.filter(revision=revision, op__in=[Op.ADD, Op.REPLACE])
             applied = EntryRevision.objects.filter(id__in=written.values("entry_revision"))
