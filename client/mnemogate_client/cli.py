@@ -101,7 +101,3 @@ def _printable(text: str) -> str:
     plain = "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
     encoding = sys.stdout.encoding or "utf-8"
     return plain.encode(encoding, "backslashreplace").decode(encoding)
-
-
-if __name__ == "__main__":
-    sys.exit(main())

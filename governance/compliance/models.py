@@ -37,6 +37,7 @@ class RequestStatus(models.TextChoices):
 #: An officer has yet to act on these, or may act again.
 ACTIONABLE = (RequestStatus.OPEN, RequestStatus.HELD, RequestStatus.FAILED)
 ANSWERED = (RequestStatus.COMPLETED, RequestStatus.REFUSED)
+WARNING_DAYS = 5
 
 
 class SubjectRequest(models.Model):
@@ -90,6 +91,10 @@ class SubjectRequest(models.Model):
     @property
     def is_overdue(self) -> bool:
         return self.status not in ANSWERED and self.days_left < 0
+
+    @property
+    def is_due_soon(self) -> bool:
+        return self.days_left <= WARNING_DAYS
 
     @property
     def has_download(self) -> bool:

@@ -1,8 +1,8 @@
 from django.urls import path
 
 from governance.compliance import api as views
-from governance.compliance import officer_pages
-from governance.compliance.pages import activity
+from governance.compliance import pages as officer
+from governance.compliance.activity.pages import activity
 from governance.compliance.prov import views as prov
 
 _REQUEST = "subject-requests/<str:id>"
@@ -23,15 +23,15 @@ api = [
 ]
 
 pages = [
-    path("requests", officer_pages.register, name="requests"),
-    path("requests/add", officer_pages.add, name="request-add"),
-    path("requests/<str:request_id>", officer_pages.detail, name="request"),
-    path("requests/<str:request_id>/preview", officer_pages.preview, name="request-preview"),
-    path("requests/<str:request_id>/act", officer_pages.act, name="request-act"),
-    path("requests/<str:request_id>/download", officer_pages.download, name="request-download"),
-    path("holds", officer_pages.holds, name="holds"),
-    path("redactions", officer_pages.redactions, name="redactions"),
-    path("redact/<str:target_id>", officer_pages.redact, name="redact"),
+    path("requests", officer.register, name="requests"),
+    path("requests/add", officer.add, name="request-add"),
+    path("requests/<str:request_id>", officer.detail, name="request"),
+    path("requests/<str:request_id>/preview", officer.preview, name="request-preview"),
+    path("requests/<str:request_id>/act", officer.act, name="request-act"),
+    path("requests/<str:request_id>/download", officer.download, name="request-download"),
+    path("holds", officer.holds, name="holds"),
+    path("redactions", officer.redactions, name="redactions"),
+    path("redact/<str:target_id>", officer.redact, name="redact"),
     path("activity", activity, name="activity"),
     path("documents/<str:document_id>/provenance", prov.download, name="document-provenance"),
 ]

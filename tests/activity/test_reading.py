@@ -3,7 +3,7 @@ from django.test.utils import CaptureQueriesContext
 
 from audit.ids import new_id
 from audit.models import Event
-from governance.compliance import selectors
+from governance.compliance.activity import selectors
 from memory.documents.actions import limit_reviewer
 from memory.workspaces.actions import members
 from tests.activity.support import page, read

@@ -11,7 +11,7 @@ from audit import archiving, signing
 from audit.checkpoints import Checkpoint
 from audit.errors import Invalid
 from audit.models import Event, Log
-from governance.compliance import naming
+from governance.compliance.activity import naming
 from governance.compliance.integrity import actions, reports
 from governance.compliance.integrity.tasks import VERIFY
 from memory.jobs.models import Job

@@ -7,13 +7,11 @@ from datetime import timedelta
 from django.db.models import Min, QuerySet
 from django.utils import timezone
 
-from governance.compliance.models import ANSWERED, Item, SubjectRequest
+from governance.compliance.models import ANSWERED, WARNING_DAYS, Item, SubjectRequest
 from governance.compliance.rights import scanning, search
 from memory.errors import Forbidden, NotFound
 from memory.workspaces.actors import Actor
 from memory.workspaces.selectors import actor_names
-
-WARNING_DAYS = 5
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from django.db.models import Q, QuerySet
 
 from audit.log import EVENT_TYPES
 from audit.models import Event
-from governance.compliance import naming
+from governance.compliance.activity import naming
 from governance.proposals.selectors import proposals
 from memory.documents import selectors as documents
 from memory.errors import Invalid

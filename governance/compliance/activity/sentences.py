@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from audit.log import EVENT_TYPES
 from audit.models import Event
-from governance.compliance import naming
-from governance.compliance.naming import Name
+from governance.compliance.activity import naming
+from governance.compliance.activity.naming import Name
 from memory.workspaces.actors import Actor, Via
 
 _CHANNELS: dict[str, str] = {

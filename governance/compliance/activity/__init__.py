@@ -1,0 +1,1 @@
+"""The audit log as people read and search it."""
