@@ -9,18 +9,28 @@ from typing import NamedTuple
 import pytest
 from django.db import connection
 from hypothesis import given
+from mnemogate_client import webhooks
+from mnemogate_client._calls import _seconds_in
+from mnemogate_client._memory_files import _parse as memory_path
 from mnemogate_client.errors import MnemogateError
 from mnemogate_client.files import lock
+from mnemogate_client.files.commands import _decoded
 from mnemogate_client.files.folder import Folder
 
 from audit import bundles, errors, merkle, notes
 from audit.checkpoints import Checkpoint
+from governance.compliance.rights.cutting import Cutter
 from governance.evaluation import case_files
 from memory.errors import Refusal
 from memory.formats import constraints, encodings, markdown, settings
 from memory.formats._front_matter import front_matter
+from memory.formats.constraint_types import Types
 from memory.formats.entries import Kind
+from memory.formats.exports.dates import Dates
+from memory.formats.exports.haul import Choices
 from memory.formats.merge import render
+from memory.text.spans import Span
+from memory.web import signatures
 from mnemogate.backups import container as backups
 from mnemogate.leaving import container as workspace_files
 from tests.formats.support import document
@@ -61,6 +71,7 @@ LOCK = {
     "named_only": False,
     "documents": [{"name": "a", "kind": "skill", "path": "a", "version": 1, "files": {"b": "c"}}],
 }
+SECRET = "whsec_c2VjcmV0"
 SKILL_FOLDER = {"a/SKILL.md": SKILL, "a/logo.png": b"\x89PNG\x00"}
 
 
@@ -82,6 +93,7 @@ def entries_of(kind):
 def imported(name):
     def read(data, _):
         haul = importers.read(name, data)
+        assert haul.formats or haul.files or haul.unreadable, "Nothing is dropped in silence."
         return not haul.unreadable and (haul.formats or haul.files)
 
     return read
@@ -118,6 +130,19 @@ def bundle(data, _):
     return verified
 
 
+def webhook_header(name):
+    def read(data, _):
+        headers = signatures.headers_for(SECRET, "m", b"[1]")
+        changed = data.decode("latin-1").replace("SOUND", headers[name])
+        return webhooks.verify(SECRET, headers | {name: changed}, b"[1]")
+
+    return read
+
+
+def redacted_setting(text):
+    return Cutter(lambda _: [Span(3, len(text) // 2 + 3, "")]).entry(text, "key")
+
+
 PARSERS = {
     "encodings": Parser(
         lambda data, _: encodings.decode(data, "a"), "Größe 5 €\n".encode("utf-16")
@@ -127,8 +152,10 @@ PARSERS = {
     "front matter": Parser(of_text(front_matter), FRONT_MATTER),
     "setting": Parser(entries_of(Kind.SETTING), {"a": [1, 0.5, {"b": "c"}], "d": None}),
     "ranker": Parser(of_text(settings.Ranker.parse), {"words": 0.5, "half_life_days": 3}),
-    "constraint": Parser(of_text(constraints.parse), CONSTRAINT),
+    "constraint": Parser(of_text(lambda text: Types([constraints.parse(text)])), CONSTRAINT),
     "carried constraint": Parser(of_text(constraints.carried_by), "- A `constraint: a > 1`"),
+    "date": Parser(of_text(Dates(Choices()).read), "Mon, 13th Jan 2025 at 1:02:03.5 PM +01:00"),
+    "redacted setting": Parser(of_text(redacted_setting), {"a\n": ["é", 1.5, None]}),
     "skill archive": Parser(imported("a.zip"), SKILL_FOLDER, is_zip=True),
     **{f"import {name}": Parser(imported("a.json"), seed) for name, seed in SAMPLES.items()},
     **{f"import {name}": Parser(imported(name), seed) for name, seed in TEXTS.items()},
@@ -141,6 +168,13 @@ PARSERS = {
     "backup": Parser(opened(backups), BACKUP, is_zip=True),
     "workspace file": Parser(opened(workspace_files), WORKSPACE, is_zip=True),
     "lock file": Parser(locked, LOCK),
+    "pushed file": Parser(
+        lambda data, _: _decoded(data, lock.Tracked("a", "rulebook", "a.md")), "é".encode("utf-16")
+    ),
+    "memory tool's path": Parser(of_text(memory_path), "/memories/a/./b.md"),
+    "Retry-After": Parser(of_text(_seconds_in), "Fri, 31 Dec 2100 23:59:59 +0000"),
+    "webhook timestamp": Parser(webhook_header("webhook-timestamp"), "SOUND"),
+    "webhook signature": Parser(webhook_header("webhook-signature"), "v1,AAAA SOUND"),
 }
 
 

@@ -3,7 +3,7 @@
 import csv
 import io
 import json
-from datetime import UTC
+from datetime import UTC, datetime
 from fractions import Fraction
 from zipfile import ZipFile
 
@@ -12,18 +12,25 @@ import yaml
 from django.db import connection
 from hypothesis import given
 from hypothesis import strategies as st
+from mnemogate_client import webhooks
+from mnemogate_client.files.commands import _decoded
 from mnemogate_client.files.folder import Folder
 from mnemogate_client.files.lock import Lock, Tracked
 
-from audit import bundles, notes
+from audit import bundles, ledger, merkle, notes
 from audit.checkpoints import Checkpoint
+from governance.compliance.rights.cutting import Cutter
 from governance.evaluation import case_files
-from memory.formats import exporting, importing
+from memory.formats import encodings, exporting, importing
 from memory.formats._front_matter import front_matter
 from memory.formats.changes import from_files
-from memory.formats.constraints import Literal, Operation, Variable, parse
+from memory.formats.constraints import Literal, Operation, Variable, carried_by, parse
 from memory.formats.entries import Kind
+from memory.formats.exports.dates import Dates
+from memory.formats.exports.haul import Choices
 from memory.formats.merge import merge, render
+from memory.text.spans import Span
+from memory.web import signatures
 from mnemogate.backups import container as backups
 from mnemogate.leaving import container as workspace_files
 from tests.formats.support import document
@@ -94,9 +101,34 @@ def source_of(expression):
 
 
 @briefly
-@given(expressions)
-def test_a_constraint(expression):
-    assert parse(source_of(expression)) == expression
+@given(expressions, st.sampled_from(["- A `constraint: {}`", "B <!-- constraint: {} -->"]))
+def test_a_constraint_in_an_entry(expression, entry):
+    [carried] = carried_by(entry.format(source_of(expression)))
+    assert parse(carried.source) == expression
+
+
+@pytest.mark.parametrize(
+    ("shape", "order"),
+    [
+        ("%Y-%m-%dT%H:%M:%S%z", ""),
+        ("%d/%m/%Y %H:%M:%S", "dmy"),
+        ("%m/%d/%Y %I:%M:%S %p", "mdy"),
+        ("%d.%m.%Y, %H:%M:%S", "dmy"),
+        ("%a, %d %b %Y %H:%M:%S GMT", ""),
+    ],
+)
+@briefly
+@given(st.integers(0, 2**32).map(lambda seconds: datetime.fromtimestamp(seconds, UTC)))
+def test_a_date(shape, order, moment):
+    assert Dates(Choices(order)).read(moment.strftime(shape)) == moment
+
+
+@briefly
+@given(values, st.integers(0, 30), st.integers(1, 30))
+def test_a_redacted_setting_is_still_json(value, start, length):
+    cutter = Cutter(lambda text: [Span(min(start, len(text)), min(start + length, len(text)), "")])
+    left = json.loads(cutter.entry(json.dumps(value, indent=2), "key"))
+    assert left == "[redacted]" or type(left) is type(value)
 
 
 def as_csv(rows):
@@ -142,6 +174,28 @@ def test_a_bundle_extends_each_earlier_checkpoint(logged, data):
 
 
 @briefly
+@given(st.lists(phrases.map(str.encode), min_size=1), st.data())
+def test_the_proof_of_one_event(events, data):
+    tree, leaf = merkle.Frontier(), data.draw(st.integers(0, len(events) - 1))
+    stored = [each for event in events for each in tree.append(merkle.leaf_hash(event))]
+    proof = merkle.inclusion_proof(leaf, tree.size, lambda wanted: [stored[at] for at in wanted])
+    head = bundles.proof_header(signed.note_for(events), leaf, proof)
+    assert bundles.verify([head, events[leaf]], signed.VERIFIER).events == 1
+
+
+@briefly
+@given(values, st.integers(1, 60), values)
+def test_the_ledger_around_an_entry_that_a_crash_tore(settings, tmp_path, first, lost, last):
+    settings.DATA_FOLDER, path = tmp_path, tmp_path / "ledger/ledger.jsonl"
+    path.unlink(missing_ok=True)
+    ledger.append("erasure", "wsp_a", value=first)
+    ledger.append("erasure", "wsp_a", value="torn")
+    path.write_bytes(path.read_bytes()[:-lost])
+    ledger.append("erasure", "wsp_a", value=last)
+    assert [entry["value"] for entry in ledger.entries()] == [first, last]
+
+
+@briefly
 @given(st.dictionaries(words, st.binary(), max_size=3), moments)
 def test_a_backup(tmp_path, members, made_at):
     manifest = backups.Manifest(
@@ -184,3 +238,16 @@ tracked = st.builds(Tracked, texts, words, texts, version=st.integers(0), files=
 def test_a_lock_file(tmp_path, lock):
     lock.write(Folder(tmp_path))
     assert Lock.read(Folder(tmp_path)) == lock
+
+
+@briefly
+@given(phrases, st.sampled_from(["utf-8", "utf-8-bom", "utf-16-be-bom", "utf-32-le-bom"]))
+def test_a_pulled_file_is_pushed_as_its_text(text, encoding):
+    assert _decoded(encodings.encode(text, encoding), Tracked("a", "rulebook", "a.md")) == text
+
+
+@briefly
+@given(values, words)
+def test_a_webhook(value, message_id):
+    secret, body = signatures.new_secret(), json.dumps(value).encode()
+    assert webhooks.verify(secret, signatures.headers_for(secret, message_id, body), body) == value

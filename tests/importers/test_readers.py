@@ -84,10 +84,6 @@ def places(value):
         yield from places(value[key])
 
 
-def accounts_for_itself(haul):
-    return haul.formats or haul.files or haul.unreadable
-
-
 @pytest.mark.parametrize("name", SAMPLES)
 @seeded
 @given(data=st.data())
@@ -96,18 +92,9 @@ def test_any_value_in_any_place_is_imported_or_refused(world, name, data):
     holder, key = data.draw(st.sampled_from(list(places(sample))))
     holder[key] = data.draw(anything)
     haul = read("a.json", sample)
-    assert accounts_for_itself(haul)
+    assert haul.formats or haul.files or haul.unreadable
     report = bring_in(world.admin.actor, Target(world.agent.holder), haul, dry_run=True)
     assert all(f"{where}{why}".encode() and why for where, why in report.skipped)
-
-
-@pytest.mark.parametrize("name", TEXTS)
-@seeded
-@given(st.integers(0, 99), st.integers(0, 9), st.binary(max_size=3) | phrase.map(str.encode))
-def test_damaged_bytes_are_read_or_refused(name, at, lost, noise):
-    data = TEXTS[name] if name == "a.gz" else TEXTS[name].encode()
-    at %= len(data)
-    assert accounts_for_itself(read(name, data[:at] + noise + data[at + lost :]))
 
 
 @seeded
