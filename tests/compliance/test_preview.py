@@ -135,9 +135,9 @@ def test_proposals_that_cite_other_people_cost_the_search_no_query_each(world):
         ok(world.agent.post("/proposals", body | {"evidence": evidence}))
         with CaptureQueriesContext(connection) as queries:
             actions.preview(world.officer.actor, request["id"])
-        return len(queries)
+        return sum("compliance_item" in query["sql"] for query in queries)
 
-    assert queries_after_proposing("one") >= queries_after_proposing("two")
+    assert queries_after_proposing("one") == queries_after_proposing("two")
 
 
 def test_an_unknown_choice_is_refused(world):

@@ -190,6 +190,11 @@ def test_limits(monkeypatch):
             read(name, content)
 
 
+@pytest.mark.parametrize(("name", "content"), [("a.csv", "text,date\n"), ("a", {"results": []})])
+def test_an_export_with_no_rows_says_so(name, content):
+    assert read(name, content).left_out == [(name, "It holds nothing to import.")]
+
+
 def test_comment_lines_are_passed_over():
     assert len(read("a.jsonl", f"# Exported\n{lines(EDGE)}\n// More\n{lines(ENTITY)}").rows) == 2
 

@@ -100,6 +100,8 @@ class _Finder:
             raise Invalid(f"{where} is nested too deeply.") from None
         if name:
             haul.formats[where] = name
+            if not (haul.size or haul.blocks or haul.edits):
+                haul.leave_out(where, "It holds nothing to import.")
             self._haul.extend(haul)
         elif is_data and not text.strip():
             raise Invalid(f"{where} is empty, so there is nothing to import.")
