@@ -132,5 +132,5 @@ def _seconds_in(header: str) -> float | None:
         return float(header)
     try:
         return max(0, parsedate_to_datetime(header).timestamp() - time.time())
-    except ValueError:
+    except (ValueError, OverflowError):
         return None

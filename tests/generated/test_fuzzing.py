@@ -198,3 +198,7 @@ def test_damage_is_read_or_refused(name, tmp_path):
 def test_a_lock_file_that_could_not_be_written_back_is_refused(tmp_path):
     with pytest.raises(MnemogateError, match="damaged"):
         locked(json.dumps(LOCK | {"skills": "\ud800"}).encode(), tmp_path)
+
+
+def test_a_retry_after_beyond_any_calendar_is_passed_over():
+    assert _seconds_in(f"1 Jan {10**20} 00:00:00 GMT") is None
