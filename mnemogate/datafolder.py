@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import sys
 from pathlib import Path
 
 from django.core.exceptions import ImproperlyConfigured
@@ -12,6 +13,11 @@ from platformdirs import user_data_path
 SAMPLE_MARKER = "sample-made"
 #: A backup's database, while a restore checks it.
 STAGED_DATABASE = "restoring.sqlite3"
+_NEW_KEY = (
+    "This data folder has been served from, but {path} was missing and MNEMOGATE_SECRET_KEY is not "
+    "set, so a new key was made. Put the former one back, or people must sign in again and "
+    "stored secrets cannot be read."
+)
 
 
 def prepare() -> Path:
@@ -43,6 +49,8 @@ def secret_key(folder: Path) -> str:
     with FileLock(folder / "secret-key.lock"):
         if not path.read_text():
             path.write_text(secrets.token_urlsafe(50))
+            if (folder / "address").exists() or (folder / "heartbeat").exists():
+                print(_NEW_KEY.format(path=path), file=sys.stderr)
         return path.read_text().strip()
 
 

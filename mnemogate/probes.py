@@ -24,6 +24,15 @@ class ProbeMiddleware:
         return readyz()
 
 
+def healthz(request: HttpRequest) -> HttpResponse:
+    try:
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT 1")
+    except Error:
+        return JsonResponse({"status": "the database is unreachable"}, status=503)
+    return JsonResponse({"status": "ok"})
+
+
 def readyz() -> HttpResponse:
     """Without its broker the server still answers and loses nothing, so it stays in service."""
     checks = {"database": "ok", "migrations": "ok", "broker": "ok"}

@@ -1,5 +1,6 @@
-from django.db import DatabaseError, connection
-from django.http import HttpRequest, HttpResponse, JsonResponse
+"""The routes of the API that belong to no one app."""
+
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
@@ -11,15 +12,6 @@ from memory.records import embedding
 from memory.web.middleware import CONTENT_SECURITY_POLICY
 from memory.web.serializers import Number, Reply, Text
 from memory.workspaces.api.base import ApiView
-
-
-def healthz(request: HttpRequest) -> HttpResponse:
-    try:
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT 1")
-    except DatabaseError:
-        return JsonResponse({"status": "the database is unreachable"}, status=503)
-    return JsonResponse({"status": "ok"})
 
 
 def api_reference(request: HttpRequest) -> HttpResponse:

@@ -16,7 +16,7 @@ from memory.documents import urls as documents
 from memory.records import urls as records
 from memory.runs import urls as runs
 from memory.workspaces import urls as workspaces
-from mnemogate import status
+from mnemogate import probes, status
 
 #: Each has ``api`` routes and workspace ``pages``. Fixed words must come before ids.
 APPS = [
@@ -42,7 +42,7 @@ urlpatterns = [
     path("api/v1/status", status.StatusView.as_view()),
     path("api/v1/schema", SpectacularJSONAPIView.as_view(), name="api-schema"),
     path("api/v1/docs", status.api_reference, name="api-reference"),
-    path("healthz", status.healthz),
+    path("healthz", probes.healthz),
     path("w/<str:workspace>/", include([route for app in APPS for route in app.pages])),
     *workspaces.account_pages,
 ]

@@ -14,7 +14,7 @@ from memory.records import graph, models, selectors
 from memory.records.actions import curating
 from memory.records.models import RecordKind, RecordStatus, Source, Trust
 from memory.records.search import search
-from memory.web.pagination import list_of
+from memory.web.pagination import list_of, whole_list
 from memory.web.serializers import Body, Moment, Number, Reply, Text
 from memory.workspaces.actions.subjects import note_viewing
 from memory.workspaces.actors import Actor
@@ -98,10 +98,6 @@ def present(record: models.Record) -> dict[str, Any]:
     }
 
 
-def _whole_list(results: list[dict[str, Any]]) -> dict[str, Any]:
-    return {"results": results, "next": None}
-
-
 def _note_shown(actor: Actor, records: Iterable[models.Record]) -> None:
     if actor.member:
         scopes = models.Scope.objects.filter(id__in={record.scope_id for record in records})
@@ -110,7 +106,7 @@ def _note_shown(actor: Actor, records: Iterable[models.Record]) -> None:
 
 def _all_of(actor: Actor, records: QuerySet[models.Record]) -> dict[str, Any]:
     _note_shown(actor, records)
-    return _whole_list([present(record) for record in records])
+    return whole_list([present(record) for record in records])
 
 
 class Scoped(Body):
@@ -146,7 +142,7 @@ class SearchView(QueryView):
         agent = selectors.agent_meant(self.actor, body.pop("agent"))
         hits = search(self.actor, agent, **body)
         _note_shown(self.actor, (hit.record for hit in hits))
-        return _whole_list(
+        return whole_list(
             [present(hit.record) | {"score": hit.score, "explanation": hit.parts} for hit in hits]
         )
 
@@ -170,7 +166,7 @@ class RelationsView(QueryView):
         agent = selectors.agent_meant(self.actor, body.pop("agent"))
         reached = graph.related(self.actor, agent, **body)
         _note_shown(self.actor, (each.record for each in reached))
-        return _whole_list([present(each.record) | {"hops": each.hops} for each in reached])
+        return whole_list([present(each.record) | {"hops": each.hops} for each in reached])
 
 
 class RecordView(ApiView):

@@ -212,7 +212,7 @@ def index_of(scope: Scope, embedder: str) -> ScopeIndex:
             index = _indexes[scope.id] = ScopeIndex(scope.stamp, embedder)
         _indexes.move_to_end(scope.id)
     with index.lock:
-        if scope.clock > index.clock:
+        if scope.clock > index.clock or scope.id not in _sizes:
             index.catch_up(scope)
             _account_for(scope.id, index)
     return index

@@ -9,7 +9,7 @@ from memory.records import addresses, items
 from memory.records.actions import storing
 from memory.records.addresses import Address
 from memory.records.models import Record, RecordStatus, Source
-from memory.web.pagination import list_of
+from memory.web.pagination import list_of, whole_list
 from memory.web.serializers import Body, InnerList, Number, Reply, Text
 from memory.workspaces.api.base import ActionView, QueryView, describe_post
 from memory.workspaces.api.idempotency import Outcome
@@ -99,8 +99,7 @@ class ItemsView(ActionView):
     def perform(self, body: dict[str, Any]) -> Outcome:
         changes = [(Address(tuple(e["namespace"]), e["key"]), e["value"]) for e in body["items"]]
         records = storing.store(self.actor, body["subject"], changes, body["source"] or "")
-        results = [*map(_written, records, (value for _, value in changes))]
-        return 200, {"results": results, "next": None}
+        return 200, whole_list(map(_written, records, (value for _, value in changes)))
 
 
 @describe_post("Read, filter or search live items", list_of(Item))
@@ -110,7 +109,7 @@ class ItemSearchView(QueryView):
     def answer(self, body: dict[str, Any]) -> object:
         offset, limit, where = body.pop("offset"), body.pop("limit"), body.pop("filter")
         found = items.find(self.actor, where=where, **body)[offset:][:limit]
-        return {"results": [*map(_item, found)], "next": None}
+        return whole_list(map(_item, found))
 
 
 @describe_post("List the namespaces that hold a live item", list_of(Namespace))
@@ -119,4 +118,4 @@ class NamespacesView(QueryView):
 
     def answer(self, body: dict[str, Any]) -> object:
         found = items.namespaces(self.actor, body["subject"])
-        return {"results": [{"namespace": each} for each in found], "next": None}
+        return whole_list({"namespace": each} for each in found)

@@ -1,6 +1,5 @@
 from audit.registry import declare
 from memory.runs import models
-from memory.runs.thread_models import ThreadPart
 
 declare(
     models.Run,
@@ -22,7 +21,7 @@ declare(
     bytes="data",
 )
 declare(
-    ThreadPart,
+    models.ThreadPart,
     workspace="checkpoint__run__workspace",
     subject="checkpoint__run__subject",
     nothing="id checkpoint",

@@ -8,8 +8,7 @@ from memory.documents import selectors as documents
 from memory.documents.models import Document
 from memory.errors import Forbidden, NotFound
 from memory.records.models import Record
-from memory.runs.models import Checkpoint, Run, ServedRecord, ServedVersion
-from memory.runs.thread_models import ThreadPart
+from memory.runs.models import Checkpoint, Run, ServedRecord, ServedVersion, ThreadPart
 from memory.workspaces.actors import Actor
 from memory.workspaces.models import Agent
 from memory.workspaces.prepared import Prepared

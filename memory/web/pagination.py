@@ -1,6 +1,6 @@
 """Lists are paged by their last id, so they stay whole and cheap however long they grow."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, Generic, TypeVar
@@ -33,6 +33,11 @@ def list_of(item: type[serializers.Serializer[Any]]) -> serializers.Serializer[A
         f"{item.__name__}List",
         {"results": item(many=True), "next": serializers.URLField(allow_null=True)},
     )
+
+
+def whole_list(results: Iterable[object]) -> dict[str, Any]:
+    """A list that is never paged, in the shape of those that are."""
+    return {"results": list(results), "next": None}
 
 
 def list_reply(request: Request, rows: QuerySet[Row], present: Callable[[Row], object]) -> Response:

@@ -2,8 +2,7 @@ from base64 import b64decode, b64encode
 
 import pytest
 
-from memory.runs.models import Checkpoint
-from memory.runs.thread_models import ThreadPart
+from memory.runs.models import Checkpoint, ThreadPart
 from tests.compliance import support as rights
 from tests.compliance.conftest import contained  # noqa: F401
 from tests.world import ok, refusal

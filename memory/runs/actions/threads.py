@@ -13,8 +13,7 @@ from memory.errors import Conflict, Invalid, TooLarge
 from memory.records import scopes
 from memory.records.models import Scope, Trust
 from memory.runs import events, selectors
-from memory.runs.models import Run
-from memory.runs.thread_models import ThreadPart
+from memory.runs.models import Run, ThreadPart
 from memory.workspaces.actors import Actor
 
 #: Each level of a nested graph adds its name and an id.

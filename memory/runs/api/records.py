@@ -8,7 +8,7 @@ from memory.records.api import Relation, Written, present_written
 from memory.records.drafts import RecordDraft, Triple
 from memory.records.models import RecordKind, Source
 from memory.runs.actions.reporting import remember
-from memory.web.pagination import list_of
+from memory.web.pagination import list_of, whole_list
 from memory.web.serializers import Body, Fraction, InnerList, Moment, Text
 from memory.workspaces.api.base import ActionView, describe_post
 from memory.workspaces.api.idempotency import Outcome
@@ -68,4 +68,4 @@ class BatchView(ActionView):
     def perform(self, body: dict[str, Any]) -> Outcome:
         agent = selectors.agent_meant(self.actor, body["agent"])
         records = remember(self.actor, agent, [*map(_draft, body["records"])])
-        return 201, {"results": [*map(present_written, records)], "next": None}
+        return 201, whole_list(map(present_written, records))

@@ -9,7 +9,7 @@ from memory import limits
 from memory.records.item_api import OfSubject
 from memory.runs import selectors
 from memory.runs.actions import threads
-from memory.runs.thread_models import ThreadPart
+from memory.runs.models import ThreadPart
 from memory.web.pagination import list_of, whole_number
 from memory.web.serializers import Base64, Body, Flag, Number, Reply, Text
 from memory.workspaces.api.base import ActionView, QueryView, describe_post
