@@ -13,7 +13,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("documents", "0002_initial"),
+        ("documents", "0001_initial"),
         ("proposals", "0001_initial"),
         ("workspaces", "0001_initial"),
     ]

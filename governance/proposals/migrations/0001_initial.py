@@ -13,8 +13,8 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("documents", "0002_initial"),
-        ("records", "0002_initial"),
+        ("documents", "0001_initial"),
+        ("records", "0001_initial"),
         ("workspaces", "0001_initial"),
     ]
 

@@ -8,7 +8,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("documents", "0002_initial"),
+        ("documents", "0001_initial"),
     ]
 
     operations = [

@@ -14,7 +14,7 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ("proposals", "0001_initial"),
-        ("records", "0002_initial"),
+        ("records", "0001_initial"),
         ("workspaces", "0001_initial"),
     ]
 
