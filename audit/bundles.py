@@ -31,12 +31,17 @@ def proof_header(note: str, leaf: int, proof: Sequence[bytes]) -> bytes:
     return _line({"format": FORMAT, "checkpoint": note, "leaf": leaf, "proof": hashes})
 
 
-def verify(lines: Iterable[bytes], verifier: str, *, since: str = "") -> Verified:
-    """``since`` is a checkpoint that the reader kept, which the log must extend."""
+def verify(
+    lines: Iterable[bytes], verifier: str, *, since: str = "", former_verifier: str = ""
+) -> Verified:
+    """``since`` is a checkpoint that the reader kept, which the log must extend.
+
+    If the key has changed since then, ``former_verifier`` is the one that signed it.
+    """
     rest = (line.removesuffix(b"\n") for line in lines)
     head = _read_header(next(rest, b""))
     checkpoint = Checkpoint.open(head["checkpoint"], verifier)
-    earlier = Checkpoint.open(since, verifier) if since else None
+    earlier = Checkpoint.open(since, former_verifier or verifier) if since else None
     if "proof" not in head:
         return _verify_whole(rest, checkpoint, earlier)
     if earlier:

@@ -3,3 +3,4 @@ from audit.log import EventType
 
 EPOCH_OPENED = EventType(bundles.EPOCH_OPENED, "restored a backup, and opened a new log epoch for")
 EXPORTED = EventType("log.exported", "exported the audit log of")
+KEY_CHANGED = EventType("log.key_changed", "changed the key that signs the audit log of")

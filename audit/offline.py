@@ -19,12 +19,15 @@ def main(arguments: Sequence[str], program: str) -> None:
     parser.add_argument(
         "--since", type=Path, metavar="CHECKPOINT", help="a file with an earlier checkpoint"
     )
+    parser.add_argument("--former-key", default="", help="its key, if that has changed since")
     parser.add_argument("--json", action="store_true", help="print one JSON value")
     given = parser.parse_args(arguments)
     try:
         since = given.since and (given.since.read_text("utf-8", "replace") or "\n")
         with given.file.open("rb") as lines:
-            verified = bundles.verify(lines, given.key, since=since or "")
+            verified = bundles.verify(
+                lines, given.key, since=since or "", former_verifier=given.former_key
+            )
     except OSError as error:
         sys.exit(f"{error.filename} cannot be read ({error.strerror}).")
     except Invalid as error:

@@ -44,7 +44,8 @@ def publish(workspace_id: str, note: str) -> None:
     new = Checkpoint.unverified(note)
     path = _path(workspace_id, new.epoch)
     with FileLock(path.with_name("publish.lock")):
-        if path.exists() and Checkpoint.unverified(path.read_text("utf-8")).size >= new.size:
+        kept = path.read_text("utf-8") if path.exists() else ""
+        if kept and (kept == note or Checkpoint.unverified(kept).size > new.size):
             return
         with whole_file(path) as file:
             file.write(note.encode())

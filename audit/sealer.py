@@ -59,7 +59,7 @@ def _seal_batch(workspace_id: str) -> int:
         log = locked_log(workspace_id)
         verifier = signing.verifier_key(workspace_id)
         checkpoint, tree = signed_tree(log, verifier)
-        _hold_against_outside(log, checkpoint, verifier)
+        hold_against_outside(log, checkpoint, verifier)
         unsealed = Event.objects.filter(workspace=workspace_id, leaf=None).order_by("leaf", "id")
         rows = list(unsealed.values(*leaves.COLUMNS)[:BATCH])
         if rows:
@@ -85,7 +85,7 @@ def _number(workspace_id: str, first: int, ids: Sequence[int]) -> None:
         )
 
 
-def _hold_against_outside(log: Log, inside: Checkpoint, verifier: str) -> None:
+def hold_against_outside(log: Log, inside: Checkpoint, verifier: str) -> None:
     if log.checkpoint and not outside.has_begun(log.workspace):
         raise Invalid("The log's checkpoints are missing from the data folder.")
     note = outside.latest(log.workspace)

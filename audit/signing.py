@@ -34,13 +34,30 @@ def public_half(key_file: str) -> str:
     return _parse(key_file).public_key().public_bytes_raw().hex()
 
 
+def public_key() -> str:
+    """Ours, as ``public_half`` gives it."""
+    return _private_key().public_key().public_bytes_raw().hex()
+
+
+def replace_key() -> None:
+    _generate(replace=True)
+
+
 def _private_key() -> Ed25519PrivateKey:
-    path = Path(settings.DATA_FOLDER) / KEY_FILE
-    if not path.exists():
+    if not _path().exists():
         # Of two processes that start at once, the first one's key stands.
-        with suppress(FileExistsError), whole_file(path, replace=False) as file:
-            file.write(Ed25519PrivateKey.generate().private_bytes_raw().hex().encode())
-    return _parse(path.read_text(errors="replace"))
+        with suppress(FileExistsError):
+            _generate(replace=False)
+    return _parse(_path().read_text(errors="replace"))
+
+
+def _generate(*, replace: bool) -> None:
+    with whole_file(_path(), replace=replace) as file:
+        file.write(Ed25519PrivateKey.generate().private_bytes_raw().hex().encode())
+
+
+def _path() -> Path:
+    return Path(settings.DATA_FOLDER) / KEY_FILE
 
 
 def _parse(key_file: str) -> Ed25519PrivateKey:

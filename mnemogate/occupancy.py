@@ -1,4 +1,4 @@
-"""Every process shares a lock on the data folder, so that a restore can have it to itself."""
+"""Every process shares a lock on the data folder. A restore or a change of key takes it alone."""
 
 import sys
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from django.conf import settings
 from memory.errors import Conflict
 
 IN_USE = (
-    "The database is in use. Stop the server, the workers and other commands, then restore again. "
+    "The database is in use. Stop the server, the workers and other commands, then try again. "
     "Nothing was changed."
 )
 

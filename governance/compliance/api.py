@@ -15,7 +15,7 @@ from governance.compliance.rights.downloads import download
 from governance.compliance.rights.previewing import previewed
 from memory.web.pagination import PageQuery, list_of, list_reply, one_page
 from memory.web.serializers import Body, Flag, Number, Reply, Text
-from memory.workspaces.api.base import ActionView, ApiView, describe_post
+from memory.workspaces.api.base import ActionView, ApiView, FileView, describe_post
 from memory.workspaces.api.idempotency import Outcome
 
 
@@ -167,10 +167,7 @@ class ExecuteView(RequestActionView):
         ).id
 
 
-class DownloadView(ApiView):
-    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
-        return super().perform_content_negotiation(request, force=True)
-
+class DownloadView(FileView):
     @extend_schema(
         summary="Download the export, or the erasure's receipt",
         responses={(200, "application/zip"): OpenApiTypes.BINARY},

@@ -8,7 +8,7 @@ from django.db import Error, connection
 from django.db.models import Count
 from django.utils import timezone
 
-from audit import outside, signing
+from audit import outside, rotation, signing
 from audit.models import Event, Log
 from governance.compliance.integrity import reports
 from memory.jobs.models import Job
@@ -83,6 +83,11 @@ def audit_log() -> Iterator[Finding]:
         yield failed(
             f"The log is signed, but the data folder has no {signing.KEY_FILE}.",
             "Set MNEMOGATE_DATA to the workers' folder, or put the file back from a backup.",
+        )
+    if rotation.is_pending():
+        yield failed(
+            "A change of the signing key was cut short.",
+            "Stop the server and workers, and run `mnemogate rekey --signing-key` again.",
         )
     now = timezone.now()
     if late := Event.objects.filter(leaf=None, at__lt=now - LONGEST_UNSEALED).count():

@@ -15,7 +15,7 @@ from governance.compliance.integrity import reports
 from memory.jobs.models import Job
 from memory.jobs.queue import enqueue
 from memory.workspaces.models import Workspace
-from mnemogate import heartbeat
+from mnemogate import datafolder, heartbeat
 from mnemogate.doctor import stored
 from mnemogate.doctor.examination import examine
 from tests.operating.test_rotation import store_secrets
@@ -108,6 +108,7 @@ ILLS = [
     ("audit", "altered", fail_verification),
     ("audit", "overdue", lambda w: w.patch(stored, "LONGEST_WAIT", timedelta(days=-1))),
     ("audit", "signing-key", lambda w: Log.objects.create(workspace="wsp_1", checkpoint="signed")),
+    ("audit", "cut short", lambda w: (w.settings.DATA_FOLDER / "rotation-pending").touch()),
     ("secrets", "Endpoint.sealed_secret", lose_the_key),
 ]
 
@@ -147,3 +148,12 @@ def test_a_lost_database_is_told_from_a_new_one(well, tmp_path, monkeypatch):
     assert "mnemogate migrate" in str(list(stored.database()))
     (tmp_path / "checkpoints" / "wsp_1").mkdir(parents=True)
     assert "mnemogate restore" in str(list(stored.database()))
+
+
+def test_a_secret_key_that_has_gone_missing_is_not_replaced_in_silence(tmp_path, capsys):
+    first = datafolder.secret_key(tmp_path)
+    (tmp_path / "heartbeat").touch()
+    assert (datafolder.secret_key(tmp_path), capsys.readouterr().err) == (first, "")
+    (tmp_path / "secret-key").unlink()
+    assert datafolder.secret_key(tmp_path) != first
+    assert "Put the former one back" in capsys.readouterr().err

@@ -7,6 +7,7 @@ from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 from psycopg_pool import PoolTimeout
 
+from tests.installation import DATABASE_URL
 from tests.world import refusal
 
 
@@ -61,3 +62,15 @@ def test_readiness_needs_the_database_and_its_migrations(db, client):
         assert ready() == (503, "unreachable", "unknown")
     MigrationRecorder(connection).record_unapplied("jobs", "0001_initial")
     assert ready() == (503, "ok", "pending")
+
+
+def test_one_request_passes_over_a_pool_of_dead_connections(services, transactional_db, client):
+    connection.close()
+    pooled = [connection.pool.getconn() for _ in range(6)]
+    backends = [each.info.backend_pid for each in pooled]
+    for each in pooled:
+        connection.pool.putconn(each)
+    with psycopg.connect(DATABASE_URL) as other:
+        for backend in backends:
+            other.execute("SELECT pg_terminate_backend(%s, 5000)", [backend])
+    assert client.get("/healthz").status_code == 200

@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.http import HttpResponse
 from django.utils.http import content_disposition_header
 from drf_spectacular.types import OpenApiTypes
@@ -10,16 +8,13 @@ from governance.compliance.prov.graph import as_json_ld, file_name
 from memory.documents import selectors
 from memory.web.pagination import whole_number
 from memory.workspaces.actors import Actor
-from memory.workspaces.api.base import ApiView
+from memory.workspaces.api.base import FileView
 from memory.workspaces.pages.base import PageRequest, page
 
 MEDIA_TYPE = "application/ld+json"
 
 
-class ProvenanceView(ApiView):
-    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
-        return super().perform_content_negotiation(request, force=True)
-
+class ProvenanceView(FileView):
     @extend_schema(
         summary="Export a document with its provenance, as JSON-LD with W3C PROV",
         parameters=[OpenApiParameter("version", int, description="By default, the live one.")],

@@ -12,7 +12,7 @@ from governance.drift.alarms.wording import sentence
 from governance.drift.metrics import gauges, prometheus
 from memory.web.pagination import PageQuery, list_of, list_reply
 from memory.web.serializers import Reply, Text
-from memory.workspaces.api.base import ActionView, ApiView, describe_post
+from memory.workspaces.api.base import ActionView, ApiView, FileView, describe_post
 from memory.workspaces.api.idempotency import Outcome
 
 
@@ -45,11 +45,7 @@ class AcknowledgeView(ActionView):
         return 200, Alarm(actions.acknowledge(self.actor, id)).data
 
 
-class MetricsView(ApiView):
-    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
-        # A scraper need not accept JSON, which only refusals are in.
-        return super().perform_content_negotiation(request, force=True)
-
+class MetricsView(FileView):
     @extend_schema(summary="Read the workspace's metrics", responses={(200, "text/plain"): str})
     def get(self, request: Request) -> HttpResponse:
         text = prometheus.as_text(gauges.readings(self.actor))

@@ -21,6 +21,13 @@ class ApiView(APIView):
         return cast(Actor, self.request.auth)
 
 
+class FileView(ApiView):
+    """It answers in a format of its own, so its caller need not accept JSON, as refusals are."""
+
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        return super().perform_content_negotiation(request, force=True)
+
+
 class PostView(ApiView):
     body: ClassVar[type[Body]] = Body
 
