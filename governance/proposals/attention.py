@@ -42,7 +42,9 @@ def my_turn(actor: Actor) -> Q:
     to_decide &= ~Q(Exists(Pause.objects.filter(agent=OuterRef("agent"), resumed_at=None)))
     to_decide &= Q(assignee=actor.id) | ~behind_its_group()
     if not actor.workspace.solo:
-        authored = Revision.objects.filter(proposal=OuterRef("id"), author=actor.id)
+        authored = Revision.objects.filter(
+            proposal=OuterRef("id"), author=actor.id, is_reissue=False
+        )
         to_decide &= Q(agent__isnull=False) | ~Q(Exists(authored))
     if not actor.reviews_everything:
         grant = DocumentGrant.objects.filter(user=actor.id, content_object=OuterRef("document"))
@@ -72,6 +74,12 @@ def closed_proposals(actor: Actor) -> QuerySet[Proposal]:
 
 def waiting_for(actor: Actor) -> QuerySet[Proposal]:
     return open_proposals(actor).filter(my_turn(actor))
+
+
+def waiting_count(actor: Actor) -> int:
+    """All that "Waiting for me" holds: proposals, second reviews and second looks."""
+    looks = selectors.second_looks(actor).count() if actor.is_reviewer else 0
+    return waiting_for(actor).count() + selectors.second_reviews(actor).count() + looks
 
 
 class Place(NamedTuple):

@@ -11,7 +11,7 @@ from governance.evaluation import scratch
 from governance.evaluation.authentication import Tester
 from governance.proposals import revisions
 from governance.proposals.candidates import proposed_by
-from governance.proposals.models import OPEN, Check, CheckStatus, Proposal, Purpose, Status
+from governance.proposals.models import CHANGING_TEXT, OPEN, Check, CheckStatus, Proposal, Status
 from memory.errors import NotFound
 from memory.formats.entries import Kind
 from memory.formats.merge import render
@@ -34,7 +34,7 @@ def required(proposal: Proposal, policy: Policy) -> list[str]:
 def testable(tester: Tester) -> QuerySet[Proposal]:
     found = tester.workspace.proposals.select_related("current", "document", "agent").filter(
         status__in=set(OPEN) - {Status.CONFLICTED},
-        purpose__in=[Purpose.CREATE, Purpose.EDIT, Purpose.ROLLBACK],
+        purpose__in=CHANGING_TEXT,
         subject=None,
         is_drill=False,
     )

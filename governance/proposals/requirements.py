@@ -86,6 +86,11 @@ class Standing:
         ]
 
     @property
+    def approvals_needed(self) -> int:
+        workspace = self.proposal.workspace
+        return 1 if workspace.solo else workspace.policy.approvals_for(self.proposal.risk)
+
+    @property
     def objections(self) -> list[Decision]:
         """A new revision does not clear these: their reviewer or an admin must."""
         return self._live(Verdict.REQUEST_CHANGES)
@@ -103,7 +108,7 @@ class Standing:
             self._trial(),
             self._objections(),
         ]
-        return [*filter(None, found), self._approvals(policy)]
+        return [*filter(None, found), self._approvals()]
 
     @property
     def obstacles(self) -> list[Requirement]:
@@ -179,9 +184,8 @@ class Standing:
             return Requirement("objections", State.UNMET, detail, awaits_people=True)
         return None
 
-    def _approvals(self, policy: Policy) -> Requirement:
-        needed = 1 if self.proposal.workspace.solo else policy.approvals_for(self.proposal.risk)
-        given = len(self.approvals)
+    def _approvals(self) -> Requirement:
+        given, needed = len(self.approvals), self.approvals_needed
         return Requirement(
             "approvals",
             State.MET if given >= needed else State.UNMET,

@@ -9,7 +9,7 @@ from audit.digests import keyed_digest, new_key
 from governance.proposals.models import Proposal, Purpose, Revision, StoredChange
 from memory.documents import selectors as documents
 from memory.documents.digests import entry_digest
-from memory.documents.snapshots import snapshot
+from memory.documents.snapshots import Snapshot, snapshot
 from memory.errors import Conflict
 from memory.formats.entries import Change, EntryData, Kind, Merged, Op
 from memory.formats.merge import merge
@@ -83,10 +83,14 @@ def merged_into_live(proposal: Proposal, changes: Sequence[Change]) -> Merged:
     return merge(Kind(proposal.kind), live.entries, changes)
 
 
+def base_of(proposal: Proposal, revision: Revision) -> Snapshot:
+    """The version that it was written for. A new document's is empty, even once it exists."""
+    return snapshot(proposal.document if revision.base_version else None, revision.base_version)
+
+
 def merged_into_base(proposal: Proposal, revision: Revision) -> Merged:
     """The revision as its author saw it, which never conflicts."""
-    base = snapshot(proposal.document if revision.base_version else None, revision.base_version)
-    return merge(Kind(proposal.kind), base.entries, changes_of(revision))
+    return merge(Kind(proposal.kind), base_of(proposal, revision).entries, changes_of(revision))
 
 
 def _refuse_if_overtaken(proposal: Proposal) -> None:

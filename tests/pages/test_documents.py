@@ -5,6 +5,8 @@ import zipfile
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from audit.models import Event
+from tests.records.support import write
 from tests.world import RULES, SKILL, add, entry_with, ok, replace
 
 
@@ -153,3 +155,18 @@ def test_search_finds_a_document_by_its_text(world, rules):
     world.document("persona", "core", text="Be brief.\n")
     page = world.viewer.browser.get(world.url("documents"), {"q": "tracking LINK"})
     assert [document.name for document in page.context["page"].rows] == ["rules"]
+
+
+def test_editors_downloads_and_promotion_log_whose_data_they_show(world):
+    block = world.document("profile", "core", subject="ann", text="- Likes tea.\n")
+    proposal = world.agent.propose(block["id"], changes=[add("- Takes milk.")])
+    urls = [
+        world.url("document-edit", block["id"]),
+        world.url("document-download", block["id"]),
+        world.url("proposal-edit", proposal["id"]),
+        f"{world.url('memory-promote')}?record={write(world.agent, 'Tea, please.')['id']}",
+    ]
+    viewed = Event.objects.filter(name="subject.viewed", actor=world.admin.actor.id)
+    for count, url in enumerate(urls, 1):
+        assert world.admin.browser.get(url).status_code == 200
+        assert viewed.count() == count, url

@@ -2,6 +2,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from memory.documents.actions import limit_reviewer
+from tests.experiments.support import planned
 from tests.world import add, entry_with, ok, replace
 
 
@@ -24,6 +25,12 @@ def test_it_is_not_my_turn_on_what_i_wrote_or_approved(world, rules):
     ok(world.reviewer.decide(half_approved))
     assert listed(world.reviewer, world) == []
     assert listed(world.colleague, world) == [half_approved["id"], mine["id"]]
+
+
+def test_planning_a_trial_of_someone_elses_text_leaves_it_my_turn(world, rules):
+    theirs = world.colleague.propose("rules", changes=[add("- Thank the customer.")])
+    planned(world, proposal=theirs)
+    assert listed(world.reviewer, world) == [theirs["id"]]
 
 
 def test_it_is_my_turn_when_my_own_needs_revising(world, rules):

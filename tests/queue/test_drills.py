@@ -42,6 +42,10 @@ def test_it_looks_like_the_agents_but_its_events_name_the_system(world, drill):
     }
 
 
+def test_its_documents_count_of_open_proposals_does_not_give_it_away(world, rules, drill):
+    assert world.reviewer.browser.get(world.url("document", rules["id"])).context["open_count"] == 1
+
+
 def test_approving_it_changes_nothing_and_counts_as_a_miss(world, drill):
     revealed = ok(world.reviewer.decide(drill, waive=waivers(drill)))
     assert (revealed["status"], revealed["decisions"]) == ("withdrawn", [])

@@ -45,6 +45,24 @@ def test_someone_who_has_seen_the_outcome_is_not_asked(world):
     assert len(offered(world, world.admin)) == 1
 
 
+def test_nor_is_someone_whose_open_page_showed_it(world):
+    world.set_policy(second_review_share=1)
+    proposal = adding(world, "- Spell out dates.")
+    page_of(world, world.colleague, proposal)
+    ok(world.reviewer.decide(proposal))
+    poll = world.url("proposal-poll", proposal["id"])
+    assert "Applied" in world.colleague.browser.get(poll, {"revision": 1}).text
+    assert offered(world, world.colleague) == []
+
+
+def test_the_tab_counts_it_as_the_badge_does(world):
+    decided(world, "approve")
+    page = world.colleague.browser.get(world.url("queue")).text
+    assert '1<span class="sr-only"> waiting for you' in page
+    assert 'Waiting for me <span class="count">1<' in page
+    assert "Nothing is waiting" not in page
+
+
 def test_a_share_of_nothing_samples_nothing(world):
     world.set_policy(second_review_share=0)
     world.approve(adding(world, "- Spell out dates."))

@@ -11,6 +11,7 @@ from governance.evaluation import case_files, selectors
 from governance.evaluation.actions import cases
 from governance.evaluation.case_files import EXPECTATIONS, CaseDraft
 from governance.evaluation.models import Case, Use
+from memory import limits
 from memory.errors import Forbidden, Invalid
 from memory.web.pagination import Page
 from memory.workspaces import selectors as people
@@ -66,7 +67,7 @@ def upload(request: PageRequest, agent_id: str) -> HttpResponse:
     agent, file = _agent(request, agent_id), request.FILES.get("file")
     if file is None:
         raise Invalid("Choose a CSV, JSONL or YAML file.")
-    read = case_files.read(file.name or "The file", file.read())
+    read = case_files.read(file.name or "The file", file.read(limits.FILE_BYTES + 1))
     drafts = read.cases
     if "held_out" in request.POST:
         drafts = [replace(draft, held_out=True) for draft in drafts]

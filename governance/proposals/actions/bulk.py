@@ -62,7 +62,6 @@ def approve_all(actor: Actor, revisions: Mapping[str, int]) -> Batch:
 def why_not_clean(actor: Actor, standing: Standing) -> str:
     """Why a proposal needs a page of its own, or nothing if it may be approved in bulk."""
     proposal = standing.proposal
-    needed = 1 if actor.workspace.solo else actor.workspace.policy.approvals_for(proposal.risk)
     others = [each for each in standing.approvals if each.reviewer != actor.id]
     reasons = {
         f"It is {proposal.status}.": proposal.status != Status.PENDING,
@@ -70,7 +69,7 @@ def why_not_clean(actor: Actor, standing: Standing) -> str:
         "It has a warning.": standing.warnings,
         "A check errored.": any(each.status == CheckStatus.ERRORED for each in standing.checks),
         "A requirement does not hold.": standing.obstacles or standing.objections,
-        "It needs more than your approval.": len(others) + 1 < needed,
+        "It needs more than your approval.": len(others) + 1 < standing.approvals_needed,
         "It has to be read on its own page.": proposal.purpose != Purpose.EDIT
         or proposal.is_drill
         or proposal.current.trial

@@ -18,6 +18,7 @@ from governance.proposals.models.decisions import (
 )
 from governance.proposals.models.oversight import Drill, Pause, SecondLook, SecondReview
 from governance.proposals.models.proposals import (
+    CHANGING_TEXT,
     CLOSED,
     OPEN,
     RISK_CHOICES,
@@ -30,6 +31,7 @@ from governance.proposals.models.proposals import (
 )
 
 __all__ = [
+    "CHANGING_TEXT",
     "CLOSED",
     "LACKS_SETUP",
     "OPEN",

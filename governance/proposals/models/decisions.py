@@ -105,7 +105,7 @@ class Batch(models.Model):
     reviewer = models.CharField(max_length=ID_LENGTH)
     via = models.CharField(max_length=10)
     correlation = models.CharField(max_length=ID_LENGTH)
-    #: For each proposal in order: its id, and the id and digest of the revision that was read.
+    #: For each proposal in order: its id, and the number and digest of the revision that was read.
     approved = models.JSONField()
     status = models.CharField(max_length=10, choices=BatchStatus, default=BatchStatus.CHECKING)
     #: Why it failed, and the proposal that it failed on.

@@ -43,6 +43,9 @@ class Purpose(models.TextChoices):
     RETIRE = "retire"
 
 
+CHANGING_TEXT = (Purpose.CREATE, Purpose.EDIT, Purpose.ROLLBACK)
+
+
 class Proposal(models.Model):
     id = id_field("prp")
     workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="proposals")
@@ -116,7 +119,7 @@ class Proposal(models.Model):
 
     @property
     def changes_text(self) -> bool:
-        return self.purpose in (Purpose.CREATE, Purpose.EDIT, Purpose.ROLLBACK)
+        return self.purpose in CHANGING_TEXT
 
     @property
     def can_have_trial(self) -> bool:

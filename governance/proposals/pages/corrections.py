@@ -21,6 +21,7 @@ from memory.formats.merge import Stale, merge
 from memory.formats.merge import render as text_of
 from memory.formats.skills import files_in
 from memory.web.pagination import whole_number
+from memory.workspaces.actions.subjects import note_viewing
 from memory.workspaces.pages.base import PageRequest, done, is_htmx, page
 
 
@@ -49,6 +50,7 @@ def correct(request: PageRequest, proposal_id: str) -> HttpResponse:
                 tending.comment(request.actor, proposal.id, note)
         return done(request, proposal.get_absolute_url(), "Your edit is saved as a new revision.")
 
+    note_viewing(request.actor, [proposal.subject_id])
     return render(
         request,
         "proposals/review/edit_form.html" if is_htmx(request) else "proposals/correct.html",
@@ -63,8 +65,7 @@ def correct(request: PageRequest, proposal_id: str) -> HttpResponse:
 
 
 def _as_written(proposal: Proposal) -> list[Row]:
-    number = proposal.current.base_version
-    base = snapshot(proposal.document if number else None, number)
+    base = revisions.base_of(proposal, proposal.current)
     return rows_of(base.entries, revisions.merged_into_base(proposal, proposal.current))
 
 

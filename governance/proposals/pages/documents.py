@@ -111,6 +111,6 @@ def document_context(request: PageRequest, document_id: str) -> tuple[Document, 
     return found, {
         "document": found,
         "served_to": list(found.agents.order_by("name")),
-        "open_count": found.proposals.filter(status__in=OPEN, is_drill=False).count(),
+        "open_count": found.proposals.filter(status__in=OPEN).count(),
         "may_change": not found.retired_at and documents.may_review(request.actor, found),
     }

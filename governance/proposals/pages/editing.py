@@ -17,6 +17,7 @@ from memory.formats.merge import render as text_of
 from memory.web.forms import cleaned
 from memory.web.pagination import whole_number
 from memory.workspaces import selectors as people
+from memory.workspaces.actions.subjects import note_viewing
 from memory.workspaces.actors import Actor
 from memory.workspaces.pages.base import PageRequest, done, page
 
@@ -76,6 +77,7 @@ def edit(request: PageRequest, document_id: str) -> HttpResponse:
         entry = None
 
     if request.method == "GET":
+        note_viewing(request.actor, [document.subject_id])
         whole = "" if kind is Kind.SKILL else text_of(kind, base.entries)
         context = {"document": document, "entry": entry, "text": entry.body if entry else whole}
         return render(request, "documents/edit.html", context | {"base_version": base.number})

@@ -16,6 +16,7 @@ from memory.errors import Conflict, Invalid
 from memory.formats.entries import Kind
 from memory.records import selectors as records
 from memory.records.models import Record
+from memory.workspaces.actions.subjects import note_viewing
 from memory.workspaces.pages.base import PageRequest, page
 
 FOR_SUBJECT = "subject"
@@ -43,6 +44,7 @@ def promote(request: PageRequest) -> HttpResponse:
     )
 
     if request.method == "GET":
+        note_viewing(actor, (record.scope.subject_id for record in cited))
         own = [block for block in blocks if block.subject_id]
         context = {
             "records": cited,

@@ -51,7 +51,7 @@ def queue(request: PageRequest) -> HttpResponse:
                 (who for each in listed.rows + others for who in (each.proposer, each.assignee)),
             ),
             "assignees": people.members(actor).values_list("user", "user__username"),
-            "waiting_count": attention.waiting_for(actor).count(),
+            "waiting_count": attention.waiting_count(actor),
             "open_count": still_open.count(),
             "is_filtered": any(request.GET.get(key) for key in (*_EXACT_FILTERS, "q", "agent")),
             "agents": people.agents(actor).values_list("id", "name"),
@@ -83,15 +83,9 @@ def resume(request: PageRequest, agent_id: str) -> HttpResponse:
 
 def _second_looks(request: PageRequest) -> list[tuple[SecondLook, str]]:
     """Each with its entry's live text."""
-    return [
-        (
-            look,
-            next(
-                (e.body for e in snapshot(look.entry.document).entries if e.id == look.entry_id), ""
-            ),
-        )
-        for look in selectors.second_looks(request.actor)[:OTHERS_SHOWN]
-    ]
+    looks = selectors.second_looks(request.actor)[:OTHERS_SHOWN]
+    live = {e.id: e.body for look in looks for e in snapshot(look.entry.document).entries}
+    return [(look, live.get(look.entry_id, "")) for look in looks]
 
 
 def filtered(request: PageRequest, found: QuerySet[Proposal]) -> QuerySet[Proposal]:

@@ -13,7 +13,15 @@ from governance.verifiers.paired import Comparison, Pair, Score
 from governance.verifiers.replay import Replay
 
 _TITLES = {Part.CASES: "Golden cases", Part.HELD_OUT: "Held out", Part.EPISODES: "Past episodes"}
-_GROUPS = ("Newly failing", "Unanswered", "Newly fixed", "Failing on both", "Passing on both")
+_UNANSWERED = (None, None)
+#: By whether the current version and the candidate passed, in the order in which they are shown.
+_GROUPS: dict[tuple[bool | None, bool | None], str] = {
+    (True, False): "Newly failing",
+    _UNANSWERED: "Unanswered",
+    (False, True): "Newly fixed",
+    (False, False): "Failing on both",
+    (True, True): "Passing on both",
+}
 
 
 @dataclass(frozen=True)
@@ -37,12 +45,7 @@ class Compared:
 
     @property
     def group(self) -> str:
-        return {
-            (True, False): "Newly failing",
-            (False, True): "Newly fixed",
-            (False, False): "Failing on both",
-            (True, True): "Passing on both",
-        }.get((self.current.passed, self.candidate.passed), "Unanswered")  # type: ignore[arg-type]
+        return _GROUPS.get((self.current.passed, self.candidate.passed), _GROUPS[_UNANSWERED])
 
 
 @dataclass(frozen=True)
@@ -67,7 +70,7 @@ class PartResult:
 
     @property
     def groups(self) -> list[tuple[str, list[Compared]]]:
-        found = ((name, [each for each in self.trials if each.group == name]) for name in _GROUPS)
+        found = ((name, [t for t in self.trials if t.group == name]) for name in _GROUPS.values())
         return [(name, trials) for name, trials in found if trials]
 
 

@@ -27,13 +27,7 @@ _OUTCOMES: dict[str, str] = {
 @page()
 def review(request: PageRequest, proposal_id: str) -> HttpResponse:
     number = whole_number(request.GET.get("revision"), "The revision")
-    screen = _screen(request, proposal_id, number)
-    if screen.is_current:
-        tending.note_visit(request.actor, screen.proposal)
-    cited = (record.scope.subject_id for record in (*screen.evidence, *screen.repeat_evidence))
-    replayed = Results(screen.checks).subjects if request.actor.sees_everything else []
-    note_viewing(request.actor, [screen.proposal.subject_id, *cited, *replayed])
-    return _render(request, screen)
+    return _render(request, _screen(request, proposal_id, number))
 
 
 @page()
@@ -152,9 +146,19 @@ def _screen(request: PageRequest, proposal_id: str, number: int | None = None) -
 
 
 def _render(request: PageRequest, screen: Screen, error: str = "") -> HttpResponse:
-    context = {"screen": screen, "proposal": screen.proposal, "names": screen.names, "error": error}
-    context |= {
-        "team": Team(request.actor, screen.proposal),
+    """A redraw counts as a look too: it can bring the outcome, new evidence or a replay."""
+    actor, proposal = request.actor, screen.proposal
+    if screen.is_current or not proposal.is_open:
+        tending.note_visit(actor, proposal)
+    cited = (record.scope.subject_id for record in (*screen.evidence, *screen.repeat_evidence))
+    replayed = Results(screen.checks).subjects if actor.sees_everything else []
+    note_viewing(actor, [proposal.subject_id, *cited, *replayed])
+    context = {
+        "screen": screen,
+        "proposal": proposal,
+        "names": screen.names,
+        "error": error,
+        "team": Team(actor, proposal),
         "in_focus": bool(request.GET.get("focus") or request.POST.get("focus")),
     }
     return render(request, "proposals/review.html", context)

@@ -3,6 +3,7 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -150,15 +151,12 @@ class Screen:
 
     def _merged(self, revision: Revision) -> tuple[Snapshot, Merged]:
         """An open proposal is shown against the live version, which is what it would change."""
-        document = self.proposal.document
-        if self.proposal.is_open:
-            try:
+        proposal = self.proposal
+        if proposal.is_open:
+            with suppress(Refusal):
                 changes = revisions.changes_of(revision)
-                return snapshot(document), revisions.merged_into_live(self.proposal, changes)
-            except Refusal:
-                pass
-        base = snapshot(document if revision.base_version else None, revision.base_version)
-        return base, revisions.merged_into_base(self.proposal, revision)
+                return snapshot(proposal.document), revisions.merged_into_live(proposal, changes)
+        return revisions.base_of(proposal, revision), revisions.merged_into_base(proposal, revision)
 
     # Checks
 

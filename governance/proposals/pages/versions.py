@@ -18,6 +18,7 @@ from memory.formats.entries import Kind
 from memory.formats.exporting import zipped
 from memory.formats.merge import merge
 from memory.web.pagination import Page, whole_number
+from memory.workspaces.actions.subjects import note_viewing
 from memory.workspaces.pages.base import PageRequest, done, page
 
 
@@ -50,6 +51,7 @@ def download(request: PageRequest, document_id: str) -> HttpResponse:
     document = documents.document(request.actor, document_id, with_retired=True)
     number = whole_number(request.GET.get("version"), "The version")
     export = documents.export(request.actor, document, number)
+    note_viewing(request.actor, [document.subject_id])
     if document.kind == Kind.SKILL:
         name, data = f"{document.name}.zip", zipped(export, document.name)
     else:

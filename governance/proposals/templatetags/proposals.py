@@ -17,8 +17,7 @@ _NOUNS: dict[str, tuple[str, str]] = {Kind.SKILL: ("file", "s"), Kind.SETTING: (
 
 @register.filter
 def waiting_count(actor: Actor) -> int:
-    looks = selectors.second_looks(actor).count() if actor.is_reviewer else 0
-    return attention.waiting_for(actor).count() + selectors.second_reviews(actor).count() + looks
+    return attention.waiting_count(actor)
 
 
 @register.filter
