@@ -86,6 +86,11 @@ document.addEventListener("keydown", (event) => {
   // Enter on a tick box would otherwise send a form that decides for all that are ticked.
   if (event.key === "Enter" && event.target.matches("[data-step]")) event.preventDefault();
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && !event.repeat) {
-    if (form && form.id !== "decision") form.requestSubmit();
+    if (!form || form.id === "decision") return;
+    event.preventDefault();
+    // A form's only button may say what is to be done, and htmx sends that only after a click.
+    const buttons = all("button:not([type=button])", form);
+    if (buttons.length === 1) buttons[0].click();
+    else form.requestSubmit();
   }
 });
