@@ -123,7 +123,8 @@ def test_approving_an_outdated_page_shows_the_new_revision(page, team, agent, ru
     expect(page.get_by_role("alert")).to_contain_text("Revision 2 has come in")
     expect(page.locator(".line.added")).to_have_text("- Thank the customer.")
     approve_button(page).click()
-    expect(page.locator(".line.added")).to_have_text("- Mock the customer.")
+    expect(page.locator("#whole-diff .line.added")).to_have_text("- Mock the customer.")
+    expect(page.get_by_text("Since you last looked, at revision 1")).to_be_visible()
     expect(page.locator("#reason")).to_have_value("Polite.")
     assert agent.settled(proposal)["decisions"] == []
 
