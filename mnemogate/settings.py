@@ -307,6 +307,8 @@ SPECTACULAR_SETTINGS = {
     "SERVE_INCLUDE_SCHEMA": False,
     "SERVE_AUTHENTICATION": [],
     "POSTPROCESSING_HOOKS": [],
+    # They speak to maintainers, and most are inherited.
+    "DISABLE_DOCSTRING_DESCRIPTIONS": True,
 }
 
 _logs = os.environ.get("MNEMOGATE_LOGS") or "text"
