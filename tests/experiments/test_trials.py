@@ -129,9 +129,12 @@ def test_a_breach_ends_it_under_a_broken_policy(world, trial):
     assert trial.row.ending == "guard"
 
 
-def test_adopting_what_breached_a_guard_takes_a_reason(world, trial):
+@pytest.mark.parametrize("is_stopped_first", [False, True])
+def test_adopting_what_breached_a_guard_takes_a_reason(world, trial, is_stopped_first):
     trial.score("candidate", POOR)
     trial.score("control", GOOD)
+    if is_stopped_first:
+        ok(world.reviewer.post(f"/trials/{trial.id}/stop"))
     trial.watched()
     [proposal] = world.reviewer.read("/proposals?status=open")["results"]
     proposal = world.reviewer.settled(proposal)

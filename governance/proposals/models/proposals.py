@@ -136,7 +136,9 @@ class Proposal(models.Model):
     def breached_experiment(self) -> Experiment | None:
         """A later trial that was stopped in time must not hide it."""
         tried = Experiment.objects.filter(document=self.document_id, candidate__source=self.id)
-        return tried.filter(ending=Ending.GUARD).last() if self.current.number > 1 else None
+        # A breach may come to light only after a trial has ended for another reason.
+        breached = Q(ending=Ending.GUARD) | Q(evaluation__breached__0__isnull=False)
+        return tried.filter(breached).last() if self.current.number > 1 else None
 
 
 class Revision(models.Model):
