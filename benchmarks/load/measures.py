@@ -20,7 +20,7 @@ from benchmarks.recall.figures import Figure
 from tests.installation import CHECKOUT
 
 SLOWDOWN = 2
-TURN_SECONDS = 4
+TURN_SECONDS = 10
 #: With 64 clients this makes about 25 requests a second.
 THINKING_SECONDS = 2.5
 #: Memory is flat if its median over the soak's last fifth is within this of the second fifth's.
@@ -43,6 +43,8 @@ def crowded(large: Traffic, small: Traffic, rounds: int) -> Iterator[Comparison 
     turns = {traffic: partial(traffic.turn, TURN_SECONDS) for traffic in (large, small)}
     take_turns(turns, rounds=rounds, warm_up=0)
     yield _errors("errors", [*large.errors, *small.errors], large.all_seconds + small.all_seconds)
+    answered = len(large.all_seconds)
+    yield Figure("requests a second", answered, f"{answered / large.busy_seconds:.0f}")
     samples = {route: (each, small.seconds[route]) for route, each in large.seconds.items()}
     for route, (many, few) in (samples | {"all": (large.all_seconds, small.all_seconds)}).items():
         if many and few:
@@ -123,6 +125,7 @@ def _warm(traffic: Traffic) -> None:
         client.send(Call("search", agent.caller.key, "/api/v1/records/search", search))
     traffic.turn(TURN_SECONDS)
     traffic.seconds.clear()
+    traffic.busy_seconds = 0
 
 
 def _errors(what: str, errors: list[str], answered: list[float]) -> Figure:

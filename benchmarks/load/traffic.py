@@ -60,6 +60,7 @@ class Traffic:
         self.site = site
         self.seconds: dict[str, list[float]] = defaultdict(list)
         self.errors: list[str] = []
+        self.busy_seconds = 0.0
         #: One at a time for each agent, so that no decision meets a proposal that has gone stale.
         self.proposing = {agent.caller.id: Lock() for agent in site.agents}
         self.undecided: list[tuple[Agent, str]] = []
@@ -70,9 +71,11 @@ class Traffic:
         return [each for route in list(self.seconds.values()) for each in route]
 
     def turn(self, seconds: float, thinking: float = 0) -> None:
-        until = time.monotonic() + seconds
+        began = time.monotonic()
+        until = began + seconds
         with ThreadPoolExecutor(CLIENTS) as pool:
             list(pool.map(lambda client: client.work(until, thinking), self.clients))
+        self.busy_seconds += time.monotonic() - began
 
 
 class Client:
