@@ -41,7 +41,13 @@ def verify(
     rest = (line.removesuffix(b"\n") for line in lines)
     head = _read_header(next(rest, b""))
     checkpoint = Checkpoint.open(head["checkpoint"], verifier)
-    earlier = Checkpoint.open(since, former_verifier or verifier) if since else None
+    try:
+        earlier = Checkpoint.open(since, former_verifier or verifier) if since else None
+    except Invalid as error:
+        raise Invalid(
+            f"The earlier checkpoint does not hold. {error} If the key has changed since, "
+            "give the former one too."
+        ) from None
     if "proof" not in head:
         return _verify_whole(rest, checkpoint, earlier)
     if earlier:

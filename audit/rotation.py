@@ -3,37 +3,58 @@
 A marker holds the former public key until every log is done, so a second run finishes the first.
 """
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from django.conf import settings
 from django.db import transaction
 
-from audit import epochs, events, outside, sealer, signing
+from audit import epochs, events, ledger, outside, sealer, signing
 from audit.errors import Invalid
 from audit.files import whole_file
 from audit.models import Log
 
+_RETIRED = "signing-key"
+
+
+def broken_logs() -> dict[str, str]:
+    """By workspace, why a log could not be signed again. Afterwards it is too late to mend."""
+    return {} if is_pending() else _failures(sealer.seal)
+
 
 def rotate() -> dict[str, str]:
-    """No sealer may be running. Gives, by workspace, why a log could not be signed again."""
+    """No sealer may be running. Gives the logs that could not be signed again."""
     if not is_pending():
         with whole_file(_marker()) as file:
-            file.write(signing.public_key().encode())
+            file.write(signing.public_key().encode() if signing.has_key() else b"")
     former = _marker().read_text()
-    if signing.public_key() == former:
+    if not signing.has_key() or signing.public_key() == former:
+        ledger.append(_RETIRED, "", key=former)
         signing.replace_key()
-    broken = {}
-    for workspace_id in epochs.every_log():
-        try:
-            _sign_again(workspace_id, former)
-        except Invalid as error:
-            broken[workspace_id] = str(error)
+    broken = _failures(partial(_sign_again, former=former))
     _marker().unlink()
     return broken
 
 
 def is_pending() -> bool:
     return _marker().exists()
+
+
+def has_retired_key() -> bool:
+    """A backup can bring one back."""
+    retired = {line["key"] for line in ledger.entries() if line["kind"] == _RETIRED}
+    return signing.has_key() and signing.public_key() in retired
+
+
+def _failures(step: Callable[[str], None]) -> dict[str, str]:
+    failures = {}
+    for workspace_id in epochs.every_log():
+        try:
+            step(workspace_id)
+        except Invalid as error:
+            failures[workspace_id] = str(error)
+    return failures
 
 
 def _sign_again(workspace_id: str, former: str) -> None:

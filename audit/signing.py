@@ -7,7 +7,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey,
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 
-from audit import notes
+from audit import notes, outside
 from audit.files import whole_file
 
 KEY_FILE = "signing-key"
@@ -39,12 +39,20 @@ def public_key() -> str:
     return _private_key().public_key().public_bytes_raw().hex()
 
 
+def has_key() -> bool:
+    return _path().exists()
+
+
 def replace_key() -> None:
     _generate(replace=True)
 
 
 def _private_key() -> Ed25519PrivateKey:
-    if not _path().exists():
+    if not has_key():
+        if outside.workspaces():
+            raise ImproperlyConfigured(
+                f"The file {KEY_FILE} is missing. Put a copy back in the data folder."
+            )
         # Of two processes that start at once, the first one's key stands.
         with suppress(FileExistsError):
             _generate(replace=False)

@@ -72,7 +72,7 @@ def main() -> None:
         for result in measure(benchmark):
             print(f"  {result}", flush=True)
             missed |= result.is_missed
-    sys.exit(missed)
+    sys.exit(1 if missed else 0)
 
 
 main()

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from django.conf import settings
 from django.core.management import call_command
 
-from audit import epochs, signing
+from audit import epochs, rotation, signing
 from audit.errors import Invalid
 from audit.files import whole_file
 from mnemogate import datafolder
@@ -20,6 +20,8 @@ class Outcome(NamedTuple):
     reapplied: int
     #: Why a log could not be continued, by workspace. Verifying it will go on failing.
     broken_logs: dict[str, str]
+    #: The signing key had been retired, so another was made.
+    new_signing_key: bool = False
 
 
 def begin(former_key: str = "") -> None:
@@ -44,6 +46,9 @@ def finish() -> Outcome:
     from governance.compliance.reapply import reapply_ledger
 
     call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+    if is_retired := rotation.has_retired_key():
+        begin(signing.public_key())
+        signing.replace_key()
     broken = {}
     for workspace_id in epochs.every_log():
         former = [signing.verifier_key(workspace_id, key) for key in _former_keys()]
@@ -54,7 +59,7 @@ def finish() -> Outcome:
         reports.forget(workspace_id)
     reapplied = reapply_ledger()
     _marker().unlink()
-    return Outcome(reapplied, broken)
+    return Outcome(reapplied, broken, is_retired)
 
 
 def _former_keys() -> list[str]:

@@ -1,6 +1,7 @@
 """Settings come from the environment; docs/operating.md lists the variables."""
 
 import os
+from contextlib import suppress
 from ipaddress import ip_network
 from pathlib import Path
 from typing import Any
@@ -23,6 +24,19 @@ def _whole_number(variable: str, default: int, most: int = 100_000) -> int:
     return int(text)
 
 
+def _check_address(variable: str, address: str, *schemes: str) -> None:
+    """A library's own complaint would quote the password."""
+    with suppress(ValueError):
+        parts = urlsplit(address)
+        is_whole = "@" not in parts.path + parts.query + parts.fragment and parts.port != 0
+        if parts.scheme in schemes and parts.hostname and is_whole:
+            return
+    starts = " or ".join(f"{scheme}://" for scheme in schemes)
+    raise ImproperlyConfigured(
+        f"{variable} must start with {starts} and name a host. Percent-encode any password."
+    )
+
+
 PACKAGE = Path(__file__).resolve().parent
 # A wheel carries templates/ and static/ inside the package; a checkout has them beside it.
 ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
@@ -32,6 +46,7 @@ DEBUG = False
 SECRET_KEY = os.environ.get("MNEMOGATE_SECRET_KEY") or datafolder.secret_key(DATA_FOLDER)
 SECRET_KEY_FALLBACKS = os.environ.get("MNEMOGATE_OLD_SECRET_KEYS", "").split()
 BASE_URL = (os.environ.get("MNEMOGATE_URL") or datafolder.last_address(DATA_FOLDER)).rstrip("/")
+_check_address("MNEMOGATE_URL", BASE_URL, "https", "http")
 ALLOWED_HOSTS = [
     "localhost",
     "127.0.0.1",
@@ -267,8 +282,8 @@ else:
 DATABASES = {"default": _database}
 
 REDIS_URL = os.environ.get("REDIS_URL", "")
-if REDIS_URL and urlsplit(REDIS_URL).scheme not in ("redis", "rediss"):
-    raise ImproperlyConfigured("REDIS_URL must start with redis:// or rediss://, or be unset.")
+if REDIS_URL:
+    _check_address("REDIS_URL", REDIS_URL, "redis", "rediss")
 #: The in-memory broker reaches a worker only inside ``mnemogate serve``, which turns this on.
 BROKER_REACHES_WORKER = bool(REDIS_URL)
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost"

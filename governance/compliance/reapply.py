@@ -26,7 +26,7 @@ from governance.evaluation.actions import check_keys
 from governance.proposals.actions import entries
 from memory import limits
 from memory.documents.models import Entry
-from memory.workspaces.actions import keys, members, workspaces
+from memory.workspaces.actions import agents, keys, members, workspaces
 from memory.workspaces.actors import Actor
 from memory.workspaces.locking import locked
 from memory.workspaces.models import User, Workspace
@@ -196,6 +196,26 @@ def _check_key(actor: Actor, line: Line) -> bool:
     return is_known and check_keys.revoke_check_key(actor, line["key"])
 
 
+def _roles(actor: Actor, line: Line) -> bool:
+    """It only takes roles away: a restore gives nobody more than the backup did."""
+    when = datetime.fromisoformat(line["at"])
+    with locked(actor.workspace):
+        member = actor.workspace.members.filter(user=line["user"], granted_at__lt=when).first()
+        held = members.roles_of(actor, member.user) if member else set()
+        if member is None or held <= set(line["kept"]):
+            return False
+        members.give_exactly(actor, member.user, {role for role in held if role in line["kept"]})
+    return True
+
+
+def _suspension(actor: Actor, line: Line) -> bool:
+    working = actor.workspace.agents.filter(id=line["agent"], suspended_at=None)
+    is_due = working.exclude(resumed_at__gt=datetime.fromisoformat(line["at"])).exists()
+    if is_due:
+        agents.suspend(actor, line["agent"], _WHY)
+    return is_due
+
+
 def _anonymisation(actor: Actor, line: Line) -> bool:
     user = User.objects.filter(id=line["user"], is_active=True).first()
     if user:
@@ -222,6 +242,8 @@ _STEPS: dict[str, Callable[[Actor, Line], bool]] = {
     "revocation": _revocation,
     "key": _key,
     "check-key": _check_key,
+    "roles": _roles,
+    "suspension": _suspension,
     "anonymisation": _anonymisation,
     "workspace": _deletion,
 }

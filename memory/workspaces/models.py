@@ -98,6 +98,8 @@ class Member(models.Model):
     #: As a reviewer, they see and review only the documents that were granted to them.
     limited = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
+    #: When they last gained a role. After a restore, only later losses are applied again.
+    granted_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         constraints = [models.UniqueConstraint("workspace", "user", name="one_member_per_user")]
@@ -134,6 +136,8 @@ class Agent(models.Model):
     allowed_kinds = models.JSONField(null=True)
     suspended_at = models.DateTimeField(null=True)
     suspension_reason = models.TextField(blank=True)
+    #: After a restore, only later suspensions are applied again.
+    resumed_at = models.DateTimeField(null=True)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

@@ -24,12 +24,14 @@ declare(
     nothing="id workspace number solo author created_at",
     name="rules",
 )
-declare(models.Member, workspace="workspace", nothing="id workspace user limited created_at")
+declare(
+    models.Member, workspace="workspace", nothing="id workspace user limited created_at granted_at"
+)
 declare(models.RoleGrant, workspace="content_object", nothing="id permission user content_object")
 declare(
     models.Agent,
     workspace="workspace",
-    nothing="id workspace single_user allowed_kinds suspended_at created_at",
+    nothing="id workspace single_user allowed_kinds suspended_at resumed_at created_at",
     name="name",
     text="suspension_reason",
 )

@@ -23,6 +23,7 @@ _ALWAYS = [
     Check("broker", surroundings.broker, "Redis answers."),
     Check("workers", surroundings.workers, "One has worked in the last minute."),
     Check("embedder", surroundings.embedder),
+    Check("archive", stored.archive, "Its settings are complete."),
     Check("mail", surroundings.mail, "The mail server accepts a connection."),
 ]
 _DATABASE = Check("database", stored.database)

@@ -9,7 +9,10 @@ from django.db.models import Count
 from django.utils import timezone
 
 from audit import outside, rotation, signing
+from audit.checkpoints import Checkpoint
+from audit.errors import Invalid
 from audit.models import Event, Log
+from audit.storage import Archive
 from governance.compliance.integrity import reports
 from memory.jobs.models import Job
 from memory.workspaces.models import Workspace
@@ -78,17 +81,10 @@ def policies() -> Iterator[Finding]:
 
 
 def audit_log() -> Iterator[Finding]:
-    has_key = (settings.DATA_FOLDER / signing.KEY_FILE).exists()
-    if not has_key and Log.objects.exclude(checkpoint="").exists():
-        yield failed(
-            f"The log is signed, but the data folder has no {signing.KEY_FILE}.",
-            "Set MNEMOGATE_DATA to the workers' folder, or put the file back from a backup.",
-        )
-    if rotation.is_pending():
-        yield failed(
-            "A change of the signing key was cut short.",
-            "Stop the server and workers, and run `mnemogate rekey --signing-key` again.",
-        )
+    if finding := _of_the_signing_key():
+        # Sealing and verifying then fail too, and their remedies would mislead.
+        yield finding
+        return
     now = timezone.now()
     if late := Event.objects.filter(leaf=None, at__lt=now - LONGEST_UNSEALED).count():
         yield failed(
@@ -107,6 +103,37 @@ def audit_log() -> Iterator[Finding]:
             )
         elif (report.at if report else workspace.created_at) < overdue:
             yield warning(f"{workspace.slug}: its verification is overdue.", f"{verify}.")
+
+
+def _of_the_signing_key() -> Finding | None:
+    if rotation.is_pending():
+        return failed(
+            "A change of the signing key was cut short.",
+            "Stop the server and workers, and run `mnemogate rekey --signing-key` again.",
+        )
+    logs = Log.objects.exclude(checkpoint="")
+    if not logs or (signing.has_key() and any(map(_is_signed_by_our_key, logs))):
+        return None
+    return failed(
+        f"The logs are signed, but not by any {signing.KEY_FILE} that the data folder has.",
+        "Set MNEMOGATE_DATA to the workers' folder, or put the file back from the newest backup, "
+        f"where it is files/{signing.KEY_FILE}. Then run `mnemogate audit verify`.",
+    )
+
+
+def _is_signed_by_our_key(log: Log) -> bool:
+    try:
+        Checkpoint.open(log.checkpoint, signing.verifier_key(log.workspace))
+    except Invalid:
+        return False
+    return True
+
+
+def archive() -> Iterator[Finding]:
+    try:
+        Archive()
+    except Invalid as error:
+        yield failed(str(error), "Supply that, or unset MNEMOGATE_ARCHIVE.")
 
 
 def secrets() -> Iterator[Finding]:

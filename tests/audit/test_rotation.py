@@ -1,11 +1,13 @@
 import json
 
 import pytest
-from django.core.management import call_command
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import CommandError, call_command
 
 from audit import bundles, outside, reading, rotation, sealer, signing
 from audit.errors import Invalid
 from audit.models import Log
+from mnemogate import recovery
 from tests.audit.support import add_events, audit, events, faults
 
 
@@ -58,9 +60,44 @@ def test_the_new_key_does_not_vouch_for_a_truncated_log(world, elsewhere, capsys
     sealer.seal(log)
     Log.objects.filter(workspace=log).update(checkpoint=earlier)
 
-    call_command("rekey", "--signing-key", "--json")
+    former = signing.public_key()
+    with pytest.raises(CommandError, match=r"truncated.*Nothing was changed"):
+        call_command("rekey", "--signing-key")
+    assert signing.public_key() == former
+
+    call_command("rekey", "--signing-key", "--force", "--json")
     broken = json.loads(capsys.readouterr().out)["broken_logs"]
     assert broken.keys() == {log}
     assert "truncated" in broken[log]
     assert faults(world)
     assert not faults(elsewhere)
+
+
+def test_a_lost_key_is_not_replaced_unasked(world, tmp_path):
+    sealer.seal(world.workspace.id)
+    key = tmp_path / signing.KEY_FILE
+    copy = key.read_bytes()
+    key.unlink()
+    with pytest.raises(ImproperlyConfigured, match="missing"):
+        sealer.seal(world.workspace.id)
+    key.write_bytes(copy)
+    assert not faults(world)
+
+    key.unlink()
+    assert rotation.rotate().keys() == {world.workspace.id}
+    assert signing.has_key()
+
+
+def test_a_restore_does_not_bring_a_retired_key_back(world, tmp_path, monkeypatch):
+    sealer.seal(world.workspace.id)
+    key, retired = tmp_path / signing.KEY_FILE, signing.public_key()
+    copy = key.read_bytes()
+    # The database and the key stay as the backup has them, and only the ledger knows better.
+    monkeypatch.setattr(rotation, "_sign_again", lambda *_, **__: None)
+    rotation.rotate()
+    key.write_bytes(copy)
+
+    recovery.begin(retired)
+    assert recovery.finish() == (0, {}, True)
+    assert signing.public_key() != retired
+    assert not faults(world)

@@ -3,7 +3,7 @@
 import pytest
 
 from governance.compliance.reapply import reapply_ledger
-from memory.workspaces.actions import keys, members, workspaces
+from memory.workspaces.actions import agents, keys, members, workspaces
 from memory.workspaces.models import Workspace
 from tests.audit.support import faults
 from tests.compliance.support import (
@@ -110,3 +110,27 @@ def test_revocations_anonymising_and_a_deleted_workspace(world, rules, elsewhere
     assert status_with(world.agent.key) == 401
     assert not holding("reviewer-acme")
     assert Workspace.objects.get() == world.workspace
+
+
+def test_lost_roles_and_suspensions_stay_lost(world):
+    leaver, demoted = world.person("leaver", "admin"), world.person("demoted", "admin", "viewer")
+    assert world.admin
+    assert world.agent
+    with lost_in_a_restore():
+        members.remove_member(world.operator, leaver.actor.id)
+        members.set_roles(world.operator, demoted.actor.id, ["viewer", "compliance"])
+        agents.suspend(world.operator, "support", "Its key leaked.")
+
+    assert reapply_ledger() == 3
+    assert [each.get("/status").status_code for each in (leaver, world.agent)] == [401, 403]
+    assert demoted.actor.roles == {"viewer"}
+    assert reapply_ledger() == 0
+
+
+def test_what_was_given_back_before_the_backup_is_kept(world):
+    person, operator = world.reviewer.actor.id, world.operator
+    members.set_roles(operator, person, ["viewer"])
+    members.set_roles(operator, person, ["reviewer"])
+    agents.suspend(operator, world.agent.holder.id, "A false alarm.")
+    agents.resume(operator, "support")
+    assert reapply_ledger() == 0

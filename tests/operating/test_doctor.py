@@ -135,8 +135,12 @@ def test_it_works_without_a_database(server, closed_port):
 
 @pytest.mark.parametrize(
     "variable",
-    [{"MNEMOGATE_PROXIES": "some"}, {"DATABASE_URL": f"postgres://me:{PASSWORD}/#@127.0.0.1/db"}],
-    ids=["number", "address"],
+    [
+        {"MNEMOGATE_PROXIES": "some"},
+        {"DATABASE_URL": f"postgres://me:{PASSWORD}/#@127.0.0.1/db"},
+        {"REDIS_URL": f"redis://:{PASSWORD}/x@127.0.0.1"},
+    ],
+    ids=["number", "database", "broker"],
 )
 def test_it_works_without_settings(server, variable):
     found = findings_of(server.run("doctor", "--json", **variable))

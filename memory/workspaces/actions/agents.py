@@ -2,6 +2,7 @@ from collections.abc import Collection
 
 from django.utils import timezone
 
+from audit import ledger
 from memory.cleaning import clean_name, clean_note
 from memory.errors import Conflict, Invalid
 from memory.workspaces import events, selectors
@@ -58,6 +59,7 @@ def suspend(actor: Actor, name: str, reason: str) -> Agent:
         agent = selectors.agent(actor, name)
         if agent.suspended_at:
             raise Conflict(f"{agent} is already suspended.")
+        ledger.append("suspension", actor.workspace_id, agent=agent.id)
         agent.suspended_at, agent.suspension_reason = timezone.now(), reason
         agent.save(update_fields=["suspended_at", "suspension_reason"])
         events.AGENT_SUSPENDED.record(actor, agent.id)
@@ -70,7 +72,7 @@ def resume(actor: Actor, name: str) -> Agent:
         agent = selectors.agent(actor, name)
         if not agent.suspended_at:
             raise Conflict(f"{agent} is not suspended.")
-        agent.suspended_at, agent.suspension_reason = None, ""
-        agent.save(update_fields=["suspended_at", "suspension_reason"])
+        agent.suspended_at, agent.suspension_reason, agent.resumed_at = None, "", timezone.now()
+        agent.save(update_fields=["suspended_at", "suspension_reason", "resumed_at"])
         events.AGENT_RESUMED.record(actor, agent.id)
     return agent

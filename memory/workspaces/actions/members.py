@@ -2,6 +2,7 @@ from collections.abc import Iterable
 
 from django.contrib.auth.hashers import make_password
 from django.db.models import Q
+from django.utils import timezone
 from guardian.shortcuts import assign_perm, remove_perm
 
 from audit import ledger
@@ -59,6 +60,11 @@ def give_exactly(actor: Actor, user: User, wanted: set[Role], **cause: str) -> N
     if wanted == held:
         return
     member, is_new = actor.workspace.members.get_or_create(user=user)
+    if held - wanted:
+        ledger.append("roles", actor.workspace_id, user=user.id, kept=sorted(wanted))
+    if wanted - held:
+        member.granted_at = timezone.now()
+        member.save(update_fields=["granted_at"])
     if wanted:
         event = events.MEMBER_ADDED if is_new else events.ROLES_CHANGED
         event.record(actor, user.id, roles=sorted(wanted), **cause)

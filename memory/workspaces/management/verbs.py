@@ -103,7 +103,7 @@ def _cell(value: object) -> str:
         case bool():
             return "yes" if value else "no"
         case datetime():
-            return value.date().isoformat()
+            return f"{value:%Y-%m-%d %H:%M}"
         case list():
             return ", ".join(value)
         case None | "":

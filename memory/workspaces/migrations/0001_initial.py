@@ -39,6 +39,7 @@ class Migration(migrations.Migration):
                 ("allowed_kinds", models.JSONField(null=True)),
                 ("suspended_at", models.DateTimeField(null=True)),
                 ("suspension_reason", models.TextField(blank=True)),
+                ("resumed_at", models.DateTimeField(null=True)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
             ],
         ),
@@ -184,6 +185,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("limited", models.BooleanField(default=False)),
+                ("granted_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "user",

@@ -17,11 +17,14 @@ class Command(MnemogateCommand):
             action="store_true",
             help="replace the key that signs the audit logs; stop the server and workers first",
         )
+        parser.add_argument(
+            "--force", action="store_true", help="do so though logs are broken, or the key is lost"
+        )
         add_common_arguments(parser, workspace=False)
 
     def handle(self, *args: Any, **options: Any) -> None:
         if options["signing_key"]:
-            self._replace_signing_key()
+            self._replace_signing_key(force=options["force"])
         else:
             self._encrypt_anew()
 
@@ -38,8 +41,13 @@ class Command(MnemogateCommand):
             f"All stored secrets ({tally.readable}) are under the current key.",
         )
 
-    def _replace_signing_key(self) -> None:
+    def _replace_signing_key(self, *, force: bool) -> None:
         with occupancy.alone():
+            if not force and (broken := rotation.broken_logs()):
+                faults = " ".join(
+                    f"The log of {key} is broken. {why}" for key, why in broken.items()
+                )
+                raise Conflict(f"{faults} Mend that first, or add --force. Nothing was changed.")
             broken = rotation.rotate()
         self.answer(
             {"broken_logs": broken},

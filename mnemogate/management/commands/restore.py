@@ -5,6 +5,8 @@ from typing import Any
 from memory.workspaces.management.base import MnemogateCommand, add_common_arguments
 from mnemogate.backups.operations import adopt, restore
 
+_NEW_KEY = "Its signing key had been retired, so there is a new one: see `mnemogate audit key`."
+
 
 class Command(MnemogateCommand):
     help = "Replace the database with a backup, and apply later erasures again."
@@ -28,5 +30,7 @@ class Command(MnemogateCommand):
         self.answer(
             outcome._asdict(),
             f"{what}. Ledger entries applied again: {outcome.reapplied:,}.",
+            "Passwords, second factors, policy, locks and reviewers' limits are as they were then.",
+            *([_NEW_KEY] if outcome.new_signing_key else []),
             *(f"The log of {key} is broken. {why}" for key, why in outcome.broken_logs.items()),
         )
