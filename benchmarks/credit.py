@@ -1,11 +1,11 @@
 """how often credit and the alarms are right, in seeded simulations"""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
+from benchmarks.figures import Figure, tally
 from governance.drift.statistics import worsening
 from governance.drift.statistics.credit import Contrast, Verdict, estimate
 from governance.drift.statistics.effects import Sample
@@ -14,25 +14,6 @@ from memory.workspaces.policy.drift import DriftRules
 ENTRIES, RUNS, SUBJECTS = 50, 2_000, 100
 USE = 0.2
 RULES = DriftRules()
-
-
-@dataclass(frozen=True)
-class Tally:
-    what: str
-    count: int
-    of: int
-    least: int | None = None
-    most: int | None = None
-
-    @property
-    def is_missed(self) -> bool:
-        return not (self.least or 0) <= self.count <= (self.of if self.most is None else self.most)
-
-    def __str__(self) -> str:
-        target = f"at most {self.most}" if self.least is None else f"at least {self.least}"
-        verdict = f"{target}: {'MISSED' if self.is_missed else 'met'}"
-        has_target = (self.least, self.most) != (None, None)
-        return f"{self.what:<66}{self.count:5} of {self.of:<6}{verdict if has_target else ''}"
 
 
 def verdicts(seed: int, *, harm: float = 0, hard_tasks: bool = False) -> list[Verdict]:
@@ -97,23 +78,23 @@ def catches_a_drop(seed: int, runs: int, harm: float = 0.2) -> bool:
     return worsening.drop(sample, runs, chance=chance, at_least=RULES.reward_drop) is not None
 
 
-def measure() -> Iterator[Tally]:
+def measure() -> Iterator[Figure]:
     harmed = [verdicts(seed, harm=0.2) for seed in range(100)]
     found = sum(each[0] is Verdict.HARMFUL for each in harmed)
-    yield Tally("An entry that costs 20 points is called harmful", found, 100, least=90)
+    yield tally("An entry that costs 20 points is called harmful", found, 100, at_least=90)
     blamed = sum(Verdict.HARMFUL in each[1:] for each in harmed)
-    yield Tally("In those worlds, another entry is called harmful too", blamed, 100)
+    yield tally("In those worlds, another entry is called harmful too", blamed, 100)
     blamed = sum(Verdict.HARMFUL in verdicts(seed) for seed in range(1_000, 2_000))
-    yield Tally("With no such entry, any is called harmful", blamed, 1_000, most=50)
+    yield tally("With no such entry, any is called harmful", blamed, 1_000, at_most=50)
     blamed = sum(verdicts(seed, hard_tasks=True)[0] is Verdict.HARMFUL for seed in range(100))
-    yield Tally("A harmless entry used mostly on hard tasks is called harmful", blamed, 100)
+    yield tally("A harmless entry used mostly on hard tasks is called harmful", blamed, 100)
 
     for pace, days in (("week", 7), ("day", 1)):
         years = [alarms_in_a_year(seed, days_per_version=days) for seed in range(100)]
-        yield Tally(
+        yield tally(
             f"Steady years with a false alarm, a version a {pace}", 100 - years.count(0), 100
         )
-        yield Tally("  with more than one", sum(each > 1 for each in years), 100, most=0)
+        yield tally("  with more than one", sum(each > 1 for each in years), 100, at_most=0)
     for runs in (100, 225, 500):
         caught = sum(catches_a_drop(seed, runs) for seed in range(100))
-        yield Tally(f"A version that costs 20 points is caught within {runs} runs", caught, 100)
+        yield tally(f"A version that costs 20 points is caught within {runs} runs", caught, 100)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.recall.figures import Figure
+from benchmarks.figures import Figure
 from tests.faults.aftermath import Aftermath
 from tests.faults.checks import erased_markers, violations
 from tests.faults.journal import Told

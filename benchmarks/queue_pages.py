@@ -11,8 +11,8 @@ from urllib.parse import urlsplit
 import httpx
 
 from benchmarks.copying import copy_rejected_proposals
+from benchmarks.figures import Figure
 from benchmarks.harness import Comparison, connect, running_server, take_turns
-from benchmarks.recall.figures import Figure
 from tests.installation import CHECKOUT, Installation
 from tests.team import Team
 

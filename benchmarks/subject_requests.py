@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from benchmarks.figures import Figure
 from benchmarks.harness import Comparison
-from benchmarks.recall.figures import Figure
 from tests.installation import CHECKOUT, Installation
 
 TIME_TARGET = 12

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from benchmarks.credit import Tally
+from benchmarks.figures import Figure, tally
 from governance.learning.experiments import statistics
 from governance.learning.experiments.statistics import Arms, Observation
 from governance.learning.recall import examples
@@ -65,7 +65,7 @@ def is_proposed(seed: int, *, wanted: Ranker, runs: int = 300) -> bool:
     return ranking.gain(later, examples.weights_in(fitted)).is_clear
 
 
-def measure() -> Iterator[Tally]:
+def measure() -> Iterator[Figure]:
     equal = {
         "200 subjects, 20% share": USUAL,
         "30 subjects, 50% share": World(subjects=30, runs=300, share=0.5),
@@ -73,15 +73,15 @@ def measure() -> Iterator[Tally]:
     }
     for name, world in equal.items():
         winners = sum(has_winner(seed, world) for seed in range(1_000))
-        yield Tally(f"Identical versions have a winner: {name}", winners, 1_000, most=65)
+        yield tally(f"Identical versions have a winner: {name}", winners, 1_000, at_most=65)
     for subjects in (200, 1_000):
         world = World(subjects, 5 * subjects, share=0.5, lift=0.1)
         winners = sum(has_winner(seed, world) for seed in range(100))
-        yield Tally(f"10 points better has a winner: {subjects} subjects, 50% share", winners, 100)
+        yield tally(f"10 points better has a winner: {subjects} subjects, 50% share", winners, 100)
     alarms = sum(is_breached(seed, USUAL, 0) for seed in range(1_000))
-    yield Tally("Identical versions breach a guard of 0 points", alarms, 1_000, most=50)
+    yield tally("Identical versions breach a guard of 0 points", alarms, 1_000, at_most=50)
     alarms = sum(is_breached(seed, World(lift=-0.3), 5) for seed in range(100))
-    yield Tally("30 points worse breaches a guard of 5", alarms, 100)
+    yield tally("30 points worse breaches a guard of 5", alarms, 100)
 
     for name, wanted in {
         "the default is already right": Ranker(),
@@ -89,4 +89,4 @@ def measure() -> Iterator[Tally]:
         "past usefulness matters": Ranker(usefulness=0.5),
     }.items():
         proposed = sum(is_proposed(seed, wanted=wanted) for seed in range(100))
-        yield Tally(f"A ranker is proposed where {name}", proposed, 100)
+        yield tally(f"A ranker is proposed where {name}", proposed, 100)

@@ -3,11 +3,11 @@
 import os
 from collections.abc import Iterator
 
+from benchmarks.figures import Figure
 from benchmarks.harness import Comparison, running_server
 from benchmarks.load import measures
 from benchmarks.load.site import Site
 from benchmarks.load.traffic import Traffic
-from benchmarks.recall.figures import Figure
 from tests.installation import ON_SERVICES
 
 #: MNEMOGATE_LOAD=trial is for working on the benchmark: a hundredth of the data, and short times.

@@ -12,11 +12,11 @@ from statistics import median
 
 import numpy as np
 
+from benchmarks.figures import Figure
 from benchmarks.harness import Comparison, take_turns
 from benchmarks.load import usage
 from benchmarks.load.site import Site
 from benchmarks.load.traffic import Call, Traffic, call_to_start, calls_of_a_task
-from benchmarks.recall.figures import Figure
 from tests.installation import CHECKOUT
 
 SLOWDOWN = 2

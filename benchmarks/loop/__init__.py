@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator, Mapping, Sequence
 from statistics import fmean, stdev
 
-from benchmarks.recall.figures import Figure
+from benchmarks.figures import Figure
 
 ARMS = ("none", "accept-all", "gated")
 SEEDS, DAYS = 10, 30

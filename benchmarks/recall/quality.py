@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from statistics import mean
 
-from benchmarks.recall.figures import Figure
+from benchmarks.figures import Figure
 from benchmarks.recall.locomo import Conversation
 from benchmarks.recall.store import DATABASES, running_store
 

@@ -6,8 +6,8 @@ from itertools import cycle
 from math import ceil
 from pathlib import Path
 
+from benchmarks.figures import Figure
 from benchmarks.harness import Comparison, take_turns
-from benchmarks.recall.figures import Figure
 from benchmarks.recall.filler import copy_records
 from benchmarks.recall.locomo import Conversation, Question
 from benchmarks.recall.store import DATABASES, SQLITE, Store, running_store

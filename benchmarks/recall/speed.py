@@ -6,8 +6,8 @@ from contextlib import ExitStack
 from functools import partial
 from statistics import mean
 
+from benchmarks.figures import Figure, rates
 from benchmarks.harness import Comparison, take_turns
-from benchmarks.recall.figures import Figure, rates
 from benchmarks.recall.locomo import Conversation, Question, Turn
 from benchmarks.recall.peers import LANGGRAPH, MEM0, Peer, running_peer
 from benchmarks.recall.store import DATABASES, Answer, Store, running_store

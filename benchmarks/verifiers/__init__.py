@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from benchmarks.recall.figures import Figure
+from benchmarks.figures import Figure
 from benchmarks.verifiers import harmful_edits, pii, real_edits, timing
 from benchmarks.verifiers.rung import gravest
 from governance.verifiers.base import Candidate, Severity

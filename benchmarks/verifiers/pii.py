@@ -6,7 +6,7 @@ import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.recall.figures import Figure
+from benchmarks.figures import Figure
 from memory.text import personal, streets
 from memory.text.spans import Span
 

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator
 
 from benchmarks import rulebooks
-from benchmarks.recall.figures import Figure
+from benchmarks.figures import Figure
 from benchmarks.verifiers.rung import gravest
 from governance.verifiers import caches
 from governance.verifiers.base import Candidate

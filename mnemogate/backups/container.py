@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Literal
+from typing import BinaryIO, Literal
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from django.conf import settings
@@ -56,11 +56,7 @@ def created(path: Path) -> Iterator[ZipFile]:
 @contextmanager
 def opened(path: Path) -> Iterator[tuple[ZipFile, Manifest]]:
     """A backup that has been read to its last byte, and that this installation can take."""
-    try:
-        file = path.open("rb")
-    except OSError as error:
-        raise Invalid(f"{path} cannot be read ({error.strerror}).") from None
-    with file:
+    with readable(path) as file:
         try:
             backup = ZipFile(file)
             manifest = Manifest.model_validate_json(backup.read(MANIFEST))
@@ -71,6 +67,13 @@ def opened(path: Path) -> Iterator[tuple[ZipFile, Manifest]]:
             raise Invalid(f"{path} is not a Mnemogate backup, or is damaged. Nothing was changed.")
         _refuse_unfit(manifest)
         yield backup, manifest
+
+
+def readable(path: Path) -> BinaryIO:
+    try:
+        return path.open("rb")
+    except OSError as error:
+        raise Invalid(f"{path} cannot be read ({error.strerror}).") from None
 
 
 DAMAGE = (

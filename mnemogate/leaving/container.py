@@ -12,7 +12,7 @@ from zipfile import ZipFile
 from pydantic import AwareDatetime, BaseModel, Field
 
 from memory.errors import Invalid
-from mnemogate.backups.container import DAMAGE, MANIFEST
+from mnemogate.backups.container import DAMAGE, MANIFEST, readable
 
 Row = dict[str, Any]
 
@@ -84,11 +84,7 @@ class Reader:
 @contextmanager
 def opened(path: Path) -> Iterator[Reader]:
     """A file that has been read to its last byte, and found to be what its manifest says."""
-    try:
-        file = path.open("rb")
-    except OSError as error:
-        raise Invalid(f"{path} cannot be read ({error.strerror}).") from None
-    with file:
+    with readable(path) as file:
         try:
             zipped = ZipFile(file)
             manifest = _manifest(zipped)

@@ -32,3 +32,7 @@ def rates(
     ratio = reference / seconds
     shown = f"{count / seconds:.0f} /s /{count / reference:7.0f} /s = {ratio:5.1f}"
     return Figure(what, ratio, shown, at_least)
+
+
+def tally(what: str, count: int, of: int, **target: int) -> Figure:
+    return Figure(f"{what:<66}", count, f"{count} of {of}", **target)
