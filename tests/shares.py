@@ -13,7 +13,13 @@ _ON_SERVICES = (
     "test_by_way_of_sqlite",
     "test_a_limit_holds_across",
 )
-_ON_BOTH = ("tests/promises/", "test_promise_7", "test_sealing.py", "test_prepared.py")
+_ON_BOTH = (
+    "tests/promises/",
+    "test_promise_7",
+    "test_sealing.py",
+    "test_prepared.py",
+    "processes/test_erasure.py",
+)
 #: Left to ``make test`` and ``.ci/run --all``.
 _SLOW = (
     "test_a_history_replays",

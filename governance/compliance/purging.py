@@ -1,6 +1,7 @@
 """Rewriting the database's files. Until then, a deleted row can still be read from the disk."""
 
 import time
+from collections.abc import Callable
 from datetime import timedelta
 
 from django.apps import apps
@@ -12,6 +13,7 @@ from django.utils import timezone
 from audit.registry import DECLARATIONS, Holds
 from governance.compliance.models import Purge
 from governance.verifiers import caches
+from memory.errors import Conflict
 from memory.jobs.queue import enqueue
 from memory.records import index
 
@@ -19,8 +21,14 @@ JOB = "compliance.purge"
 _PATIENCE_SECONDS = 30
 
 
-class StillInUse(Exception):
-    """An old reader keeps the deleted rows alive. The job is tried again."""
+class StillInUse(Conflict):
+    """The job is tried again."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            "Something older than the erasure can still read the deleted rows: an open "
+            "transaction, a backup or a replica. Purge again once it has ended."
+        )
 
 
 def request_purge(workspace_id: str, *, at_once: bool = True) -> None:
@@ -54,19 +62,11 @@ def _purge_sqlite(cursor: CursorWrapper) -> None:
     finally:
         cursor.execute("PRAGMA temp_store=MEMORY")
     # With a reader open, this reports that it is busy rather than raising.
-    _wait_until(cursor, "PRAGMA wal_checkpoint(TRUNCATE)", [], expected=0)
+    _wait_until(lambda: cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0] == 0)
 
 
 def _purge_postgresql(cursor: CursorWrapper) -> None:
-    cursor.execute("SELECT pg_current_xact_id()::xid::text")
-    # VACUUM FULL copies any deleted row that an older transaction could still see.
-    older = """
-        SELECT count(*) FROM pg_stat_activity
-        WHERE pid <> pg_backend_pid() AND backend_type = 'client backend'
-          AND (age(backend_xid) > age(%(now)s::xid)
-               OR datname = current_database() AND age(backend_xmin) > age(%(now)s::xid))
-    """
-    _wait_until(cursor, older, {"now": cursor.fetchone()[0]}, expected=0)
+    _outwait_old_readers(cursor)
     quote = connection.ops.quote_name
     for model in apps.get_models():
         fields = DECLARATIONS[model].fields
@@ -81,19 +81,33 @@ def _purge_postgresql(cursor: CursorWrapper) -> None:
                 f"ALTER {quote(str(f.column))} TYPE {f.db_type(connection)}" for f in personal
             )
             cursor.execute(f"ALTER TABLE {table} {', '.join(retyped)}")
-    cursor.execute("SELECT pg_current_xact_id()::xid::text")
-    _wait_until(cursor, older, {"now": cursor.fetchone()[0]}, expected=0)
+    _outwait_old_readers(cursor)
     cursor.execute("VACUUM FULL pg_statistic")
 
 
-def _wait_until(
-    cursor: CursorWrapper, query: str, parameters: list[str] | dict[str, str], *, expected: int
-) -> None:
+def _outwait_old_readers(cursor: CursorWrapper) -> None:
+    """VACUUM FULL copies every deleted row that anything could still see.
+
+    pg_stat_activity does not show all of those: replication slots and prepared transactions, for
+    example. But a rewrite leaves the horizon that it used in relfrozenxid, so a small one asks.
+    """
+    (now,) = cursor.execute("SELECT pg_current_xact_id()::xid::text").fetchone()
+    probe = Purge._meta.db_table
+
+    def horizon_has_passed() -> bool:
+        cursor.execute(f"VACUUM (FULL, SKIP_LOCKED) {connection.ops.quote_name(probe)}")
+        cursor.execute(
+            "SELECT age(relfrozenxid) <= age(%s::xid) FROM pg_class WHERE oid = %s::regclass",
+            [now, probe],
+        )
+        return bool(cursor.fetchone()[0])
+
+    _wait_until(horizon_has_passed)
+
+
+def _wait_until(is_done: Callable[[], bool]) -> None:
     deadline = time.monotonic() + _PATIENCE_SECONDS
-    while True:
-        cursor.execute(query, parameters or None)
-        if cursor.fetchone()[0] == expected:
-            return
+    while not is_done():
         if time.monotonic() > deadline:
             raise StillInUse
-        time.sleep(0.1)
+        time.sleep(0.5)

@@ -10,6 +10,7 @@ from zipfile import ZipFile
 import psycopg
 
 from tests.compliance.support import checkpoint
+from tests.installation import ON_SERVICES
 from tests.records.support import draft, relation, start, work, write_all
 from tests.world import SKILL, add, ok, replace
 
@@ -126,8 +127,8 @@ class Spreader:
 
 def gather_statistics(server):
     """As PostgreSQL does in time by itself. It keeps sample values."""
-    if url := server.environment.get("DATABASE_URL"):
-        with psycopg.connect(url, autocommit=True) as database:
+    if ON_SERVICES:
+        with psycopg.connect(server.superuser_url, autocommit=True) as database:
             database.execute("ANALYZE")
 
 
@@ -135,8 +136,8 @@ def places_with_markers(server):
     """The data folder, the logs, and on PostgreSQL every column and every file of the database."""
     files = [path for path in server.data.rglob("*") if path.is_file()]
     found = [path.name for path in [*files, *server.folder.glob("*.log")] if _holds_one(path)]
-    if url := server.environment.get("DATABASE_URL"):
-        with psycopg.connect(url, autocommit=True) as database:
+    if ON_SERVICES:
+        with psycopg.connect(server.superuser_url, autocommit=True) as database:
             found += _on_postgresql(database)
     return found
 

@@ -1,9 +1,15 @@
 """Erasure with the real server, the real purge and a real backup."""
 
 import json
+import time
+from contextlib import nullcontext
+
+import pytest
 
 from tests.compliance.support import act, current, exported, register
-from tests.installation import wait_for
+from tests.faults.servers import PROGRAMS
+from tests.installation import ON_SERVICES, wait_for
+from tests.live import Server, missing
 from tests.processes.markers import (
     NAMES,
     STEM,
@@ -12,8 +18,17 @@ from tests.processes.markers import (
     gather_statistics,
     places_with_markers,
 )
+from tests.processes.purgeable import OnItsOwnPostgreSQL
 from tests.records.support import draft, everything_served, start, write_all
 from tests.world import RULES, ok
+
+
+@pytest.fixture
+def purgeable(tmp_path, migrated):
+    if ON_SERVICES and not PROGRAMS:
+        missing("TEST_SERVICE_PROGRAMS (see .ci/services)")
+    with (OnItsOwnPostgreSQL if ON_SERVICES else Server)(tmp_path, migrated) as own:
+        yield own
 
 
 def finished(officer, request):
@@ -30,8 +45,8 @@ def answer(officer, kind, subject):
     return finished(officer, ok(act(officer, register(officer, kind, subject), "execute")))
 
 
-def test_no_byte_holds_one_of_1000_markers_and_nothing_brings_one_back(installation):
-    server = installation
+def test_no_byte_holds_one_of_1000_markers_and_nothing_brings_one_back(purgeable):
+    server = purgeable
     server.environment["MNEMOGATE_PURGE_HOURS"] = "0"
     team = server.start().team()
     agent, officer, bystander = team.agent(), team.person("compliance"), team.agent("sales")
@@ -63,7 +78,11 @@ def test_no_byte_holds_one_of_1000_markers_and_nothing_brings_one_back(installat
     ok(act(officer, request, "identity", note=f"{NAMES[0]} showed a passport."))
     # Its checks are still waiting, or under way, when the erasure begins.
     agent.submit("late", kind="core", text=f"Remember {NAMES[1]}.")
-    receipt = finished(officer, ok(act(officer, request, "execute")))["result"]
+    with server.old_snapshot() if ON_SERVICES else nullcontext():
+        ok(act(officer, request, "execute"))
+        wait_for(lambda: current(officer, request)["status"] != "running", "the purge to begin")
+        time.sleep(2)  # long enough for a purge that did not wait to copy the deleted rows
+    receipt = finished(officer, request)["result"]
     finished(officer, others)
     assert receipt["residue"] == []
     assert_gone()
