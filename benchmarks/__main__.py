@@ -19,6 +19,7 @@ from tests.installation import ON_SERVICES
 BENCHMARKS = {
     "checking": "checking",
     "reading": "reading",
+    "parsing": "parsing",
     "queue": "queue_pages",
     "recall-quality": "recall.quality",
     "recall-speed": "recall.speed",

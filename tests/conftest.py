@@ -1,8 +1,14 @@
 import gc
+import socket
+from contextlib import ExitStack
+from ipaddress import ip_network
 
 import pytest
 from hypothesis import settings
 
+from governance.compliance import purging
+from memory.web import outbound
+from tests.loopback import StandIn
 from tests.world import World
 
 pytest_plugins = ["tests.live", "tests.axe", "tests.shares", "tests.audit_guards"]
@@ -30,3 +36,27 @@ def elsewhere(db):
 @pytest.fixture
 def rules(world):
     return world.document()
+
+
+@pytest.fixture
+def contained(settings, tmp_path, monkeypatch):
+    """A ledger and exports of the test's own, and no VACUUM, which its transaction rules out."""
+    settings.DATA_FOLDER, settings.PURGE_HOURS = tmp_path, 0
+    for engine in ("_purge_sqlite", "_purge_postgresql"):
+        monkeypatch.setattr(purging, engine, lambda cursor: None)
+
+
+@pytest.fixture
+def serve(settings, monkeypatch):
+    """Starts stand-ins on loopback, which the operator has allowed."""
+    settings.PRIVATE_ENDPOINTS = [ip_network("127.0.0.1")]
+    monkeypatch.setattr(outbound, "FIRST_PAUSE_SECONDS", 0.001)
+    with ExitStack() as servers:
+        yield lambda answer, tls=None: servers.enter_context(StandIn(answer, tls))
+
+
+@pytest.fixture
+def closed_port():
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        yield closed.getsockname()[1]

@@ -23,6 +23,8 @@ import httpx
 import psycopg
 import redis
 
+from tests.environment import without_settings
+
 T = TypeVar("T")
 
 CHECKOUT = Path(__file__).resolve().parent.parent
@@ -108,12 +110,7 @@ class Installation:
         self.url = ""
         self.processes: list[Process] = []
         self.cleanup = ExitStack()
-        inherited = {
-            name: value
-            for name, value in os.environ.items()
-            if not name.startswith(("MNEMOGATE_", "DJANGO_", "DATABASE_URL", "REDIS_URL"))
-        }
-        self.environment = inherited | {
+        self.environment = without_settings() | {
             "MNEMOGATE_DATA": str(self.data),
             "MNEMOGATE_EMBEDDER": "none",
             "PYTHONPATH": str(CHECKOUT),

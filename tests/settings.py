@@ -5,18 +5,19 @@ import os
 import shutil
 import tempfile
 
+from tests.environment import without_settings
+
 _folder = tempfile.mkdtemp(prefix="mnemogate-tests-")
 atexit.register(shutil.rmtree, _folder, ignore_errors=True)
 
-# A developer's own DATABASE_URL or REDIS_URL must never be touched by the tests.
-for _name in ("DATABASE_URL", "REDIS_URL", "MNEMOGATE_URL", "MNEMOGATE_SECRET_KEY"):
-    os.environ.pop(_name, None)
-# Nor their mail server or identity provider.
-for _name in ("MNEMOGATE_SMTP", "MNEMOGATE_OIDC_ISSUER", "MNEMOGATE_PROXIES"):
-    os.environ.pop(_name, None)
-# Nor must their limits, old keys or log format change what the tests see.
-for _name in ("REQUESTS_PER_MINUTE", "PROPOSALS_PER_MINUTE", "OLD_SECRET_KEYS", "LOGS"):
-    os.environ.pop(f"MNEMOGATE_{_name}", None)
+_FOR_THE_TESTS = {
+    "DJANGO_SETTINGS_MODULE",
+    "MNEMOGATE_CORPUS",
+    "MNEMOGATE_DEPTH",
+    "MNEMOGATE_REQUIRE_SERVICES",
+}
+for _name in os.environ.keys() - without_settings().keys() - _FOR_THE_TESTS:
+    del os.environ[_name]
 os.environ |= {"MNEMOGATE_DATA": _folder, "MNEMOGATE_EMBEDDER": "none"}
 if _url := os.environ.get("TEST_DATABASE_URL"):
     os.environ["DATABASE_URL"] = _url

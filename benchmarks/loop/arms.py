@@ -1,12 +1,10 @@
 """One arm of one seed, through the API. Django must be set up before this is imported."""
 
 import json
-import threading
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
-from http.server import ThreadingHTTPServer
 from ipaddress import ip_network
 from typing import Any
 
@@ -18,7 +16,8 @@ from benchmarks.loop.world import MEETINGS, RULES, Task, days_of
 from governance.evaluation.actions.endpoints import set_endpoint
 from memory.jobs.runner import drain
 from memory.workspaces.actions.agents import set_allowed_kinds
-from tests.evaluation.support import Handler, completion
+from tests.evaluation.support import completion
+from tests.loopback import Call, StandIn
 from tests.world import World, ok, waivers
 
 REFLECT_EVERY = 2
@@ -28,20 +27,13 @@ REFLECT_EVERY = 2
 def scripted_model() -> Iterator[str]:
     """The address of an OpenAI-compatible server on loopback."""
 
-    def answer(call: Any) -> Any:
+    def answer(call: Call) -> Any:
         return completion(
             {"change": scripts.draft(json.loads(call.body["messages"][1]["content"]))}
         )
 
-    server: Any = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-    server.answer, server.calls = answer, []
-    threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
-    try:
-        with override_settings(PRIVATE_ENDPOINTS=[ip_network("127.0.0.1")]):
-            yield f"http://127.0.0.1:{server.server_port}"
-    finally:
-        server.shutdown()
-        server.server_close()
+    with StandIn(answer) as server, override_settings(PRIVATE_ENDPOINTS=[ip_network("127.0.0.1")]):
+        yield server.url
 
 
 class Arm:

@@ -3,7 +3,6 @@
 import email
 import email.policy
 import re
-import socket
 
 import httpx
 import pytest
@@ -13,6 +12,7 @@ from playwright.sync_api import expect
 from tests.accounts.support import PASSWORD, code
 from tests.installation import ON_SERVICES, wait_for
 from tests.live import Server
+from tests.loopback import free_port
 
 
 class Inbox(list):
@@ -23,11 +23,6 @@ class Inbox(list):
     def next_link(self, site):
         wait_for(lambda: len(self), "mail")
         return re.search(rf"{re.escape(site.url)}/\S+", self.pop().get_content())[0]
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        return free.getsockname()[1]
 
 
 @pytest.fixture(scope="module")

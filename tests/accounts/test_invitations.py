@@ -7,7 +7,6 @@ from django.utils import timezone
 
 from audit.models import Event
 from memory.accounts.models import Invitation
-from memory.workspaces.actions import members
 from memory.workspaces.models import User
 from tests.accounts.support import PASSWORD, link_in, roles, settled, signed_in, try_password
 from tests.workspaces.support import assert_only, secret_in, send
@@ -79,8 +78,8 @@ def test_it_ends(world, client, end):
         "revoked": lambda: send(world.admin, world.url("uninvite", Invitation.objects.get().id)),
         "expired": lambda: Invitation.objects.update(expires_at=timezone.now()),
         "replaced": lambda: invite(world, role="viewer"),
-        "inviter demoted": lambda: (
-            world.admin and members.set_roles(world.operator, deputy.holder.user_id, ["viewer"])
+        "inviter demoted": lambda: send(
+            world.admin, world.url("member-roles", deputy.holder.user_id), roles="viewer"
         ),
     }[end]()
     assert client.post(link, NEWCOMER).status_code == 404

@@ -12,7 +12,8 @@ from memory.workspaces.actions import members, workspaces
 from memory.workspaces.models import User
 from mnemogate import sso
 from tests.accounts.support import code, give_app, roles, settled, signed_in, try_password
-from tests.workspaces.support import assert_only, last_event, run, send
+from tests.commands import run
+from tests.workspaces.support import assert_only, last_event, send
 
 VERIFIED = {"email": "ann@example.com", "email_verified": True}
 
@@ -99,7 +100,8 @@ def test_connecting_ends_the_password_but_not_the_operators_link(world, arrive, 
     assert try_password(ann).status_code == 403
     link = run("user", "link", ann, "--workspace", "acme")["sign_in_url"]
     assert signed_in(Client().get(link).client) == ann
-    members.anonymise(world.operator, world.person("deputy", "admin") and ann.id)
+    world.person("deputy", "admin")
+    members.anonymise(world.operator, ann.id)
     assert not SocialAccount.objects.exists()
 
 

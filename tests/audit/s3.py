@@ -4,11 +4,11 @@ import json
 import os
 import secrets
 import shutil
-import socket
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 
 from tests.installation import Process
 from tests.live import missing
+from tests.loopback import free_port
 
 BUCKET = "audit"
 _PORTS = [
@@ -26,9 +26,7 @@ def s3_server(folder):
     from botocore.config import Config
     from botocore.exceptions import BotoCoreError, ClientError
 
-    with ExitStack() as stack:
-        probes = [stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in _PORTS]
-        ports = {name: each.getsockname()[1] for name, each in zip(_PORTS, probes, strict=True)}
+    ports = {name: free_port() for name in _PORTS}
     key, secret = secrets.token_hex(8), secrets.token_hex(16)
     identity = {
         "name": "test",

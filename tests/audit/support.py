@@ -1,13 +1,11 @@
-import io
-import json
 from datetime import timedelta
 
-from django.core.management import call_command
 from django.db import connection
 from django.utils import timezone
 
 from audit.models import Event
 from governance.compliance.integrity import verification
+from tests.commands import run
 
 
 def faults(world):
@@ -31,6 +29,4 @@ def sql(statement, *parameters):
 
 
 def audit(verb, workspace, *options):
-    output = io.StringIO()
-    call_command("audit", verb, "--workspace", workspace, "--json", *options, stdout=output)
-    return json.loads(output.getvalue())
+    return run("audit", verb, "--workspace", workspace, *options)

@@ -2,8 +2,6 @@ import re
 
 from tests.installation import CHECKOUT
 
-TOKEN = "ghp_" + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
-
 
 def example(page, language):
     """The first block of that language in one of the pages."""

@@ -11,8 +11,9 @@ from mnemogate_client import Client, MnemogateError, prompts
 from mnemogate_client.anthropic import AsyncMemoryTool, MemoryTool
 from mnemogate_client.api import ItemChange
 
-from tests.client.support import TOKEN, reject, release, run_example
+from tests.client.support import reject, release, run_example
 from tests.records.support import OVERRIDE
+from tests.text.samples import TOKEN
 from tests.world import SKILL
 
 NOTE = "/memories/people/ann.md"

@@ -5,7 +5,8 @@ import pytest
 from mnemogate_client.cli import main
 from mnemogate_client.files import check, pull, push
 
-from tests.client.support import TOKEN, example, reject
+from tests.client.support import example, reject
+from tests.text.samples import TOKEN
 from tests.world import RULES, SKILL
 
 FOLDER = ".claude/skills/track-parcel"

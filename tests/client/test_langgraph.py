@@ -23,8 +23,9 @@ from mnemogate_client import MnemogateError
 from mnemogate_client.api import ItemChange, Part
 from mnemogate_client.langgraph import MnemogateSaver, MnemogateStore, NotAsSent
 
-from tests.client.support import TOKEN, run_example
+from tests.client.support import run_example
 from tests.records.support import OVERRIDE
+from tests.text.samples import TOKEN
 
 _subjects = count()
 

@@ -1,7 +1,6 @@
 import asyncio
 import json
 import os
-import socket
 import subprocess
 from contextlib import suppress
 
@@ -12,8 +11,10 @@ from mcp.client.streamable_http import streamable_http_client
 from mnemogate_client.cli import main
 from mnemogate_client.mcp import make_server
 
-from tests.client.support import TOKEN, example, reject, release
+from tests.client.support import example, reject, release
 from tests.installation import wait_for
+from tests.loopback import free_port
+from tests.text.samples import TOKEN
 from tests.world import SKILL
 
 SECRET = "a-secret-for-this-test"
@@ -116,8 +117,7 @@ def test_records_skills_outcomes_and_reasons(team, agent, memory):
 def test_http_needs_its_token_and_takes_the_subject_from_a_header(configured, memory, capsys):
     assert main(["mcp", "--http"]) == 2
     assert "MNEMOGATE_MCP_TOKEN" in capsys.readouterr().err
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = free_port()
     url = f"http://127.0.0.1:{port}/mcp"
 
     def knock(token):

@@ -4,8 +4,9 @@ from memory.errors import Conflict, Forbidden
 from memory.jobs.runner import drain
 from memory.workspaces.actions import members
 from tests.audit.support import faults
+from tests.commands import run
 from tests.tables import holding
-from tests.workspaces.support import run, status_with
+from tests.workspaces.support import status_with
 
 
 def test_the_name_and_the_access_go_and_the_decisions_stay(world, rules):

@@ -1,7 +1,6 @@
 """The export against the OpenTelemetry Collector's receiver, which otel-tui embeds."""
 
 import os
-import socket
 import subprocess
 import threading
 from contextlib import suppress
@@ -13,6 +12,7 @@ from governance.drift.metrics import otlp
 from tests.drift.support import catch_up, run_scored
 from tests.installation import wait_for
 from tests.live import missing
+from tests.loopback import free_port
 
 
 class Viewer:
@@ -22,11 +22,7 @@ class Viewer:
         import pty
         import termios
 
-        with (
-            socket.create_server(("127.0.0.1", 0)) as a,
-            socket.create_server(("127.0.0.1", 0)) as b,
-        ):
-            http, grpc = (str(each.getsockname()[1]) for each in (a, b))
+        http, grpc = str(free_port()), str(free_port())
         self.url, self.drawn = f"http://127.0.0.1:{http}", b""
         self.terminal, its_end = pty.openpty()
         termios.tcsetwinsize(its_end, (60, 400))

@@ -1,6 +1,3 @@
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
-
 import pytest
 from opentelemetry.proto.collector.logs.v1.logs_service_pb2 import ExportLogsServiceRequest
 from opentelemetry.proto.collector.metrics.v1.metrics_service_pb2 import ExportMetricsServiceRequest
@@ -8,33 +5,25 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from governance.drift.metrics import otlp
 from tests.drift.support import catch_up, grow, run_scored
+from tests.loopback import StandIn
 from tests.world import refusal
 
-
-class Receiver(BaseHTTPRequestHandler):
-    """OTLP/HTTP, read with the protocol's own message definitions."""
-
-    def do_POST(self):
-        shape = {"/v1/metrics": ExportMetricsServiceRequest, "/v1/logs": ExportLogsServiceRequest}
-        body = self.rfile.read(int(self.headers["Content-Length"]))
-        if self.server.status == 200:
-            self.server.taken.setdefault(self.path, []).append(shape[self.path].FromString(body))
-        self.send_response(self.server.status)
-        self.send_header("Content-Length", "0")
-        self.end_headers()
-
-    def log_message(self, *arguments):
-        pass
+SHAPES = {"/v1/metrics": ExportMetricsServiceRequest, "/v1/logs": ExportLogsServiceRequest}
 
 
 @pytest.fixture
 def receiver(monkeypatch):
-    with HTTPServer(("127.0.0.1", 0), Receiver) as server:
+    """OTLP/HTTP, read with the protocol's own message definitions."""
+
+    def take(call):
+        if server.status == 200:
+            server.taken.setdefault(call.path, []).append(SHAPES[call.path].FromString(call.raw))
+        return server.status
+
+    with StandIn(take) as server:
         server.taken, server.status = {}, 200
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        monkeypatch.setenv("OTEL_EXPORTER_OTLP_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
+        monkeypatch.setenv("OTEL_EXPORTER_OTLP_ENDPOINT", server.url)
         yield server
-        server.shutdown()
 
 
 def attributes(point):

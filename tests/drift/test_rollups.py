@@ -6,9 +6,8 @@ from django.utils import timezone
 
 from governance.drift import totals, watching
 from governance.drift.models import Day, Watch
-from memory.jobs.runner import drain
 from memory.runs.models import Run
-from tests.compliance.conftest import contained  # noqa: F401
+from tests.compliance.support import answer
 from tests.drift.support import catch_up, many_runs, run_scored
 from tests.world import entry_with, ok
 
@@ -16,13 +15,6 @@ from tests.world import entry_with, ok
 def month(world):
     catch_up(world)
     return totals.Totals(list(totals.days_of(world.reviewer.actor)))
-
-
-def request(world, kind, subject):
-    made = ok(world.officer.post("/subject-requests", {"type": kind, "subject": subject}))
-    drain()
-    ok(world.officer.post(f"/subject-requests/{made['id']}/execute"))
-    drain()
 
 
 def test_a_day_counts_runs_hits_use_and_records(world, rules):
@@ -63,7 +55,7 @@ def test_a_subjects_runs_leave_the_totals(world, kind):
     run_scored(world.agent, 0, subject="ann")
     run_scored(world.agent, 1, subject="bob")
     assert month(world).sum("runs") == 3
-    request(world, kind, "ann")
+    answer(world.officer, kind, "ann")
     found = month(world)
     assert (len(found.days), found.sum("runs"), found.score("test")) == (1, 1, 1)
 

@@ -1,31 +1,10 @@
 import json
-from contextlib import suppress
-from http.server import BaseHTTPRequestHandler
 
 from examples.runner import runner
 from governance.evaluation.actions import cases, endpoints
 from governance.evaluation.case_files import CaseDraft
-from tests.world import edited, ok
-
-
-class Handler(BaseHTTPRequestHandler):
-    """The server's ``answer`` takes this, and gives JSON, a status, or None if it has replied."""
-
-    def do_POST(self):
-        self.raw = self.rfile.read(int(self.headers["Content-Length"]))
-        self.body = json.loads(self.raw)
-        self.server.calls.append(self)
-        with suppress(OSError):
-            reply = self.server.answer(self)
-            if isinstance(reply, int):
-                self.send_error(reply)
-            elif reply is not None:
-                self.send_response(200)
-                self.end_headers()
-                self.wfile.write(json.dumps(reply).encode())
-
-    def log_message(self, *_):
-        pass
+from tests.records.support import write
+from tests.world import edited
 
 
 def example_agent(call):
@@ -49,8 +28,7 @@ def case(world, text, held_out=False, **expected):
 
 
 def episode(world, text, subject="ann", **more):
-    body = {"kind": "episode", "text": text, "subject": subject, "source": "user"} | more
-    return ok(world.agent.post("/records", body))["id"]
+    return write(world.agent, text, subject=subject, **more)["id"]
 
 
 def limit_of(world, rules, dollars):

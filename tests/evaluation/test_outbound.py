@@ -1,6 +1,7 @@
 """The guard is tried on servers that these tests start, and otherwise on address values alone."""
 
 import ssl
+import threading
 import time
 from datetime import UTC, datetime, timedelta
 from ipaddress import ip_network
@@ -63,13 +64,9 @@ def test_neither_a_redirect_nor_a_proxy_is_used(serve, monkeypatch):
         monkeypatch.setenv(name, other.url)
     monkeypatch.setenv("no_proxy", "")
 
-    def redirect(call):
-        call.send_response(307)
-        call.send_header("Location", other.url)
-        call.end_headers()
-
+    redirecting = serve(lambda call: call.reply(307, Location=other.url))
     with pytest.raises(CallFailed, match="307"):
-        post(serve(redirect).url)
+        post(redirecting.url)
     assert not other.calls
 
 
@@ -88,16 +85,18 @@ def test_a_retry_can_succeed(serve):
 
 @pytest.mark.parametrize("start", [b"HTTP/1.1 200 OK\r\nX: ", b"HTTP/1.1 200 OK\r\n\r\n"])
 def test_a_trickle_runs_out_of_time(serve, start):
+    ended = threading.Event()
+
     def trickle(call):
         call.wfile.write(start)
         for _ in range(200):
             call.wfile.write(b" ")
             time.sleep(0.05)
+        ended.set()
 
-    began = time.monotonic()
     with pytest.raises(CallFailed, match="within"):
         post(serve(trickle).url, 0.3, attempts=1)
-    assert time.monotonic() - began < 5
+    assert not ended.is_set()
 
 
 def test_sizes_are_limited_and_a_short_reply_is_no_reply(serve):

@@ -9,7 +9,6 @@ from governance.proposals.models import Revision
 from memory.documents.models import Document, EntryRevision, Experiment
 from tests.audit.support import faults
 from tests.compliance import support as compliance
-from tests.compliance.conftest import contained  # noqa: F401
 from tests.experiments.support import NEW_RULE, Trial, plan, planned
 from tests.world import RULES, add, entry_with, ok, refusal, waivers
 

@@ -4,7 +4,6 @@ import os
 import secrets
 import shutil
 import signal
-import socket
 import subprocess
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -15,17 +14,10 @@ import psycopg
 import redis
 
 from tests.installation import Process
+from tests.loopback import free_port
 
 #: The folder with postgres, initdb and redis-server in it. .ci/services names it.
 PROGRAMS = os.environ.get("TEST_SERVICE_PROGRAMS", "")
-
-
-def free_port() -> int:
-    """Below those that the system hands out, so that nothing takes it during a restart."""
-    while True:
-        port = 20_000 + secrets.randbelow(12_000)
-        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
-            return port
 
 
 class PostgreSQL:

@@ -13,7 +13,7 @@ from memory.records import embedding
 from memory.records.actions.writing import write
 from memory.records.drafts import RecordDraft
 from memory.records.models import Record
-from tests.compliance.conftest import ann, contained  # noqa: F401
+from tests.compliance.conftest import ann  # noqa: F401
 from tests.compliance.support import answer, bobs, download, exported, hers, start, text_of
 from tests.records.support import everything_served, found, relation
 from tests.tables import contents, holding

@@ -1,9 +1,7 @@
 """Importing and exporting."""
 
-import io
 import os
 import re
-import zipfile
 
 import pytest
 
@@ -15,6 +13,7 @@ from memory.formats.exporting import Export, ExportedFile, files_of, write, zipp
 from memory.formats.importing import read_paths, read_uploads
 from memory.formats.merge import merge
 from tests.formats.support import RULEBOOK, document
+from tests.generated import mutation
 
 SKILL = b"---\nname: refunds\ndescription: Refund an order\n---\nSteps\n"
 PROJECT = {
@@ -39,21 +38,15 @@ def lay_out(root, files):
     return root
 
 
-def archive(files):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as packed:
-        for name, data in files.items():
-            packed.writestr(name, data)
-    return buffer.getvalue()
-
-
 @pytest.mark.parametrize("way", ["folder", "upload", "archive"])
 def test_a_project_is_searched(tmp_path, way):
     wrapped = {f"project/{name}": data for name, data in PROJECT.items()}
     if way == "folder":
         reading = read_paths([lay_out(tmp_path, PROJECT)])
     else:
-        uploads = [("p.zip", archive(wrapped))] if way == "archive" else list(wrapped.items())
+        uploads = (
+            [("p.zip", mutation.zipped(wrapped))] if way == "archive" else list(wrapped.items())
+        )
         reading = read_uploads(uploads)
     assert reading.skipped == []
     assert {found.name: (found.path, set(found.files)) for found in reading.found} == {
@@ -93,8 +86,11 @@ def test_names_are_valid_distinct_and_repeatable():
         ({"folder/notes.md": b"text"}, "no rule file"),
         ({"s/SKILL.md": SKILL, "s/notes.md": b"a\0b"}, "NUL"),
         ({"s/SKILL.md": SKILL, "s/a": b"", "s/A": b""}, "letter case"),
-        ({"a.zip": archive({"../AGENTS.md": b"text"})}, "leaves its folder"),
-        ({"a.skill": archive({"SKILL.md": SKILL, "a": bytes(2 * limits.FILE_BYTES)})}, "larger"),
+        ({"a.zip": mutation.zipped({"../AGENTS.md": b"text"})}, "leaves its folder"),
+        (
+            {"a.skill": mutation.zipped({"SKILL.md": SKILL, "a": bytes(2 * limits.FILE_BYTES)})},
+            "larger",
+        ),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -107,7 +103,7 @@ def test_what_cannot_be_read_is_skipped_with_its_reason(uploads, cause):
 def test_an_import_is_limited_by_what_it_unpacks(monkeypatch):
     monkeypatch.setattr(limits, "IMPORT_BYTES", 5000)
     with pytest.raises(TooLarge, match="One import"):
-        read_uploads([("a.zip", archive({f"{n}.mdc": b"a" * 2000 for n in range(3)}))])
+        read_uploads([("a.zip", mutation.zipped({f"{n}.mdc": b"a" * 2000 for n in range(3)}))])
 
 
 def test_links_out_of_the_folder_and_pipes_are_reported(tmp_path):

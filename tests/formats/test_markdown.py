@@ -1,5 +1,3 @@
-import time
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -7,6 +5,7 @@ from hypothesis import strategies as st
 from memory import limits
 from memory.errors import TooLarge
 from memory.formats.markdown import Block, left_open, newline_of, split, with_line_ends_of
+from tests.formats.awkward import AWKWARD
 from tests.formats.support import document, markdown
 
 
@@ -59,20 +58,9 @@ def test_limits():
         split("> # a\nb\n" * 9000)
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        ("|a" * 250 + "\n" + "|-" * 250 + "\n" + "b\n" * 250 + "\n") * 40,
-        '[a]: b "\n' + "title\n" * 10_000,
-        ">" * 100_000,
-        "\n" * 100_000 + "-",
-    ],
-    ids=["sparse tables", "open title", "deep quote", "blank lines"],
-)
-def test_awkward_text_is_read_quickly(text):
-    started = time.process_time()
-    split(text)
-    assert time.process_time() - started < 2
+@pytest.mark.parametrize("text", AWKWARD.values(), ids=AWKWARD)
+def test_awkward_text_is_read_whole(text):
+    assert "".join(map("".join, split(text))) == text
 
 
 def test_usual_line_end():

@@ -1,5 +1,4 @@
 import random
-import time
 
 import pytest
 from hypothesis import given, reject, settings
@@ -163,14 +162,3 @@ def test_the_merged_document_is_limited(monkeypatch):
     monkeypatch.setattr(limits, "ENTRIES", 2)
     with pytest.raises(TooLarge):
         operate(base, add("- c"))
-
-
-def test_one_edit_costs_a_fraction_of_a_parse():
-    text = "".join(f"- Rule {number}: {'word ' * 11}\n" for number in range(3000))
-    base = document(text)
-    started = time.process_time()
-    split(text)
-    parsed = time.process_time()
-    for _ in range(5):
-        operate(base, replace(base[1500], "- Another rule"))
-    assert time.process_time() - parsed < parsed - started

@@ -1,16 +1,10 @@
 """The import and export commands, as a world's people run them."""
 
-import io
-import json
-
-from django.core.management import call_command
+from tests import commands
 
 
 def run(world, *arguments):
-    output = io.StringIO()
-    arguments = [*map(str, arguments), "--workspace", world.workspace.name, "--json"]
-    call_command(*arguments, stdout=output)
-    return json.loads(output.getvalue())
+    return commands.run(*arguments, "--workspace", world.workspace.name)
 
 
 def run_import(world, *arguments, by=None):

@@ -38,7 +38,7 @@ def spliced(draw, seed):
 def reshaped(draw, seed):
     """Still JSON, with one value gone or of another type."""
     root = [deepcopy(seed)]
-    holder, key = draw(st.sampled_from(list(_places(root))))
+    holder, key = draw(st.sampled_from(list(places(root))))
     if holder is not root and draw(st.booleans()):
         del holder[key]
     else:
@@ -46,11 +46,11 @@ def reshaped(draw, seed):
     return json.dumps(root[0]).encode()
 
 
-def _places(value):
+def places(value):
     for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
         yield value, key
         if isinstance(inner, dict | list):
-            yield from _places(inner)
+            yield from places(inner)
 
 
 def damaged(seed):

@@ -1,6 +1,5 @@
 import pytest
 
-from tests.compliance.conftest import contained  # noqa: F401 - a fixture
 from tests.importers.support import importer
 
 

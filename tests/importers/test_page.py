@@ -12,9 +12,9 @@ from memory.jobs.runner import drain
 from memory.workspaces.actions import members
 from tests.compliance import support as compliance
 from tests.importers.support import agent_file, as_bytes, memory, stored
-from tests.importers.test_records import TOKEN
 from tests.records.support import found
 from tests.tables import holding, nothing_stored
+from tests.text.samples import TOKEN
 from tests.world import World
 
 ROWS = [memory(0, "cust-ann", memory=f"Grows quinces. {TOKEN}")]

@@ -6,7 +6,7 @@ import json
 from datetime import UTC, datetime
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from governance.importers.actions.importing import bring_in
@@ -16,15 +16,11 @@ from memory.errors import Invalid, TooLarge
 from memory.formats.exports.dates import Dates
 from memory.formats.exports.haul import Choices
 from memory.formats.markdown import split
+from tests.generated.depth import examples
+from tests.generated.mutation import places
 from tests.importers.support import agent_file, lines, memory, pending, read
 
-seeded = settings(
-    max_examples=25,
-    derandomize=True,
-    database=None,
-    deadline=None,
-    suppress_health_check=list(HealthCheck),
-)
+seeded = examples(25)
 phrase = st.text("abé漢 ,;|\"'{}[]\\😀", min_size=1, max_size=12).map(lambda text: f"x{text}x")
 phrases = st.lists(phrase, min_size=1, max_size=5)
 anything = st.recursive(
@@ -73,15 +69,6 @@ TEXTS = {
     "a.jsonl": lines(ENTITY, EDGE),
     "a.gz": gzip.compress(lines(memory(1)).encode(), mtime=0),
 }
-
-
-def places(value):
-    keys = (
-        value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ()
-    )
-    for key in keys:
-        yield value, key
-        yield from places(value[key])
 
 
 @pytest.mark.parametrize("name", SAMPLES)

@@ -3,15 +3,15 @@ import io
 import zipfile
 
 import pytest
-from django.core.management import CommandError, call_command
+from django.core.management import CommandError
 
+from tests.commands import printed
 from tests.compliance import support as compliance
 from tests.importers.support import agent_file, as_bytes, lines, memory, reasons, stored
 from tests.records.support import found, write
 from tests.tables import holding, nothing_stored
+from tests.text.samples import TOKEN
 from tests.world import ok
-
-TOKEN = "ghp_" + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
 
 
 def test_mem0_rows_belong_to_their_user_and_dead_ones_are_named(world, bring):
@@ -98,8 +98,8 @@ def test_a_second_import_adds_nothing_and_revives_nothing(world, bring):
 def test_the_command_counts_what_came_before_and_lists_each_bad_row(world, bring, tmp_path):
     bring("m.json", [*map(memory, range(5)), memory(5, memory=None), memory(6, memory=None)])
     who = ["--workspace", "acme", "--as", "admin-acme", "--agent", "support"]
-    call_command("import", tmp_path / "m.json", *who, stdout=(output := io.StringIO()))
-    assert output.getvalue().replace(f"{tmp_path}/", "").splitlines() == [
+    output = printed("import", tmp_path / "m.json", *who)
+    assert output.replace(f"{tmp_path}/", "").splitlines() == [
         "m.json: mem0 export",
         "m.json, row 6: skipped. It has no text.",
         "m.json, row 7: skipped. It has no text.",

@@ -1,12 +1,11 @@
 import pytest
 
-from tests.compliance.conftest import contained  # noqa: F401
 from tests.leaving.support import Installations
 from tests.world import World
 
 
 @pytest.fixture
-def sites(db, contained, settings, tmp_path):  # noqa: F811
+def sites(db, contained, settings, tmp_path):
     return Installations(settings, tmp_path)
 
 

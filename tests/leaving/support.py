@@ -1,12 +1,10 @@
 """A workspace with some of everything, and ways to move it and to look at it."""
 
 import hashlib
-import io
 import json
 from base64 import b64encode
 from zipfile import ZipFile
 
-from django.core.management import call_command
 from django.db import transaction
 from django.test import override_settings
 
@@ -18,6 +16,7 @@ from memory.records.models import Record
 from memory.workspaces.actions import members
 from memory.workspaces.models import User
 from mnemogate.leaving import tables
+from tests import commands
 from tests.audit.support import add_events
 from tests.compliance import support as rights
 from tests.evaluation.support import case
@@ -26,9 +25,7 @@ from tests.world import SKILL, World, add, edited, entry_with, ok
 
 
 def command(*arguments):
-    output = io.StringIO()
-    call_command("workspace", *map(str, arguments), "--json", stdout=output)
-    return json.loads(output.getvalue())
+    return commands.run("workspace", *arguments)
 
 
 class Installations:

@@ -3,11 +3,8 @@
 import asyncio
 import email
 import email.policy
-import json
 import threading
 from datetime import timedelta
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from typing import NamedTuple
 
 from aiosmtpd.smtp import SMTP
 from django.db import transaction
@@ -17,46 +14,24 @@ from governance.notifications import tasks
 from governance.notifications.models import Channel, Delivery
 from memory.jobs.runner import drain
 from memory.workspaces.models import User
+from tests.loopback import StandIn
 from tests.world import ok
 
 
-class Call(NamedTuple):
-    path: str
-    headers: dict
-    body: bytes
-
-    @property
-    def json(self):
-        return json.loads(self.body)
-
-
-class _Handler(BaseHTTPRequestHandler):
-    def do_POST(self):
-        body = self.rfile.read(int(self.headers["Content-Length"]))
-        self.server.calls.append(Call(self.path, dict(self.headers), body))
-        self.server.may_answer.wait(30)
-        self.send_response(self.server.status)
-        for name, value in self.server.reply_headers.items():
-            self.send_header(name, value)
-        self.end_headers()
-
-    def log_message(self, *_):
-        pass
-
-
-class Receiver(ThreadingHTTPServer):
+class Receiver(StandIn):
     def __init__(self):
-        super().__init__(("127.0.0.1", 0), _Handler)
-        self.calls, self.status, self.reply_headers = [], 200, {}
+        super().__init__(self._answer)
+        self.status, self.reply_headers = 200, {}
         self.may_answer = threading.Event()
         self.may_answer.set()
-        self.url = f"http://127.0.0.1:{self.server_port}"
-        threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
+
+    def _answer(self, call):
+        self.may_answer.wait(30)
+        call.reply(self.status, **self.reply_headers)
 
     def __exit__(self, *_):
         self.may_answer.set()
-        self.shutdown()
-        self.server_close()
+        super().__exit__()
 
 
 class Mailbox:

@@ -54,7 +54,7 @@ def test_no_message_carries_memory_or_a_name_that_an_agent_chose(world, topic, r
     tasks.digest()
     drain()
 
-    sent = [str(call) for call in receiver.calls]
+    sent = [f"{call.path} {call.headers} {call.raw}" for call in receiver.calls]
     sent += [f"{mail.items()} {mail.get_content()}" for mail in mailbox.mail]
     assert sum(proposal["id"] in each for each in sent) >= 4
     assert "zebrafish" not in f"{sent} {list(Delivery.objects.values())}".lower()

@@ -12,7 +12,7 @@ from tests.world import ok, refusal
 
 
 def verified(secret, call):
-    return Webhook(secret).verify(call.body, call.headers)
+    return Webhook(secret).verify(call.raw, dict(call.headers))
 
 
 def test_a_webhook_is_signed_as_the_standard_says(world, topic, receiver, settings):
@@ -37,7 +37,7 @@ def test_a_chat_message_is_escaped_as_slack_asks(world, topic, receiver, setting
     assert add_channel(world, receiver, "slack")["secret"] is None
     Workspace.objects.update(name="R&D <!channel>")
     announce(topic, world.agent.actor, link="/w/acme/?a=1&b=2", risk="high")
-    assert receiver.calls[0].json["text"] == (
+    assert receiver.calls[0].body["text"] == (
         f"<{settings.BASE_URL}/w/acme/?a=1&amp;b=2|An example waits>\n"
         "R&amp;D &lt;!channel&gt; · Risk: high"
     )
@@ -92,7 +92,7 @@ def test_a_channel_hears_only_its_topics_and_workspace_while_it_is_on(
     announce(topic, world.agent.actor, "prp_deleted", run=False)
     assert world.admin.api.delete(f"/api/v1{path}").status_code == 204
     wait(minutes=1)
-    assert [call.json["data"]["target"] for call in receiver.calls] == ["prp_heard"]
+    assert [call.body["data"]["target"] for call in receiver.calls] == ["prp_heard"]
 
 
 def test_a_test_message_reports_at_once_and_is_not_retried(world, receiver, settings):

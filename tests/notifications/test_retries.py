@@ -63,7 +63,7 @@ def test_retry_after_holds_back_the_whole_channel(world, topic, receiver, channe
     wait(minutes=max(minutes - 1, 0))
     assert len(receiver.calls) == 1
     wait(minutes=2)
-    assert [call.json["data"]["target"] for call in receiver.calls[1:]] == ["prp_1", "prp_2"]
+    assert [call.body["data"]["target"] for call in receiver.calls[1:]] == ["prp_1", "prp_2"]
 
 
 def test_410_pauses_the_channel_and_tells_the_admins(world, topic, receiver, channel, mailbox):

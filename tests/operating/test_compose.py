@@ -4,7 +4,6 @@ import json
 import os
 import secrets
 import shutil
-import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -14,6 +13,7 @@ import pytest
 
 from tests.installation import CHECKOUT, DATABASE_URL, REDIS_URL, Process
 from tests.live import missing
+from tests.loopback import free_port
 from tests.world import RULES
 
 REQUIRED = {
@@ -66,8 +66,7 @@ class Host:
 
     def __init__(self, installation, services):
         self.installation, self.services = installation, services
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            port = probe.getsockname()[1]
+        port = free_port()
         installation.url = f"http://127.0.0.1:{port}"
         own = installation.environment
         self.swaps = {

@@ -1,7 +1,6 @@
 import json
 import os
 import shutil
-import socket
 from datetime import timedelta
 from types import SimpleNamespace
 
@@ -21,13 +20,6 @@ from mnemogate.doctor.examination import examine
 from tests.operating.test_rotation import store_secrets
 
 PASSWORD = "marker-of-a-password"
-
-
-@pytest.fixture
-def closed_port():
-    with socket.socket() as closed:
-        closed.bind(("127.0.0.1", 0))
-        yield closed.getsockname()[1]
 
 
 @pytest.fixture

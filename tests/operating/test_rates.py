@@ -1,5 +1,4 @@
 import secrets
-import socket
 import time
 from types import SimpleNamespace
 
@@ -71,10 +70,10 @@ def test_with_redis_the_count_is_shared(services, settings, key):
     assert 0 < int(refused.value.headers["Retry-After"]) <= 30
 
 
-def test_without_redis_requests_go_on_and_readiness_is_degraded(world, settings, clock, client):
-    with socket.socket() as closed:
-        closed.bind(("127.0.0.1", 0))
-        settings.REDIS_URL = f"redis://127.0.0.1:{closed.getsockname()[1]}"
-        assert world.agent.get("/status").status_code == 200
-        ready = client.get("/readyz")
+def test_without_redis_requests_go_on_and_readiness_is_degraded(
+    world, settings, clock, client, closed_port
+):
+    settings.REDIS_URL = f"redis://127.0.0.1:{closed_port}"
+    assert world.agent.get("/status").status_code == 200
+    ready = client.get("/readyz")
     assert (ready.status_code, ready.json()["status"]) == (200, "degraded")

@@ -1,7 +1,8 @@
 import re
 import secrets
-import socket
 import subprocess
+
+from tests.loopback import free_port
 
 BEHIND_A_PROXY = {
     "MNEMOGATE_URL": "https://memory.example.com",
@@ -17,8 +18,7 @@ def test_djangos_deployment_checks_pass(server):
 
 def test_it_answers_once_it_has_said_so_and_insists_on_tls(installation):
     installation.environment |= BEHIND_A_PROXY
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     command = [*installation.command, "serve", "--port", str(port)]
     with subprocess.Popen(command, env=installation.environment, stdout=subprocess.PIPE) as server:
         try:

@@ -3,12 +3,8 @@ from django.test.utils import CaptureQueriesContext
 
 from memory.documents.actions import limit_reviewer
 from tests.experiments.support import planned
+from tests.queue.support import waiting
 from tests.world import add, entry_with, ok, replace
-
-
-def listed(caller, world, **query):
-    response = caller.browser.get(world.url("queue"), query)
-    return [proposal.id for proposal in response.context["page"].rows]
 
 
 def test_the_riskiest_come_first_and_then_the_oldest(world, rules):
@@ -16,37 +12,37 @@ def test_the_riskiest_come_first_and_then_the_oldest(world, rules):
     later = world.agent.propose("rules", changes=[add("- Spell out dates.")])
     medium = world.agent.propose("rules", changes=[replace(rules, "Greet", "- Greet them warmly.")])
     high = world.agent.propose("more", kind="rulebook", text="- Be brief.\n")
-    assert listed(world.reviewer, world) == [each["id"] for each in (high, medium, low, later)]
+    assert waiting(world, world.reviewer) == [each["id"] for each in (high, medium, low, later)]
 
 
 def test_it_is_not_my_turn_on_what_i_wrote_or_approved(world, rules):
     mine = world.reviewer.propose("rules", changes=[add("- Thank the customer.")])
     half_approved = world.agent.propose("more", kind="rulebook", text="- Be brief.\n")
     ok(world.reviewer.decide(half_approved))
-    assert listed(world.reviewer, world) == []
-    assert listed(world.colleague, world) == [half_approved["id"], mine["id"]]
+    assert waiting(world, world.reviewer) == []
+    assert waiting(world, world.colleague) == [half_approved["id"], mine["id"]]
 
 
 def test_planning_a_trial_of_someone_elses_text_leaves_it_my_turn(world, rules):
     theirs = world.colleague.propose("rules", changes=[add("- Thank the customer.")])
     planned(world, proposal=theirs)
-    assert listed(world.reviewer, world) == [theirs["id"]]
+    assert waiting(world, world.reviewer) == [theirs["id"]]
 
 
 def test_it_is_my_turn_when_my_own_needs_revising(world, rules):
     mine = world.reviewer.propose("rules", changes=[add("- Thank the customer.")])
     ok(world.colleague.decide(mine, "request_changes"))
-    assert listed(world.reviewer, world) == [mine["id"]]
-    assert listed(world.colleague, world) == []
+    assert waiting(world, world.reviewer) == [mine["id"]]
+    assert waiting(world, world.colleague) == []
 
 
 def test_search_and_filters(world, rules):
     dates = world.agent.propose("rules", changes=[add("- Spell out dates.")])
     other = world.other_agent.propose("persona", kind="core", text="Be brief.\n")
-    assert listed(world.reviewer, world, q="SPELL out") == [dates["id"]]
-    assert listed(world.reviewer, world, kind="core") == [other["id"]]
-    assert listed(world.reviewer, world, agent=world.agent.holder.id) == [dates["id"]]
-    assert len(listed(world.reviewer, world, tab="closed")) == 1
+    assert waiting(world, world.reviewer, q="SPELL out") == [dates["id"]]
+    assert waiting(world, world.reviewer, kind="core") == [other["id"]]
+    assert waiting(world, world.reviewer, agent=world.agent.holder.id) == [dates["id"]]
+    assert len(waiting(world, world.reviewer, tab="closed")) == 1
     assert (
         b"Nothing here matches"
         in world.reviewer.browser.get(world.url("queue"), {"q": "%"}).content
@@ -58,13 +54,13 @@ def test_a_limited_reviewer_sees_only_their_documents(world, rules):
     theirs = world.agent.propose("rules", changes=[add("- Spell out dates.")])
     world.agent.propose("persona", changes=[add("Be brief.")])
     limit_reviewer(world.operator, world.colleague.holder.user_id, ["rules"])
-    assert listed(world.colleague, world, tab="open") == [theirs["id"]]
+    assert waiting(world, world.colleague, tab="open") == [theirs["id"]]
 
 
 def test_many_rows_take_no_more_queries_than_one(world, rules):
     def queries():
         with CaptureQueriesContext(connection) as captured:
-            listed(world.reviewer, world)
+            waiting(world, world.reviewer)
         return len(captured)
 
     world.agent.propose("rules", changes=[add("- Write to first@example.com.")])

@@ -2,9 +2,8 @@ import re
 
 import pytest
 
+from tests.workspaces.support import HTMX
 from tests.world import SKILL, add, entry_with, findings, ok, replace
-
-HTMX = {"HX-Request": "true"}
 
 
 def post(world, caller, page, proposal, **form):

@@ -1,5 +1,4 @@
 import re
-import socket
 import stat
 from urllib.parse import urlsplit
 
@@ -89,11 +88,9 @@ def test_a_taken_port_gives_one_clear_message(server):
     assert (server.data / "address").read_text() == address
 
 
-def test_an_unreachable_database_gives_one_clear_message(server):
-    with socket.socket() as closed:
-        closed.bind(("127.0.0.1", 0))
-        url = f"postgres://nobody@127.0.0.1:{closed.getsockname()[1]}/nothing"
-        done = server.run("serve", "--port", 0, DATABASE_URL=url)
+def test_an_unreachable_database_gives_one_clear_message(server, closed_port):
+    url = f"postgres://nobody@127.0.0.1:{closed_port}/nothing"
+    done = server.run("serve", "--port", 0, DATABASE_URL=url)
     assert_one_message(done, "Connection refused")
 
 

@@ -9,7 +9,7 @@ from governance.compliance.reapply import reapply_ledger
 from governance.proposals import verification
 from memory.jobs.runner import drain
 from tests.audit.support import faults
-from tests.compliance.conftest import ann, contained  # noqa: F401
+from tests.compliance.conftest import ann  # noqa: F401
 from tests.compliance.support import act, answer, bobs, hers, lost_in_a_restore, register, start
 from tests.records.support import draft
 from tests.tables import holding

@@ -1,14 +1,14 @@
 import pytest
 
 from tests.queue.support import page_of
+from tests.records.support import write
 from tests.world import add, findings, ok, refusal
 
 RULE = [add("- Offer a voucher for late parcels.")]
 
 
 def record(world, text, source):
-    body = {"kind": "episode", "text": text, "subject": "s1", "source": source}
-    return ok(world.agent.post("/records", body))["id"]
+    return write(world.agent, text, source=source)["id"]
 
 
 def again(world, *evidence):

@@ -7,7 +7,6 @@ from governance.learning.recall import training_data
 from governance.learning.recall.models import TrainingExport
 from memory.errors import Conflict
 from tests.compliance import support as compliance
-from tests.compliance.conftest import contained  # noqa: F401
 from tests.compliance.support import bobs, hers
 from tests.records.support import OVERRIDE
 from tests.world import World, ok, refusal

@@ -1,7 +1,4 @@
-import json
-import threading
 from datetime import timedelta
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
@@ -9,6 +6,7 @@ from memory import embedder
 from memory.jobs.registry import ROUTINES
 from memory.jobs.runner import drain
 from memory.records import embedding
+from tests.loopback import StandIn
 from tests.records.support import ask, draft, found, write, write_all
 from tests.text.samples import TOKEN
 
@@ -16,36 +14,27 @@ from tests.text.samples import TOKEN
 MODELS = {"small": ["dog puppy", "car van"], "large": ["car van", "dog puppy hound", "tea"]}
 
 
-class Synonyms(BaseHTTPRequestHandler):
-    def do_POST(self):
-        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        self.server.seen += body["input"]
-        groups = [set(group.split()) for group in MODELS[body["model"]]]
-        vectors = [
-            [0.1, *(len(group & set(text.split())) for group in groups)] for text in body["input"]
-        ]
-        self.send_response(self.server.status)
-        self.end_headers()
-        self.wfile.write(json.dumps({"data": [{"embedding": each} for each in vectors]}).encode())
+def by_synonyms(call):
+    groups = [set(group.split()) for group in MODELS[call.body["model"]]]
+    texts = [set(text.split()) for text in call.body["input"]]
+    return {"data": [{"embedding": [0.1, *(len(g & text) for g in groups)]} for text in texts]}
 
-    def log_message(self, *args):
-        pass
+
+def sent_to(endpoint):
+    return b"".join(call.raw for call in endpoint.calls).decode()
 
 
 @pytest.fixture
 def endpoint(settings, monkeypatch):
+    def use(model):
+        settings.EMBEDDER = f"{server.url}/v1#{model}"
+        assert embedder.current()
+
     monkeypatch.setattr(embedding, "LULL", timedelta(0))
-    with HTTPServer(("127.0.0.1", 0), Synonyms) as server:
-
-        def use(model):
-            settings.EMBEDDER = f"http://127.0.0.1:{server.server_port}/v1#{model}"
-            assert embedder.current()
-
-        server.status, server.seen, server.use = 200, [], use
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+    with StandIn(by_synonyms) as server:
+        server.use = use
         use("small")
         yield server
-        server.shutdown()
 
 
 @pytest.fixture
@@ -65,7 +54,7 @@ def progress(world):
 
 
 def test_words_work_at_once_and_meaning_after_the_job(world, endpoint, records):
-    assert "my dog" not in endpoint.seen
+    assert "my dog" not in sent_to(endpoint)
     assert progress(world) == ("small", 3)
     assert (found(world.agent, "dog"), found(world.agent, "puppy")) == (["my dog"], [])
     run_jobs()
@@ -89,7 +78,7 @@ def test_a_new_embedder_indexes_again_and_shows_progress(world, endpoint, record
 
 
 def test_a_failing_endpoint_leaves_words_working_and_the_job_waiting(world, endpoint, records):
-    endpoint.status = 500
+    endpoint.answer = lambda call: 500
     run_jobs()
     run_jobs()
     assert world.agent.read("/status").items() >= {"unindexed": 3, "jobs_waiting": 1}.items()
@@ -100,7 +89,7 @@ def test_no_credential_reaches_the_endpoint(world, endpoint):
     write(world.agent, f"my dog {TOKEN}")
     run_jobs()
     found(world.agent, TOKEN)
-    assert TOKEN not in "".join(endpoint.seen)
+    assert TOKEN not in sent_to(endpoint)
 
 
 def test_with_no_embedder_nothing_waits_and_the_page_says_so(world):

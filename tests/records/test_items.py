@@ -2,11 +2,10 @@ import json
 
 import pytest
 
-from tests.client.support import TOKEN
 from tests.compliance import support as rights
-from tests.compliance.conftest import contained  # noqa: F401
 from tests.records import support as records
 from tests.records.support import OVERRIDE
+from tests.text.samples import TOKEN
 from tests.world import ok, refusal
 
 pytestmark = pytest.mark.usefixtures("contained")

@@ -2,8 +2,6 @@ import json
 
 import pytest
 
-from tests.compliance.conftest import contained  # noqa: F401
-from tests.evaluation.conftest import serve  # noqa: F401
 from tests.evaluation.support import completion, set_up
 
 
@@ -27,7 +25,7 @@ class Model:
 
 
 @pytest.fixture
-def model(world, serve):  # noqa: F811
+def model(world, serve):
     scripted = Model()
     scripted.server = set_up(world, "reflection", serve(scripted))
     return scripted

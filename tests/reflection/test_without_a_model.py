@@ -11,8 +11,8 @@ from governance.learning.reflection.likeness import grouped
 from governance.learning.reflection.models import Reflection, Schedule
 from governance.proposals.models import Proposal
 from memory.documents.models import Version
-from memory.runs.models import Outcome, Run, ServedVersion
 from memory.workspaces.actions import agents
+from tests.drift.support import many_runs
 from tests.reflection.support import LATE, RULE, failures, lived, proposal_of, reflect
 from tests.workspaces.support import assert_only, send
 from tests.world import entry_with, ok, refusal
@@ -25,15 +25,8 @@ def removed(world):
 
 def scored(world, rules, outcomes):
     """Runs of version 1, each with a score and the words of the entries that it used."""
-    run = {"workspace": world.workspace, "agent": world.agent.holder, "budget": 1, "tokens": 1}
-    runs = Run.objects.bulk_create(Run(trust=1, **run) for _ in outcomes)
-    ServedVersion.objects.bulk_create(
-        ServedVersion(run=run, document_id=rules["id"], version=1) for run in runs
-    )
-    Outcome.objects.bulk_create(
-        Outcome(run=run, source="test", score=score, used=[entry_with(rules, w) for w in used])
-        for run, (score, *used) in zip(runs, outcomes, strict=True)
-    )
+    used = [[entry_with(rules, each) for each in words] for _, *words in outcomes]
+    many_runs(world.agent, [score for score, *_ in outcomes], used=used.__getitem__)
 
 
 def test_texts_are_grouped_by_what_they_are_about():

@@ -4,7 +4,6 @@ import pytest
 
 from memory.runs.models import Checkpoint, ThreadPart
 from tests.compliance import support as rights
-from tests.compliance.conftest import contained  # noqa: F401
 from tests.world import ok, refusal
 
 pytestmark = pytest.mark.usefixtures("contained")

@@ -1,10 +1,7 @@
-import json
 import os
 import subprocess
 import sys
-import threading
 from concurrent.futures import ThreadPoolExecutor
-from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import numpy as np
@@ -24,28 +21,9 @@ def model():
         pytest.skip(str(error))
 
 
-class Handler(BaseHTTPRequestHandler):
-    def do_POST(self):
-        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        self.server.requests.append((self.path, self.headers["Authorization"], body.get("model")))
-        data = [{"index": at, "embedding": [len(t), 4]} for at, t in enumerate(body["input"])]
-        self.send_response(self.server.status)
-        self.send_header("Location", "/elsewhere")
-        self.end_headers()
-        self.wfile.write(self.server.reply or json.dumps({"data": data[::-1]}).encode())
-
-    def log_message(self, *args):
-        pass
-
-
-@pytest.fixture
-def server():
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.requests, server.status, server.reply = [], 200, b""
-        server.url = f"http://127.0.0.1:{server.server_port}/v1"
-        threading.Thread(target=server.serve_forever, args=[0.01]).start()
-        yield server
-        server.shutdown()
+def by_length(call):
+    data = [{"index": at, "embedding": [len(t), 4]} for at, t in enumerate(call.body["input"])]
+    return {"data": data[::-1]}
 
 
 def test_the_model_gives_unit_rows_that_follow_meaning(model):
@@ -89,13 +67,15 @@ def test_importing_loads_neither_a_model_library_nor_django():
     subprocess.run([sys.executable, "-c", code], check=True, cwd=Path(__file__).parents[2])
 
 
-def test_an_endpoint_gets_model_and_key_and_keeps_the_order(server):
-    embedder = embeddings.load(f"{server.url}#small", api_key="key")
+def test_an_endpoint_gets_model_and_key_and_keeps_the_order(serve):
+    server = serve(by_length)
+    embedder = embeddings.load(f"{server.url}/v1#small", api_key="key")
     vectors = embedder.embed(["abc"] + ["a" * 5_000] * 30)
     assert embedder.name == "small"
     assert vectors.shape == (31, 2)
     assert vectors[0] == pytest.approx([0.6, 0.8])
-    assert set(server.requests) == {("/v1/embeddings", "Bearer key", "small")}
+    sent = {(c.path, c.headers["Authorization"], c.body["model"]) for c in server.calls}
+    assert sent == {("/v1/embeddings", "Bearer key", "small")}
 
 
 @pytest.mark.parametrize(
@@ -108,7 +88,7 @@ def test_an_endpoint_gets_model_and_key_and_keeps_the_order(server):
         (200, b'{"data": [{"embedding": [NaN, 1]}]}', "one usable vector"),
     ],
 )
-def test_a_bad_endpoint_names_the_cause(server, status, reply, cause):
-    server.status, server.reply = status, reply
+def test_a_bad_endpoint_names_the_cause(serve, status, reply, cause):
+    server = serve(lambda call: call.reply(status, reply, Location="/elsewhere"))
     with pytest.raises(EmbedderUnavailable, match=cause):
         embeddings.load(server.url)

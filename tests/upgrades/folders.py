@@ -1,11 +1,12 @@
 """An embedded data folder as a ZIP: its files, and its database as SQL."""
 
 import json
-import os
 import sqlite3
 from contextlib import closing
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
+
+from tests.environment import without_settings
 
 KEPT = Path(__file__).with_name("kept")
 DATABASE, DUMP, REPLIES = "mnemogate.sqlite3", "database.sql", "replies.json"
@@ -13,8 +14,7 @@ DATABASE, DUMP, REPLIES = "mnemogate.sqlite3", "database.sql", "replies.json"
 
 def environment(folder):
     """Embedded mode in this folder, whatever the caller's own settings are."""
-    ours = ("MNEMOGATE_", "DJANGO_", "DATABASE_URL", "REDIS_URL")
-    return {name: value for name, value in os.environ.items() if not name.startswith(ours)} | {
+    return without_settings() | {
         "DJANGO_SETTINGS_MODULE": "mnemogate.settings",
         "MNEMOGATE_DATA": str(folder),
         "MNEMOGATE_EMBEDDER": "none",

@@ -6,16 +6,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from governance.verifiers import proof
-from governance.verifiers.base import Candidate
 from governance.verifiers.proof import Proof
 from governance.verifiers.proof.solver import Solver
 from memory.errors import Invalid
-from memory.formats.changes import from_text
 from memory.formats.constraint_types import Types
 from memory.formats.constraints import carried_by, parse
-from memory.formats.entries import Kind
-from memory.formats.merge import merge
 from memory.workspaces.policy import Policy
+from tests.verifiers.candidates import edit, entries_of
 from tests.world import add, findings
 from tests.world import replace as replacing
 
@@ -23,15 +20,8 @@ BASIC = '- Basic customers get up to $50 back. `constraint: tier == "basic" -> r
 OTHERS = '- Others get up to $200. <!-- constraint: tier != "basic" -> refund <= 200 -->\n'
 
 
-def entries(text):
-    return merge(Kind.RULEBOOK, (), from_text(Kind.RULEBOOK, (), text)).entries
-
-
 def candidate(old, new, *invariants):
-    live = entries(old)
-    merged = merge(Kind.RULEBOOK, live, from_text(Kind.RULEBOOK, live, new))
-    policy = Policy(invariants=invariants)
-    return Candidate(kind=Kind.RULEBOOK, name="rules", live=live, merged=merged, policy=policy)
+    return edit(old, new, policy=Policy(invariants=invariants))
 
 
 def found(*arguments):
@@ -96,7 +86,7 @@ def test_a_huge_number_is_shown():
 
 
 def test_a_contradiction_with_another_served_document_names_its_entry():
-    (served,) = entries("Pay little. `constraint: refund < 10`")
+    (served,) = entries_of("Pay little. `constraint: refund < 10`")
     change = replace(candidate("", "Pay well. `constraint: refund > 20`"), served=[served])
     (finding,) = Proof().verify(change).findings
     assert (finding.severity, finding.code, finding.related) == ("block", "inconsistent", served.id)

@@ -1,25 +1,11 @@
 import html
-import json
 import re
-from io import StringIO
 
-from django.core.management import call_command
 from django.test import Client
 
 from audit.models import Event
 
 HTMX = {"HX-Request": "true"}
-
-
-def run(*arguments):
-    """A command's JSON answer."""
-    return json.loads(printed(*arguments, "--json"))
-
-
-def printed(*arguments):
-    output = StringIO()
-    call_command(*map(str, arguments), stdout=output)
-    return output.getvalue()
 
 
 def send(caller, url, **form):

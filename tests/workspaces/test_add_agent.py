@@ -1,7 +1,8 @@
 import pytest
 from django.core.management import CommandError
 
-from tests.workspaces.support import assert_only, run, send, status_with
+from tests.commands import run
+from tests.workspaces.support import assert_only, send, status_with
 
 
 def test_by_command(world):

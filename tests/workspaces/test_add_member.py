@@ -4,7 +4,8 @@ from django.core.management import CommandError
 from memory.errors import Forbidden
 from memory.workspaces.actions import members, sign_in
 from memory.workspaces.models import User
-from tests.workspaces.support import printed, run, send, status_with
+from tests.commands import printed, run
+from tests.workspaces.support import send, status_with
 
 
 def create(name, *options, workspace="acme"):

@@ -1,4 +1,5 @@
-from tests.workspaces.support import assert_only, run, send
+from tests.commands import run
+from tests.workspaces.support import assert_only, send
 
 
 def test_single_user_goes_on_and_off(world):

@@ -3,7 +3,8 @@ from django.core.management import CommandError
 
 from memory.workspaces.actions import members
 from memory.workspaces.models import Workspace
-from tests.workspaces.support import printed, run, send
+from tests.commands import printed, run
+from tests.workspaces.support import send
 
 
 def test_by_command(db):

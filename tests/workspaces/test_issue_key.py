@@ -7,7 +7,8 @@ from audit.models import Event
 from memory.errors import Forbidden
 from memory.workspaces.actions import keys
 from memory.workspaces.models import Key
-from tests.workspaces.support import assert_only, run, secret_in, send, status_with
+from tests.commands import run
+from tests.workspaces.support import assert_only, secret_in, send, status_with
 
 
 def test_a_key_is_shown_once_and_stored_hashed(world):

@@ -1,4 +1,5 @@
-from tests.workspaces.support import assert_only, run, send
+from tests.commands import run
+from tests.workspaces.support import assert_only, send
 
 
 def seen_by(caller):

@@ -2,7 +2,7 @@ import pytest
 from django.core.management import CommandError
 
 from memory.workspaces.models import Workspace
-from tests.workspaces.support import printed, run
+from tests.commands import printed, run
 
 SAVED = '{\r\n  "forbidden_patterns": ["café"]\r\n}\r\n'
 

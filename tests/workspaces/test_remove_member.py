@@ -2,7 +2,8 @@ from django.db import connection
 
 from memory.workspaces.actions import members, sign_in
 from memory.workspaces.signals import roles_lost
-from tests.workspaces.support import assert_only, run, send, status_with
+from tests.commands import run
+from tests.workspaces.support import assert_only, send, status_with
 
 
 def test_their_session_token_and_links_end(world, client):

@@ -1,7 +1,8 @@
 import pytest
 from django.core.management import CommandError
 
-from tests.workspaces.support import assert_only, last_event, run, send, status_with
+from tests.commands import run
+from tests.workspaces.support import assert_only, last_event, send, status_with
 
 
 def revoke_url(world, caller):

@@ -1,4 +1,5 @@
-from tests.workspaces.support import assert_only, last_event, run, send
+from tests.commands import run
+from tests.workspaces.support import assert_only, last_event, send
 
 
 def roles(caller, *options):

@@ -2,9 +2,9 @@ from django.test import Client
 from django.utils import timezone
 
 from memory.workspaces.models import SignInLink
-from tests.workspaces.support import assert_only, run
-
-PASSWORD = "a long way round the hill"
+from tests.accounts.support import PASSWORD
+from tests.commands import run
+from tests.workspaces.support import assert_only
 
 
 def link_for(caller):

@@ -1,4 +1,5 @@
-from tests.workspaces.support import assert_only, run, send, status_with
+from tests.commands import run
+from tests.workspaces.support import assert_only, send, status_with
 
 
 def test_a_reviewer_suspends_and_an_admin_resumes(world, elsewhere):
