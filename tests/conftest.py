@@ -42,8 +42,7 @@ def rules(world):
 def contained(settings, tmp_path, monkeypatch):
     """A ledger and exports of the test's own, and no VACUUM, which its transaction rules out."""
     settings.DATA_FOLDER, settings.PURGE_HOURS = tmp_path, 0
-    for engine in ("_purge_sqlite", "_purge_postgresql"):
-        monkeypatch.setattr(purging, engine, lambda cursor: None)
+    monkeypatch.setattr(purging, "rewrite", lambda: None)
 
 
 @pytest.fixture

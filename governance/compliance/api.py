@@ -23,7 +23,7 @@ class SubjectRequest(Reply):
     id = Text()
     type = serializers.ChoiceField(RequestType.values)
     status = serializers.ChoiceField(RequestStatus.values)
-    detail = Text(help_text="Why it was refused, is held, or failed.")
+    detail = Text(help_text="Why it was refused, is held, waits or failed.")
     subject = Text(allow_null=True, help_text="Null once the subject has been erased.")
     received_on = serializers.DateField()
     due_on = serializers.DateField()

@@ -1,13 +1,18 @@
+import threading
+
 from django.db import transaction
 
 from governance.compliance import purging, retention
 from governance.compliance.models import Purge, RequestStatus, SubjectRequest
 from governance.compliance.rights import actions, execution, exporting, progress
+from memory.jobs.fairness import NoRoom
 from memory.jobs.queue import enqueue_once
 from memory.jobs.registry import job, routine
 from memory.workspaces.actions import members
 from memory.workspaces.actors import Actor
 from memory.workspaces.models import Workspace
+
+_one_purge = threading.Lock()
 
 
 @job(actions.SEARCH_JOB)
@@ -22,7 +27,13 @@ def execute(request_id: str) -> None:
 
 @job(purging.JOB)
 def purge() -> None:
-    execution.purge_and_complete()
+    # Each erasure asks for one, and together they could take all of a worker's threads.
+    if not _one_purge.acquire(blocking=False):
+        raise NoRoom
+    try:
+        execution.purge_and_complete()
+    finally:
+        _one_purge.release()
 
 
 @job(members.CLEAN_UP)

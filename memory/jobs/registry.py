@@ -7,6 +7,10 @@ from typing import TypeVar
 Handler = TypeVar("Handler", bound=Callable[..., None])
 
 
+class NotYet(Exception):
+    """The job must wait for something outside. The message is logged, so it quotes no memory."""
+
+
 @dataclass(frozen=True)
 class JobType:
     run: Callable[..., None]

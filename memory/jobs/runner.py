@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from memory.jobs import fairness
 from memory.jobs.models import Job
-from memory.jobs.registry import JOB_TYPES
+from memory.jobs.registry import JOB_TYPES, NotYet
 
 logger = logging.getLogger(__name__)
 
@@ -46,8 +46,11 @@ def run(job_id: str) -> Job | None:
             handler(*job.arguments)
     except fairness.NoRoom:
         _put_back(job, TURN_AWAY_FOR, attempts=job.attempts - 1)
-    except Exception:
-        logger.exception("%s failed on attempt %d.", job, job.attempts)
+    except Exception as error:
+        if isinstance(error, NotYet):
+            logger.warning("%s was put off. %s", job, error)
+        else:
+            logger.exception("%s failed on attempt %d.", job, job.attempts)
         pause = timedelta(seconds=min(2**job.attempts, LONGEST_PAUSE_SECONDS))
         _put_back(job, pause, attempts=job.attempts)
     else:

@@ -1,9 +1,12 @@
 """A worker that dies midway only delays a request."""
 
+import psycopg
 import pytest
+from django.db import connection
 from django.utils import timezone
 
 from governance.compliance import purging
+from governance.compliance.purging.waiting import StillInUse
 from governance.compliance.rights import erasure, export_items, receipts, restriction
 from memory.jobs.models import Job
 from memory.jobs.runner import ATTEMPTS, drain
@@ -21,6 +24,7 @@ from tests.compliance.support import (
     start,
     text_of,
 )
+from tests.installation import DATABASE_URL
 from tests.records.support import found
 from tests.tables import holding
 from tests.world import ok, refusal
@@ -108,3 +112,33 @@ def test_a_restriction(world):
     retry()
     assert current(world.officer, request)["result"] == {"restricted": 1}
     assert found(world.agent, "tea", subject="cust-bob") == []
+
+
+def test_a_second_purge_takes_no_thread_while_one_waits(world, monkeypatch):
+    under_way = []
+
+    def rewrite():
+        under_way.append(True)
+        # While this one waits, another thread would start the next.
+        drain()
+
+    monkeypatch.setattr(purging, "rewrite", rewrite)
+    for _ in range(3):
+        purging.request_purge(world.workspace.id)
+    drain()
+    assert len(under_way) == 1
+    assert [job.attempts for job in Job.objects.all()] == [0, 0]
+
+
+def test_a_purge_does_not_queue_for_long_behind_a_late_lock(
+    services, transactional_db, monkeypatch
+):
+    # Other tests' transactions would hold these up.
+    for wait in ("_outwait_old_readers", "_outwait_lockers"):
+        monkeypatch.setattr(purging.postgresql, wait, lambda *_: None)
+    with psycopg.connect(DATABASE_URL, dbname=connection.settings_dict["NAME"]) as late:
+        late.execute("SELECT count(*) FROM records_record")
+        with pytest.raises(StillInUse), connection.cursor() as cursor:
+            purging.postgresql.rewrite(cursor)
+    with connection.cursor() as cursor:
+        assert cursor.execute("SHOW lock_timeout").fetchone() == ("0",)

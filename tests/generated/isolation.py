@@ -29,8 +29,7 @@ def sandbox():
         override_settings(DATA_FOLDER=Path(folder), PURGE_HOURS=0),
         patch.object(outbound, "_connected", side_effect=outbound.CallFailed("No network.")),
         # VACUUM cannot run in a transaction.
-        patch.object(purging, "_purge_sqlite"),
-        patch.object(purging, "_purge_postgresql"),
+        patch.object(purging, "rewrite"),
         rolled_back(),
     ):
         yield

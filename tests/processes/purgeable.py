@@ -31,9 +31,9 @@ class OnItsOwnPostgreSQL(Server):
         return self
 
     @contextmanager
-    def old_snapshot(self):
+    def open_transaction(self, query, isolation):
         """Of another role, about whose sessions PostgreSQL tells a plain one little."""
-        with psycopg.connect(self.superuser_url) as reader:
-            reader.isolation_level = psycopg.IsolationLevel.REPEATABLE_READ
-            reader.execute("SELECT 1")
-            yield
+        with psycopg.connect(self.superuser_url) as session:
+            session.execute(f"SET TRANSACTION ISOLATION LEVEL {isolation}")
+            session.execute(query)
+            yield session

@@ -1,8 +1,6 @@
 """Erasure with the real server, the real purge and a real backup."""
 
 import json
-import time
-from contextlib import nullcontext
 
 import pytest
 
@@ -19,7 +17,7 @@ from tests.processes.markers import (
     places_with_markers,
 )
 from tests.processes.purgeable import OnItsOwnPostgreSQL
-from tests.records.support import draft, everything_served, start, write_all
+from tests.records.support import draft, everything_served, start, write, write_all
 from tests.world import RULES, ok
 
 
@@ -43,6 +41,27 @@ def finished(officer, request):
 
 def answer(officer, kind, subject):
     return finished(officer, ok(act(officer, register(officer, kind, subject), "execute")))
+
+
+def execute_beside_other_sessions(server, officer, agent, request):
+    """One with an old snapshot and no lock, and then one with a lock and no snapshot."""
+
+    def assert_held_up_by(session):
+        assert f"the pid {session.info.backend_pid}." in server.run("purge").stderr
+        assert current(officer, request)["status"] == "purging"
+        write(agent, "Still served.", subject="other")
+
+    with server.open_transaction("SELECT 1", "REPEATABLE READ") as old:
+        ok(act(officer, request, "execute"))
+        wait_for(lambda: "held up" in current(officer, request)["detail"], "the purge to wait")
+        assert_held_up_by(old)
+        assert f"the pid {old.info.backend_pid}." in server.worker.output
+        with server.open_transaction(
+            "SELECT count(*) FROM records_record", "READ COMMITTED"
+        ) as idle:
+            old.rollback()
+            assert_held_up_by(idle)
+    assert server.run("purge").returncode == 0
 
 
 def test_no_byte_holds_one_of_1000_markers_and_nothing_brings_one_back(purgeable):
@@ -78,10 +97,10 @@ def test_no_byte_holds_one_of_1000_markers_and_nothing_brings_one_back(purgeable
     ok(act(officer, request, "identity", note=f"{NAMES[0]} showed a passport."))
     # Its checks are still waiting, or under way, when the erasure begins.
     agent.submit("late", kind="core", text=f"Remember {NAMES[1]}.")
-    with server.old_snapshot() if ON_SERVICES else nullcontext():
+    if ON_SERVICES:
+        execute_beside_other_sessions(server, officer, agent, request)
+    else:
         ok(act(officer, request, "execute"))
-        wait_for(lambda: current(officer, request)["status"] != "running", "the purge to begin")
-        time.sleep(2)  # long enough for a purge that did not wait to copy the deleted rows
     receipt = finished(officer, request)["result"]
     finished(officer, others)
     assert receipt["residue"] == []

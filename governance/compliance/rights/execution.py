@@ -11,6 +11,7 @@ from governance.compliance.models import (
     RequestType,
     SubjectRequest,
 )
+from governance.compliance.purging.waiting import StillInUse
 from governance.compliance.rights import (
     erasure,
     exporting,
@@ -23,6 +24,12 @@ from governance.compliance.rights import (
 )
 from memory.workspaces.actors import Actor, Via
 from memory.workspaces.locking import locked
+
+_HELD_UP = (
+    "The purge is held up by another user of the database, such as an open transaction or a "
+    "backup. It is tried again by itself. The server's operator can see the cause with "
+    "`mnemogate purge`."
+)
 
 
 def search_for(request_id: str) -> None:
@@ -51,7 +58,11 @@ def purge_and_complete() -> None:
     waiting = SubjectRequest.objects.filter(status=RequestStatus.PURGING)
     # Only those that were erased before this purge began are covered by it.
     covered = list(waiting.select_related("workspace"))
-    purging.purge()
+    try:
+        purging.purge()
+    except StillInUse:
+        waiting.update(detail=_HELD_UP)
+        raise
     for request in covered:
         with suppress(progress.Overtaken):
             receipts.complete(Actor.system(request.workspace), request)
