@@ -13,6 +13,11 @@ from audit.files import whole_file
 KEY_FILE = "signing-key"
 
 
+class LostKey(ImproperlyConfigured):
+    def __init__(self, state: str) -> None:
+        super().__init__(f"The file {KEY_FILE} is {state}. Put a copy back in the data folder.")
+
+
 def origin(workspace_id: str) -> str:
     """The name of a workspace's log, and of the key that signs for it."""
     return f"mnemogate/{workspace_id}"
@@ -50,9 +55,7 @@ def replace_key() -> None:
 def _private_key() -> Ed25519PrivateKey:
     if not has_key():
         if outside.workspaces():
-            raise ImproperlyConfigured(
-                f"The file {KEY_FILE} is missing. Put a copy back in the data folder."
-            )
+            raise LostKey("missing")
         # Of two processes that start at once, the first one's key stands.
         with suppress(FileExistsError):
             _generate(replace=False)
@@ -72,6 +75,4 @@ def _parse(key_file: str) -> Ed25519PrivateKey:
     try:
         return Ed25519PrivateKey.from_private_bytes(bytes.fromhex(key_file))
     except ValueError:
-        raise ImproperlyConfigured(
-            f"The file {KEY_FILE} is damaged. Put a copy back in the data folder."
-        ) from None
+        raise LostKey("damaged") from None

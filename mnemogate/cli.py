@@ -55,11 +55,13 @@ def _set_up(arguments: list[str]) -> None:
 
 
 def _run(arguments: list[str]) -> None:
-    from mnemogate.database import ensure_current
+    from mnemogate.database import connect_directly, ensure_current
 
     wants_help = {"-h", "--help"} & set(arguments)
     if arguments[0] in get_commands().keys() - _WITHOUT_MIGRATING and not wants_help:
         ensure_current()
+    elif arguments[0] in ("migrate", "showmigrations") and not wants_help:
+        connect_directly()
     ManagementUtility(["mnemogate", *arguments]).execute()
 
 

@@ -60,4 +60,7 @@ def connect_directly() -> None:
         import psycopg  # slow to load, and SQLite's commands do without it
 
         with connection.wrap_database_errors:
-            psycopg.connect(settings.DATABASE_URL, connect_timeout=10).close()
+            try:
+                psycopg.connect(settings.DATABASE_URL, connect_timeout=10).close()
+            except psycopg.ProgrammingError as error:
+                raise psycopg.OperationalError(f"DATABASE_URL has a fault: {error}") from None

@@ -10,6 +10,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 import psycopg
+from django.core.exceptions import ImproperlyConfigured
 from django.http import HttpRequest
 
 from memory.web.outages import causes
@@ -76,6 +77,8 @@ def safe_message(error: BaseException) -> str:
     match error:
         case OSError() if error.strerror:
             return error.strerror
+        case ImproperlyConfigured():
+            return str(error)
         case sqlite3.Error():
             return str(getattr(error, "sqlite_errorname", ""))
         case psycopg.OperationalError():

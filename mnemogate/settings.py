@@ -1,7 +1,6 @@
 """Settings come from the environment; docs/operating.md lists the variables."""
 
 import os
-from contextlib import suppress
 from ipaddress import ip_network
 from pathlib import Path
 from typing import Any
@@ -12,7 +11,7 @@ import django_stubs_ext
 from django.core.exceptions import ImproperlyConfigured
 
 from memory import limits
-from mnemogate import datafolder, mail, sso
+from mnemogate import addresses, datafolder, mail, sso
 
 django_stubs_ext.monkeypatch()
 
@@ -24,19 +23,6 @@ def _whole_number(variable: str, default: int, most: int = 100_000) -> int:
     return int(text)
 
 
-def _check_address(variable: str, address: str, *schemes: str) -> None:
-    """A library's own complaint would quote the password."""
-    with suppress(ValueError):
-        parts = urlsplit(address)
-        is_whole = "@" not in parts.path + parts.query + parts.fragment and parts.port != 0
-        if parts.scheme in schemes and parts.hostname and is_whole:
-            return
-    starts = " or ".join(f"{scheme}://" for scheme in schemes)
-    raise ImproperlyConfigured(
-        f"{variable} must start with {starts} and name a host. Percent-encode any password."
-    )
-
-
 PACKAGE = Path(__file__).resolve().parent
 # A wheel carries templates/ and static/ inside the package; a checkout has them beside it.
 ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
@@ -46,7 +32,7 @@ DEBUG = False
 SECRET_KEY = os.environ.get("MNEMOGATE_SECRET_KEY") or datafolder.secret_key(DATA_FOLDER)
 SECRET_KEY_FALLBACKS = os.environ.get("MNEMOGATE_OLD_SECRET_KEYS", "").split()
 BASE_URL = (os.environ.get("MNEMOGATE_URL") or datafolder.last_address(DATA_FOLDER)).rstrip("/")
-_check_address("MNEMOGATE_URL", BASE_URL, "https", "http")
+addresses.check_own(BASE_URL)
 ALLOWED_HOSTS = [
     "localhost",
     "127.0.0.1",
@@ -272,18 +258,17 @@ if not DATABASE_URL:
             "PRAGMA secure_delete=ON; PRAGMA temp_store=MEMORY",
         },
     }
-elif urlsplit(DATABASE_URL).scheme in ("postgres", "postgresql"):
+else:
+    addresses.check_database(DATABASE_URL)
     _database = dict(dj_database_url.parse(DATABASE_URL, engine="mnemogate.postgresql"))
     _database.setdefault("OPTIONS", {})["pool"] = {"min_size": 1, "max_size": 20, "timeout": 10}
     # By this name a restore finds the processes, on any machine, that still use the database.
     _database["OPTIONS"].setdefault("application_name", "mnemogate")
-else:
-    raise ImproperlyConfigured("DATABASE_URL must start with postgres://, or be unset for SQLite.")
 DATABASES = {"default": _database}
 
 REDIS_URL = os.environ.get("REDIS_URL", "")
 if REDIS_URL:
-    _check_address("REDIS_URL", REDIS_URL, "redis", "rediss")
+    addresses.check_redis(REDIS_URL)
 #: The in-memory broker reaches a worker only inside ``mnemogate serve``, which turns this on.
 BROKER_REACHES_WORKER = bool(REDIS_URL)
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost"

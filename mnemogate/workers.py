@@ -28,6 +28,8 @@ def run_worker(threads: int = THREADS, *, beat: bool = True, pulse: Path | None 
         _start_beat()
     worker: Any = app.Worker(**_options(threads), quiet=True, redirect_stdouts=False)
     worker.start()
+    # Celery logs what it could not recover from, and returns.
+    sys.exit(worker.exitcode)
 
 
 def run_beat(pulse: Path | None = None) -> None:

@@ -6,6 +6,7 @@ from http import HTTPStatus
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 
+from audit.signing import LostKey
 from memory.errors import Forbidden, Invalid, NotFound, Refusal, Unavailable
 from memory.web.outages import is_outage
 from memory.web.problems import problem_for
@@ -48,7 +49,10 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    if is_outage(sys.exception()):
+    error = sys.exception()
+    if isinstance(error, LostKey):
+        return refuse(request, ServerFault(f"This needs the server's operator. {error}"))
+    if is_outage(error):
         detail = (
             "The server's database or disk is out of service, and it did not finish this. Try "
             "again shortly. Through the API, send the same Idempotency-Key."

@@ -8,15 +8,18 @@ from django.db import DatabaseError, connection
 from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
+from audit import outside, signing
 from memory.errors import Conflict
 from mnemogate import database, occupancy, recovery
 from mnemogate.backups import companions, container, postgresql, sqlite
 from mnemogate.backups.container import Manifest
 
 
-def back_up(path: Path) -> Manifest:
+def back_up(path: Path, *, force: bool = False) -> Manifest:
     """An older database is taken as it is, so that one can be made before an upgrade."""
     database.ensure_current(upgrade=False)
+    if outside.workspaces() and not force:
+        _refuse_without_the_signing_key()
     with container.created(path) as backup:
         return _fill(backup)
 
@@ -61,6 +64,14 @@ def _fill(backup: ZipFile) -> Manifest:
     )
     backup.writestr(container.MANIFEST, manifest.model_dump_json(indent=1))
     return manifest
+
+
+def _refuse_without_the_signing_key() -> None:
+    """Nightly backups would otherwise push out the last copy of it."""
+    try:
+        signing.public_key()
+    except signing.LostKey as lost:
+        raise Conflict(f"{lost} To back up without it, add --force.") from None
 
 
 def _refuse_if_in_use() -> None:

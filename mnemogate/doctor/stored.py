@@ -14,6 +14,7 @@ from audit.errors import Invalid
 from audit.models import Event, Log
 from audit.storage import Archive
 from governance.compliance.integrity import reports
+from governance.compliance.models import RequestStatus, SubjectRequest
 from memory.jobs.models import Job
 from memory.workspaces.models import Workspace
 from memory.workspaces.policy import BrokenPolicy
@@ -56,6 +57,11 @@ def _has_held_workspaces() -> bool:
 
 
 def jobs() -> Iterator[Finding]:
+    if held_up := SubjectRequest.objects.filter(status=RequestStatus.PURGING).exclude(detail=""):
+        yield warning(
+            f"Erasures wait for a purge that another session holds up ({held_up.count()}).",
+            "Run `mnemogate purge`, which names the session, and end that or let it finish.",
+        )
     failing = Job.objects.filter(attempts__gt=_FEW_ATTEMPTS)
     for name, count in failing.values_list("name").annotate(Count("id")):
         yield failed(

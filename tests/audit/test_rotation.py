@@ -8,6 +8,7 @@ from audit import bundles, outside, reading, rotation, sealer, signing
 from audit.errors import Invalid
 from audit.models import Log
 from mnemogate import recovery
+from mnemogate.logs import Formatter
 from tests.audit.support import add_events, audit, events, faults
 
 
@@ -101,3 +102,14 @@ def test_a_restore_does_not_bring_a_retired_key_back(world, tmp_path, monkeypatc
     assert recovery.finish() == (0, {}, True)
     assert signing.public_key() != retired
     assert not faults(world)
+
+
+def test_a_lost_key_is_named_on_the_page_and_in_the_log_and_stops_a_backup(world, tmp_path, caplog):
+    sealer.seal(world.workspace.id)
+    (tmp_path / signing.KEY_FILE).unlink()
+    browser = world.admin.browser
+    browser.raise_request_exception = False
+    assert "signing-key is missing" in browser.get(world.url("integrity")).text
+    assert "signing-key is missing" in Formatter().format(caplog.records[-1])
+    with pytest.raises(CommandError, match=r"signing-key is missing.*--force"):
+        call_command("backup", tmp_path.with_name("refused"))

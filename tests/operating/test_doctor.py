@@ -3,6 +3,7 @@ import os
 import shutil
 from datetime import timedelta
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
 from django.db import connection
@@ -10,13 +11,16 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
 from audit.models import Event, Log
+from governance.compliance import purging
 from governance.compliance.integrity import reports
+from governance.compliance.purging.waiting import StillInUse
 from memory.jobs.models import Job
 from memory.jobs.queue import enqueue
 from memory.workspaces.models import Workspace
 from mnemogate import datafolder, heartbeat
 from mnemogate.doctor import stored
 from mnemogate.doctor.examination import examine
+from tests.compliance.support import execute, register
 from tests.operating.test_rotation import store_secrets
 
 PASSWORD = "marker-of-a-password"
@@ -64,6 +68,12 @@ def fail_verification(well):
     reports.save(well.world.workspace.id, report)
 
 
+def hold_up_a_purge(well):
+    well.patch(purging, "rewrite", Mock(side_effect=StillInUse))
+    well.settings.PURGE_HOURS = 0
+    execute(well.world.officer, register(well.world.officer, "erasure"))
+
+
 def lose_the_mail_server(well):
     backend = "django.core.mail.backends.smtp.EmailBackend"
     configure(
@@ -95,6 +105,7 @@ ILLS = [
     ),
     ("jobs", "keep failing", lambda w: a_job(attempts=4)),
     ("jobs", "have waited", lambda w: a_job(held_until=an_hour_ago())),
+    ("jobs", "holds up", hold_up_a_purge),
     ("policies", "acme", lambda w: Workspace.objects.update(rules={"core_characters": "many"})),
     ("audit", "unsealed", lambda w: Event.objects.create(workspace="wsp_1", at=an_hour_ago())),
     ("audit", "altered", fail_verification),

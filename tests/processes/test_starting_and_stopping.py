@@ -88,9 +88,10 @@ def test_a_taken_port_gives_one_clear_message(server):
     assert (server.data / "address").read_text() == address
 
 
-def test_an_unreachable_database_gives_one_clear_message(server, closed_port):
+@pytest.mark.parametrize("command", [["serve", "--port", 0], ["migrate"]], ids=["serve", "migrate"])
+def test_an_unreachable_database_gives_one_clear_message(server, closed_port, command):
     url = f"postgres://nobody@127.0.0.1:{closed_port}/nothing"
-    done = server.run("serve", "--port", 0, DATABASE_URL=url)
+    done = server.run(*command, DATABASE_URL=url)
     assert_one_message(done, "Connection refused")
 
 

@@ -11,12 +11,13 @@ class Command(MnemogateCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", metavar="FILE")
+        parser.add_argument("--force", action="store_true", help="even if the signing key is lost")
         add_common_arguments(parser, workspace=False)
 
     def handle(self, *args: Any, **options: Any) -> None:
         path = Path(options["file"])
-        manifest = back_up(path)
+        manifest = back_up(path, force=options["force"])
         self.answer(
             {"file": path, "made_at": manifest.made_at.isoformat(), "bytes": path.stat().st_size},
-            f"Wrote {path}. It holds all of memory and the signing key: keep it private.",
+            f"Wrote {path}. It holds all of memory and any signing key: keep it private.",
         )
