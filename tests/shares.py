@@ -25,7 +25,6 @@ _SLOW = (
     "test_a_history_replays",
     "test_a_rulebook_is_approved_and_exports",
     "test_fifty_proposals_on_one_version",
-    "test_backup.py",
     "test_accessibility.py",
 )
 
