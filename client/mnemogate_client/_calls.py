@@ -64,7 +64,7 @@ class Calls:
     def _one(
         self, shape: type[T], path: str, body: Mapping[str, Any] | None = None, **query: Any
     ) -> Steps[T]:
-        return parse(shape, (yield from self._call(path, body, query)))
+        return _read(shape, (yield from self._call(path, body, query)))
 
     def _all(
         self,
@@ -79,7 +79,7 @@ class Calls:
         followed = set()
         while True:
             page = yield from self._call(path, body, query)
-            found += (parse(shape, each) for each in page["results"])
+            found += (_read(shape, each) for each in page["results"])
             if not page["next"] or (most is not None and len(found) >= most):
                 return found[:most]
             if page["next"] in followed:
@@ -110,8 +110,17 @@ def _as_json(value: object) -> object:
     raise TypeError(f"A {type(value).__name__} cannot be sent as JSON.")
 
 
+def _read(shape: type[T], reply: Json) -> T:
+    try:
+        return parse(shape, reply)
+    except (AttributeError, KeyError, TypeError, ValueError) as error:
+        raise MnemogateError(
+            f"The server's answer is no {shape.__name__}. Check its address and its proxy."
+        ) from error
+
+
 def _json_in(response: httpx.Response) -> Json:
-    with suppress(ValueError):
+    with suppress(ValueError, RecursionError):
         if isinstance(found := response.json(), dict):
             return found
     raise ApiError(response.status_code, {})

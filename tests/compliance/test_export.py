@@ -121,3 +121,11 @@ def test_what_is_redacted_while_an_export_is_written_never_reaches_the_disk(worl
     monkeypatch.setattr(export_files, "write", write_and_be_overtaken)
     request = answer(world.officer, "access")
     assert exported(world.officer, request)[record["id"]]["text"] == "I have [redacted]."
+
+
+def test_a_damaged_export_is_made_anew_and_does_not_stop_an_erasure(world, tmp_path):
+    record = bobs(world.agent, "I like tea.")
+    request = answer(world.officer, "access", "cust-bob")
+    (tmp_path / "exports" / f"{request['id']}.zip").write_bytes(b"damaged")
+    answer(world.officer, "erasure")
+    assert list(exported(world.officer, request)) == [record["id"]]

@@ -6,10 +6,11 @@ import json
 from collections.abc import Callable
 from typing import NamedTuple
 
+import httpx
 import pytest
 from django.db import connection
 from hypothesis import given
-from mnemogate_client import webhooks
+from mnemogate_client import Client, webhooks
 from mnemogate_client._calls import _seconds_in
 from mnemogate_client._memory_files import _parse as memory_path
 from mnemogate_client.errors import MnemogateError
@@ -19,6 +20,8 @@ from mnemogate_client.files.folder import Folder
 
 from audit import bundles, errors, merkle, notes
 from audit.checkpoints import Checkpoint
+from governance.compliance.integrity import reports
+from governance.compliance.rights import export_files
 from governance.compliance.rights.cutting import Cutter
 from governance.evaluation import case_files
 from memory.errors import Refusal
@@ -36,7 +39,7 @@ from mnemogate.leaving import container as workspace_files
 from tests.formats.support import document
 from tests.generated import signed
 from tests.generated.depth import examples
-from tests.generated.mutation import damaged, damaged_zip, zipped
+from tests.generated.mutation import damaged, damaged_zip, spliced, zipped
 from tests.importers import support as importers
 from tests.importers.test_readers import SAMPLES, TEXTS
 from tests.world import RULES, SKILL
@@ -70,6 +73,11 @@ LOCK = {
     "skills": "skills",
     "named_only": False,
     "documents": [{"name": "a", "kind": "skill", "path": "a", "version": 1, "files": {"b": "c"}}],
+}
+REPLY = {"id": "doc_a", "name": "a", "kind": "skill", "version": 1, "text": "A"}
+REPLY |= {
+    "entries": [{"id": "e", "text": "A", "locked": False}],
+    "files": {"b": {"base64": "AP8="}},
 }
 SECRET = "whsec_c2VjcmV0"
 SKILL_FOLDER = {"a/SKILL.md": SKILL, "a/logo.png": b"\x89PNG\x00"}
@@ -139,6 +147,11 @@ def webhook_header(name):
     return read
 
 
+def reply(data, _):
+    http = httpx.Client(transport=httpx.MockTransport(lambda _: httpx.Response(200, content=data)))
+    return Client("http://gate.test", "mgk_key", http=http).document("rules")
+
+
 def redacted_setting(text):
     return Cutter(lambda _: [Span(3, len(text) // 2 + 3, "")]).entry(text, "key")
 
@@ -167,6 +180,7 @@ PARSERS = {
     "proof": Parser(lambda data, _: bundles.verify([data, EVENTS[0]], signed.VERIFIER), PROOF),
     "backup": Parser(opened(backups), BACKUP, is_zip=True),
     "workspace file": Parser(opened(workspace_files), WORKSPACE, is_zip=True),
+    "reply to the client": Parser(reply, REPLY),
     "lock file": Parser(locked, LOCK),
     "pushed file": Parser(
         lambda data, _: _decoded(data, lock.Tracked("a", "rulebook", "a.md")), "é".encode("utf-16")
@@ -202,3 +216,21 @@ def test_a_lock_file_that_could_not_be_written_back_is_refused(tmp_path):
 
 def test_a_retry_after_beyond_any_calendar_is_passed_over():
     assert _seconds_in(f"1 Jan {10**20} 00:00:00 GMT") is None
+
+
+@examples(50)
+@given(damaged(["2025-01-02T03:04:05+00:00", 3, 1, [["It was altered.", "doc_a"]]]))
+def test_a_damaged_integrity_report_is_usable_or_counts_as_none(settings, tmp_path, data):
+    settings.DATA_FOLDER = tmp_path
+    (tmp_path / "integrity").mkdir(exist_ok=True)
+    (tmp_path / "integrity/wsp_a.json").write_bytes(data)
+    if report := reports.last("wsp_a"):
+        assert report.at.tzinfo
+        assert all(isinstance(str(fault), str) for fault in report.faults)
+
+
+@examples(50)
+@given(spliced(zipped({"data.json": '{"items": [\n{"id": "a", "text": "Ann Lee"}\n]}\n'})))
+def test_a_damaged_export_is_never_cleared_of_what_it_held(tmp_path, data):
+    (tmp_path / "a.zip").write_bytes(data)
+    assert export_files.may_hold(tmp_path / "a.zip", lambda text: "Ann Lee" in text)

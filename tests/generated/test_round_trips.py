@@ -3,6 +3,8 @@
 import csv
 import io
 import json
+from base64 import b64encode
+from dataclasses import asdict
 from datetime import UTC, datetime
 from fractions import Fraction
 from zipfile import ZipFile
@@ -12,13 +14,15 @@ import yaml
 from django.db import connection
 from hypothesis import given
 from hypothesis import strategies as st
-from mnemogate_client import webhooks
+from mnemogate_client import replies, webhooks
 from mnemogate_client.files.commands import _decoded
 from mnemogate_client.files.folder import Folder
 from mnemogate_client.files.lock import Lock, Tracked
 
 from audit import bundles, ledger, merkle, notes
 from audit.checkpoints import Checkpoint
+from governance.compliance.integrity import reports
+from governance.compliance.rights import export_files
 from governance.compliance.rights.cutting import Cutter
 from governance.evaluation import case_files
 from memory.formats import encodings, exporting, importing
@@ -33,9 +37,11 @@ from memory.text.spans import Span
 from memory.web import signatures
 from mnemogate.backups import container as backups
 from mnemogate.leaving import container as workspace_files
+from tests.compliance import support as rights
 from tests.formats.support import document
 from tests.generated import signed
 from tests.generated.depth import examples
+from tests.generated.isolation import sandbox
 from tests.world import SKILL
 
 briefly = examples(20)
@@ -251,3 +257,42 @@ def test_a_pulled_file_is_pushed_as_its_text(text, encoding):
 def test_a_webhook(value, message_id):
     secret, body = signatures.new_secret(), json.dumps(value).encode()
     assert webhooks.verify(secret, signatures.headers_for(secret, message_id, body), body) == value
+
+
+@briefly
+@given(
+    st.builds(
+        replies.Document,
+        entries=st.lists(st.builds(replies.Entry, text=texts), max_size=2),
+        files=st.dictionaries(words, texts | st.binary(), max_size=2),
+    )
+)
+def test_a_reply_to_the_client(sent):
+    written = json.dumps(asdict(sent), default=lambda data: {"base64": b64encode(data).decode()})
+    assert replies.parse(replies.Document, json.loads(written) | {"added": "later"}) == sent
+
+
+@briefly
+@given(moments, st.integers(0), st.lists(st.builds(reports.Fault, texts, words), max_size=2))
+def test_an_integrity_report(settings, tmp_path, at, count, faults):
+    settings.DATA_FOLDER = tmp_path
+    reports.save("wsp_a", report := reports.Report(at, count, count, faults))
+    assert reports.last("wsp_a") == report
+
+
+def test_a_subjects_export(world):
+    agent, officer = world.agent, world.officer
+
+    @examples(5)
+    @given(st.lists(st.text('aé漢😀 ,"\\{}\n\u2028', max_size=8).map("x{}x".format), max_size=3))
+    def round_trip(said):
+        with sandbox():
+            for text in said:
+                rights.hers(agent, text)
+            path = world.workspace.subject_requests.get(
+                id=rights.answer(officer, "access")["id"]
+            ).export_path
+            assert all(export_files.may_hold(path, text.__eq__) for text in said)
+            assert not export_files.may_hold(path, "never said".__eq__)
+
+    round_trip()

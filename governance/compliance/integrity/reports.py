@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from django.conf import settings
+from pydantic import TypeAdapter, ValidationError
 
 from audit.files import whole_file
 
@@ -28,6 +29,9 @@ class Report(NamedTuple):
     faults: list[Fault]
 
 
+_REPORT = TypeAdapter(Report)
+
+
 def save(workspace_id: str, report: Report) -> None:
     with whole_file(_path(workspace_id)) as file:
         file.write(json.dumps([report.at.isoformat(), *report[1:]]).encode())
@@ -35,10 +39,10 @@ def save(workspace_id: str, report: Report) -> None:
 
 def last(workspace_id: str) -> Report | None:
     try:
-        at, events, documents, faults = json.loads(_path(workspace_id).read_bytes())
-        return Report(datetime.fromisoformat(at), events, documents, [Fault(*f) for f in faults])
-    except (FileNotFoundError, ValueError, TypeError):
+        report = _REPORT.validate_json(_path(workspace_id).read_bytes())
+    except (FileNotFoundError, ValidationError):
         return None
+    return report if report.at.tzinfo else None
 
 
 def forget(workspace_id: str) -> None:

@@ -5,12 +5,13 @@ import io
 import json
 import os
 import shutil
-from collections.abc import Iterator
+import zlib
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from django.conf import settings
 from django.core.serializers.json import DjangoJSONEncoder
@@ -24,6 +25,7 @@ _COLUMNS = ("id", "type", "why", "provided_by_subject", "date", "text", "details
 _MAIN_TEXTS = ("text", "body", "rationale", "query", "reason")
 #: Of use to a program, and so in the other two files only.
 _UNREPORTED = ("kind", "importance", "part_of")
+_DAMAGED = (BadZipFile, zlib.error, EOFError, KeyError, OSError, RuntimeError, ValueError)
 _ITEMS_GO_HERE = "<!-- items -->"
 _FORMULA_STARTS = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
 
@@ -53,7 +55,15 @@ def write(file: IO[bytes], request: SubjectRequest) -> int:
     return count
 
 
-def texts_in(path: Path) -> Iterator[str]:
+def may_hold(path: Path, find: Callable[[str], object]) -> bool:
+    """One that cannot be read may hold anything, and must not stop an erasure."""
+    try:
+        return any(map(find, _texts_in(path)))
+    except _DAMAGED:
+        return True
+
+
+def _texts_in(path: Path) -> Iterator[str]:
     """All that a finished export says of its items."""
     with ZipFile(path) as archive:
         for name in set(archive.namelist()).difference(_TEXTS):

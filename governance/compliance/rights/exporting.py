@@ -51,7 +51,7 @@ def withdraw(
         is_offered = request.has_download and request.subject != of
         if is_offered and not (
             request.items.filter(key__in=altered, included=True).exists()
-            or any(map(find, export_files.texts_in(request.export_path)))
+            or export_files.may_hold(request.export_path, find)
         ):
             continue
         request.export_path.unlink(missing_ok=True)
