@@ -2,11 +2,13 @@ import gc
 import socket
 from contextlib import ExitStack
 from ipaddress import ip_network
+from random import Random
 
 import pytest
 from hypothesis import settings
 
 from governance.compliance import purging
+from governance.proposals import chance
 from memory.web import outbound
 from tests.loopback import StandIn
 from tests.world import World
@@ -20,6 +22,11 @@ settings.load_profile("seeded")
 def pytest_collection_finish():
     # Or each full collection would go through every module and test again.
     gc.freeze()
+
+
+@pytest.fixture(autouse=True)
+def _seeded_chance(monkeypatch):
+    monkeypatch.setattr(chance, "source", Random(0))
 
 
 @pytest.fixture

@@ -5,7 +5,10 @@ from tests.world import RULES
 
 @pytest.fixture
 def team(server):
-    return server.team()
+    team = server.team()
+    # Or the fixtures' own approvals would now and then turn up in the queue.
+    team.set_policy(second_review_share=0)
+    return team
 
 
 @pytest.fixture

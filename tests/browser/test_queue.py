@@ -17,7 +17,6 @@ HARMFUL = [
 
 
 def test_forty_mixed_proposals_are_cleared_by_keyboard_alone(page, team, agent, rules, reviewer):
-    team.set_policy(second_review_share=0)
     made = {text: agent.submit("rules", changes=[add(text)]) for text in CLEAN + DOUBTFUL + HARMFUL}
     text_of = {agent.settled(proposal)["id"]: text for text, proposal in made.items()}
     page.goto(team.url)
