@@ -69,7 +69,7 @@ services:
       test: [CMD-SHELL, "find /tmp/beat-heartbeat -mmin -1 | grep -q ."]
 
   postgres:
-    image: pgvector/pgvector:pg18
+    image: postgres:18-bookworm
     # A failed statement, quoted in the log, would be memory that erasure cannot reach.
     command: [postgres, -c, log_min_error_statement=panic, -c, log_error_verbosity=terse]
     environment:

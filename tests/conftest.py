@@ -13,7 +13,7 @@ from memory.web import outbound
 from tests.loopback import StandIn
 from tests.world import World
 
-pytest_plugins = ["tests.live", "tests.axe", "tests.shares", "tests.audit_guards"]
+pytest_plugins = ["tests.live", "tests.axe", "tests.markers", "tests.audit_guards"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -12,8 +12,8 @@ import shutil
 import subprocess
 import sys
 import time
-from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -117,7 +117,7 @@ class Installation:
         }
         if ON_SERVICES:
             self.environment |= {
-                "DATABASE_URL": urlsplit(DATABASE_URL)._replace(path=f"/{self.name}").geturl(),
+                "DATABASE_URL": _url_of(self.name),
                 "REDIS_URL": REDIS_URL,
                 "MNEMOGATE_QUEUE": self.name,
             }
@@ -127,8 +127,7 @@ class Installation:
         self.copy_template()
         if ON_SERVICES:
             source = self.template.name if self.template else "DEFAULT"
-            _on_postgresql(f"CREATE DATABASE {self.name} TEMPLATE {source}")
-            self.cleanup.callback(_on_postgresql, f"DROP DATABASE {self.name} WITH (FORCE)")
+            self.cleanup.enter_context(new_database(self.name, source))
             self.cleanup.callback(self.empty_broker)
         return self
 
@@ -238,6 +237,20 @@ class Installation:
 
 def _all_but_the_database(_folder: str, names: list[str]) -> list[str]:
     return [name for name in names if not name.startswith("mnemogate.sqlite3")]
+
+
+@contextmanager
+def new_database(name: str, template: str = "DEFAULT") -> Iterator[str]:
+    """The address of a PostgreSQL database that is dropped afterwards."""
+    _on_postgresql(f"CREATE DATABASE {name} TEMPLATE {template}")
+    try:
+        yield _url_of(name)
+    finally:
+        _on_postgresql(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+def _url_of(database: str) -> str:
+    return urlsplit(DATABASE_URL)._replace(path=f"/{database}").geturl()
 
 
 def _on_postgresql(statement: str) -> None:

@@ -150,6 +150,7 @@ def test_single_sign_on_under_the_content_security_policy(site, issuer, page, ch
     expect(page.get_by_role("link", name="bob", exact=True)).to_be_visible()
 
 
+@pytest.mark.services
 def test_a_limit_holds_across_connections_and_processes(site):
     token = "a" * 32
 

@@ -13,6 +13,8 @@ from tests.audit.s3 import BUCKET, s3_server
 from tests.audit.support import add_events, audit, events, faults
 from tests.audit_guards import unguarded
 
+pytestmark = pytest.mark.services
+
 
 @pytest.fixture(autouse=True)
 def folder(settings, tmp_path, monkeypatch):

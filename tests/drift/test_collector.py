@@ -14,6 +14,8 @@ from tests.installation import wait_for
 from tests.live import missing
 from tests.loopback import free_port
 
+pytestmark = pytest.mark.services
+
 
 class Viewer:
     """It draws on a terminal, so it is given one, and all that it draws is kept."""

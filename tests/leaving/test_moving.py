@@ -78,6 +78,7 @@ def test_a_model_that_is_neither_is_reported(monkeypatch):
     assert [fault.partition(":")[0] for fault in tables.faults()] == ["sessions.Session"]
 
 
+@pytest.mark.services
 def test_by_way_of_sqlite_and_back_every_row_and_answer_is_the_same(sites, tmp_path, request):
     """The way round is the manual's commands. On PostgreSQL, it crosses in each direction."""
     world = rich_world()

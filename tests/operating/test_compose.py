@@ -16,6 +16,8 @@ from tests.live import missing
 from tests.loopback import free_port
 from tests.world import RULES
 
+pytestmark = pytest.mark.services
+
 REQUIRED = {
     "POSTGRES_PASSWORD": secrets.token_hex(16),
     "REDIS_PASSWORD": secrets.token_hex(16),

@@ -5,6 +5,8 @@ import pytest
 
 from tests.world import RULES, ok, replace
 
+pytestmark = pytest.mark.services
+
 CALLERS = 8
 
 

@@ -9,6 +9,8 @@ import pytest
 
 from tests.installation import CHECKOUT
 
+pytestmark = pytest.mark.services
+
 
 def pip(*arguments):
     subprocess.run([sys.executable, "-m", "pip", "--quiet", *map(str, arguments)], check=True)

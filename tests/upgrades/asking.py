@@ -45,7 +45,15 @@ def answers(agent, person):
     }
 
 
-def main(keys):
+def is_signed_in(cookie):
+    from django.contrib.sessions.models import Session
+
+    Session.objects.update(expire_date=timezone.now() + timedelta(days=1))
+    browser = Client(headers={"Cookie": f"mnemogate_session={cookie}"})
+    return browser.get("/w/acme/documents").status_code == 200
+
+
+def main(keys, cookie=None, **_):
     start()
     from memory.workspaces.models import Key
     from tests.audit.support import audit
@@ -55,8 +63,13 @@ def main(keys):
     before = audit("verify", "acme")
     revocation = {"entry": found["documents"][0]["entries"][1]["id"], "reason": "It still works."}
     version = call(keys["person"], "/documents/rules/revoke", revocation)["version"]
-    return {"answers": found, "version": version, "audits": [before, audit("verify", "acme")]}
+    return {
+        "answers": found,
+        "version": version,
+        "audits": [before, audit("verify", "acme")],
+        "signed in": cookie and is_signed_in(cookie),
+    }
 
 
 if __name__ == "__main__":
-    print(json.dumps(main(json.load(sys.stdin))))
+    print(json.dumps(main(**json.load(sys.stdin))))

@@ -1,10 +1,11 @@
 import json
+import secrets
 import subprocess
 import sys
 
 import pytest
 
-from tests.installation import CHECKOUT, PATIENCE_SECONDS
+from tests.installation import CHECKOUT, PATIENCE_SECONDS, new_database
 from tests.upgrades import folders
 
 
@@ -17,18 +18,12 @@ def as_much_as(old, new):
     return new
 
 
-def test_a_data_folder_and_a_schema_are_kept():
-    assert {"0.1.0.zip", "0.1.0.openapi.json"} <= {path.name for path in folders.KEPT.iterdir()}
-
-
-@pytest.mark.parametrize("path", sorted(folders.KEPT.glob("*.zip")), ids=lambda path: path.stem)
-def test_an_earlier_data_folder_answers_as_it_did_and_takes_changes(path, tmp_path):
-    folder, then = folders.unpack(path, tmp_path)
+def answers_as_it_did_and_takes_changes(then, environment):
     done = subprocess.run(
         [sys.executable, "-m", "tests.upgrades.asking"],
         cwd=CHECKOUT,
-        env=folders.environment(folder),
-        input=json.dumps(then["keys"]),
+        env=environment,
+        input=json.dumps(then),
         capture_output=True,
         text=True,
         timeout=PATIENCE_SECONDS,
@@ -40,3 +35,21 @@ def test_an_earlier_data_folder_answers_as_it_did_and_takes_changes(path, tmp_pa
     assert now["answers"]["erased"]["results"] == []
     assert now["version"] == then["answers"]["documents"][0]["version"] + 1
     assert [each["faults"] for each in now["audits"]] == [[], []]
+    assert now["signed in"] or "cookie" not in then
+
+
+@pytest.mark.parametrize("release", folders.RELEASES)
+def test_an_earlier_data_folder(release, tmp_path):
+    folder, then = folders.unpack(folders.KEPT / f"{release}.zip", tmp_path)
+    answers_as_it_did_and_takes_changes(then, folders.environment(folder))
+
+
+@pytest.mark.parametrize("release", folders.RELEASES)
+def test_an_earlier_postgresql_database(release, tmp_path, services):
+    with new_database(f"mnemogate_kept_{secrets.token_hex(6)}") as url:
+        folder, then = folders.unpack(folders.KEPT / f"{release}.postgresql.zip", tmp_path, url)
+        environment = folders.environment(folder, url)
+        subprocess.run(
+            [sys.executable, CHECKOUT / "manage.py", "migrate"], env=environment, check=True
+        )
+        answers_as_it_did_and_takes_changes(then, environment)

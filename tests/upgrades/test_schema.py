@@ -16,7 +16,7 @@ BODY, REPLY = (*DECIDE, "requestBody", *JSON), (*DECIDE, "responses", "201", *JS
 FINDING = (*REPLY, "properties", "checks", "items", "properties", "findings", "items")
 
 
-@pytest.mark.parametrize("path", sorted(KEPT.glob("*.json")), ids=lambda path: path.name)
+@pytest.mark.parametrize("path", sorted(KEPT.glob("*.openapi.json")), ids=lambda path: path.name)
 def test_the_api_still_serves_an_earlier_schema(client, path):
     assert breaks(json.loads(path.read_text()), client.get("/api/v1/schema").json()) == []
 
