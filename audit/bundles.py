@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from audit import merkle, notes
-from audit.checkpoints import Checkpoint
+from audit.checkpoints import LogCheckpoint
 from audit.errors import Invalid
 
 FORMAT = "mnemogate-audit-bundle/1"
@@ -14,7 +14,7 @@ EPOCH_OPENED = "log.epoch_opened"
 
 
 class Verified(NamedTuple):
-    checkpoint: Checkpoint
+    checkpoint: LogCheckpoint
     events: int
     #: What each restore logged: the checkpoint that it cited, and how many events it kept.
     restores: list[dict[str, Any]]
@@ -40,9 +40,9 @@ def verify(
     """
     rest = (line.removesuffix(b"\n") for line in lines)
     head = _read_header(next(rest, b""))
-    checkpoint = Checkpoint.open(head["checkpoint"], verifier)
+    checkpoint = LogCheckpoint.open(head["checkpoint"], verifier)
     try:
-        earlier = Checkpoint.open(since, former_verifier or verifier) if since else None
+        earlier = LogCheckpoint.open(since, former_verifier or verifier) if since else None
     except Invalid as error:
         raise Invalid(
             f"The earlier checkpoint does not hold. {error} If the key has changed since, "
@@ -62,7 +62,7 @@ def verify(
 
 
 def _verify_whole(
-    events: Iterable[bytes], checkpoint: Checkpoint, earlier: Checkpoint | None
+    events: Iterable[bytes], checkpoint: LogCheckpoint, earlier: LogCheckpoint | None
 ) -> Verified:
     tree, restores = merkle.Frontier(), []
     extends = earlier is None or earlier.size == 0

@@ -12,7 +12,7 @@ _TEXT = re.compile(r"(\S+)/([1-9][0-9]{0,8})\n(0|[1-9][0-9]{0,17})\n(\S{44})\n")
 
 
 @dataclass(frozen=True)
-class Checkpoint:
+class LogCheckpoint:
     """A restore forks the log, so each epoch has an origin of its own: ``name/epoch``."""
 
     name: str

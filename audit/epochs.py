@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from django.db import transaction
 
-from audit import events, merkle, outside, sealer, signing
-from audit.checkpoints import Checkpoint
+from audit import checkpoint_files, events, merkle, sealer, signing_key
+from audit.checkpoints import LogCheckpoint
 from audit.errors import Invalid
 from audit.ids import new_id
 from audit.models import Log
@@ -26,25 +26,25 @@ class Operator:
 def every_log() -> list[str]:
     """The ids of the workspaces that have or had events, deleted ones included."""
     sealed = Log.objects.values_list("workspace", flat=True)
-    return sorted({*sealed, *sealer.waiting(), *outside.workspaces()})
+    return sorted({*sealed, *sealer.waiting(), *checkpoint_files.workspaces()})
 
 
 def open_epoch(workspace_id: str, *, former_keys: Sequence[str] = ()) -> None:
     """Sign the log as it now is, under a new origin. One that we never signed is refused."""
     with transaction.atomic(durable=True):
         log = sign_anew(workspace_id, former_keys)
-    outside.publish(workspace_id, log.checkpoint)
+    checkpoint_files.publish(workspace_id, log.checkpoint)
     sealer.seal(workspace_id)
 
 
 def sign_anew(workspace_id: str, former_keys: Sequence[str]) -> Log:
     """The part of opening an epoch that is in the caller's transaction. Publishing must follow."""
     log = sealer.locked_log(workspace_id)
-    restored, tree = _signed_by_any(log, [*former_keys, signing.verifier_key(workspace_id)])
+    restored, tree = _signed_by_any(log, [*former_keys, signing_key.verifier_key(workspace_id)])
     cited = restored
     with suppress(Invalid):
-        cited = Checkpoint.unverified(outside.latest(workspace_id))
-    epoch = max(restored.epoch, outside.last_epoch(workspace_id)) + 1
+        cited = LogCheckpoint.unverified(checkpoint_files.latest(workspace_id))
+    epoch = max(restored.epoch, checkpoint_files.last_epoch(workspace_id)) + 1
     sealer.sign(log, epoch, tree)
     events.EPOCH_OPENED.record(
         Operator(workspace_id),
@@ -58,7 +58,7 @@ def sign_anew(workspace_id: str, former_keys: Sequence[str]) -> Log:
     return log
 
 
-def _signed_by_any(log: Log, verifiers: Sequence[str]) -> tuple[Checkpoint, merkle.Frontier]:
+def _signed_by_any(log: Log, verifiers: Sequence[str]) -> tuple[LogCheckpoint, merkle.Frontier]:
     for verifier in verifiers[:-1]:
         with suppress(Invalid):
             return sealer.signed_tree(log, verifier)

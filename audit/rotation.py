@@ -10,7 +10,7 @@ from pathlib import Path
 from django.conf import settings
 from django.db import transaction
 
-from audit import epochs, events, ledger, outside, sealer, signing
+from audit import checkpoint_files, epochs, events, ledger, sealer, signing_key
 from audit.errors import Invalid
 from audit.files import whole_file
 from audit.models import Log
@@ -27,11 +27,11 @@ def rotate() -> dict[str, str]:
     """No sealer may be running. Gives the logs that could not be signed again."""
     if not is_pending():
         with whole_file(_marker()) as file:
-            file.write(signing.public_key().encode() if signing.has_key() else b"")
+            file.write(signing_key.public_key().encode() if signing_key.has_key() else b"")
     former = _marker().read_text()
-    if not signing.has_key() or signing.public_key() == former:
+    if not signing_key.has_key() or signing_key.public_key() == former:
         ledger.append(_RETIRED, "", key=former)
-        signing.replace_key()
+        signing_key.replace_key()
     broken = _failures(partial(_sign_again, former=former))
     _marker().unlink()
     return broken
@@ -44,7 +44,7 @@ def is_pending() -> bool:
 def has_retired_key() -> bool:
     """A backup can bring one back."""
     retired = {line["key"] for line in ledger.entries() if line["kind"] == _RETIRED}
-    return signing.has_key() and signing.public_key() in retired
+    return signing_key.has_key() and signing_key.public_key() in retired
 
 
 def _failures(step: Callable[[str], None]) -> dict[str, str]:
@@ -62,21 +62,24 @@ def _sign_again(workspace_id: str, former: str) -> None:
         log = sealer.locked_log(workspace_id)
         if not _is_under_our_key(log):
             # Or the new key would vouch for a log that the old one shows to be altered.
-            verifier = signing.verifier_key(workspace_id, former)
+            verifier = signing_key.verifier_key(workspace_id, former)
             checkpoint, tree = sealer.signed_tree(log, verifier)
             sealer.hold_against_outside(log, checkpoint, verifier)
             sealer.sign(log, checkpoint.epoch, tree)
             events.KEY_CHANGED.record(
-                epochs.Operator(workspace_id), workspace_id, former=former, new=signing.public_key()
+                epochs.Operator(workspace_id),
+                workspace_id,
+                former=former,
+                new=signing_key.public_key(),
             )
     if log.checkpoint:
-        outside.publish(workspace_id, log.checkpoint)
+        checkpoint_files.publish(workspace_id, log.checkpoint)
     sealer.seal(workspace_id)
 
 
 def _is_under_our_key(log: Log) -> bool:
     try:
-        sealer.signed_tree(log, signing.verifier_key(log.workspace))
+        sealer.signed_tree(log, signing_key.verifier_key(log.workspace))
     except Invalid:
         return False
     return True

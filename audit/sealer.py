@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from django.db import connection, transaction
 from django.utils import timezone
 
-from audit import leaves, merkle, outside, signing
-from audit.checkpoints import Checkpoint
+from audit import checkpoint_files, leaves, merkle, signing_key
+from audit.checkpoints import LogCheckpoint
 from audit.errors import Invalid
 from audit.hashes import StoredHashes
 from audit.models import Event, Log
@@ -29,9 +29,9 @@ def seal(workspace_id: str) -> None:
         pass
 
 
-def signed_tree(log: Log, verifier: str) -> tuple[Checkpoint, merkle.Frontier]:
+def signed_tree(log: Log, verifier: str) -> tuple[LogCheckpoint, merkle.Frontier]:
     """The log's checkpoint and the tree that it signs."""
-    checkpoint = Checkpoint(signing.origin(log.workspace), 1, 0, merkle.EMPTY_ROOT)
+    checkpoint = LogCheckpoint(signing_key.origin(log.workspace), 1, 0, merkle.EMPTY_ROOT)
     if log.checkpoint:
         checkpoint = _opened(log.checkpoint, verifier, "in the database")
     tree = merkle.Frontier(checkpoint.size, StoredHashes(log.workspace).fetch)
@@ -42,9 +42,9 @@ def signed_tree(log: Log, verifier: str) -> tuple[Checkpoint, merkle.Frontier]:
 
 def sign(log: Log, epoch: int, tree: merkle.Frontier) -> None:
     """The caller holds the log's lock, and publishes the checkpoint once that has committed."""
-    outside.begin(log.workspace)
-    checkpoint = Checkpoint(signing.origin(log.workspace), epoch, tree.size, tree.root)
-    log.checkpoint = signing.sign_note(log.workspace, checkpoint.text)
+    checkpoint_files.begin(log.workspace)
+    checkpoint = LogCheckpoint(signing_key.origin(log.workspace), epoch, tree.size, tree.root)
+    log.checkpoint = signing_key.sign_note(log.workspace, checkpoint.text)
     log.sealed_at = timezone.now()
     log.save(update_fields=["checkpoint", "sealed_at"])
 
@@ -57,7 +57,7 @@ def _seal_batch(workspace_id: str) -> int:
     # Durable: a checkpoint that was published and then rolled back would read as truncation.
     with transaction.atomic(durable=True):
         log = locked_log(workspace_id)
-        verifier = signing.verifier_key(workspace_id)
+        verifier = signing_key.verifier_key(workspace_id)
         checkpoint, tree = signed_tree(log, verifier)
         hold_against_outside(log, checkpoint, verifier)
         unsealed = Event.objects.filter(workspace=workspace_id, leaf=None).order_by("leaf", "id")
@@ -71,7 +71,7 @@ def _seal_batch(workspace_id: str) -> int:
             StoredHashes(workspace_id).extend(merkle.stored_count(checkpoint.size), made)
             sign(log, checkpoint.epoch, tree)
     if log.checkpoint:
-        outside.publish(workspace_id, log.checkpoint)
+        checkpoint_files.publish(workspace_id, log.checkpoint)
     return len(rows)
 
 
@@ -85,10 +85,10 @@ def _number(workspace_id: str, first: int, ids: Sequence[int]) -> None:
         )
 
 
-def hold_against_outside(log: Log, inside: Checkpoint, verifier: str) -> None:
-    if log.checkpoint and not outside.has_begun(log.workspace):
+def hold_against_outside(log: Log, inside: LogCheckpoint, verifier: str) -> None:
+    if log.checkpoint and not checkpoint_files.has_begun(log.workspace):
         raise Invalid("The log's checkpoints are missing from the data folder.")
-    note = outside.latest(log.workspace)
+    note = checkpoint_files.latest(log.workspace)
     if not note or note == log.checkpoint:
         return
     kept = _opened(note, verifier, "in the data folder")
@@ -105,8 +105,8 @@ def hold_against_outside(log: Log, inside: Checkpoint, verifier: str) -> None:
             raise Invalid("The log does not extend the checkpoint in the data folder.") from None
 
 
-def _opened(note: str, verifier: str, where: str) -> Checkpoint:
+def _opened(note: str, verifier: str, where: str) -> LogCheckpoint:
     try:
-        return Checkpoint.open(note, verifier)
+        return LogCheckpoint.open(note, verifier)
     except Invalid as error:
         raise Invalid(f"The checkpoint {where} does not hold. {error}") from None

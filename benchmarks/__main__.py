@@ -12,13 +12,14 @@ from typing import Protocol
 
 from benchmarks.harness import running_server
 from benchmarks.recall import locomo
-from tests.installation import ON_SERVICES
+from tests.support.installation import ON_SERVICES
 
 #: Each names a module with a docstring and ``measure``, which may ask for ``server`` or for
 #: ``conversations``.
 BENCHMARKS = {
     "checking": "checking",
     "reading": "reading",
+    "prepared": "prepared",
     "parsing": "parsing",
     "queue": "queue_pages",
     "recall-quality": "recall.quality",

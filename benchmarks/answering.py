@@ -15,7 +15,7 @@ from audit.ids import new_id  # noqa: E402
 from governance.compliance.models import RequestStatus, RequestType  # noqa: E402
 from governance.compliance.rights import actions  # noqa: E402
 from memory.jobs.runner import drain  # noqa: E402
-from memory.records.actions.writing import write  # noqa: E402
+from memory.records.actions.write import write  # noqa: E402
 from memory.records.drafts import RecordDraft  # noqa: E402
 from memory.records.models import RecordKind  # noqa: E402
 from memory.workspaces.actions import agents, members, subjects, workspaces  # noqa: E402

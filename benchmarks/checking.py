@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 from benchmarks import rulebooks
 from benchmarks.harness import Comparison, Wire, open_database, take_turns
 from benchmarks.rulebooks import LARGE, SMALL
-from tests.installation import Installation, wait_for
-from tests.team import Json, Team
+from tests.support.installation import Installation, wait_for
+from tests.support.team import Json, Team
 
 TARGET = 3
 POLL_SECONDS = 0.002

@@ -10,8 +10,8 @@ import httpx
 
 from benchmarks.copying import copy_rows, renewed
 from benchmarks.harness import Comparison, connect, take_turns
-from tests.installation import Installation
-from tests.team import Team
+from tests.support.installation import Installation
+from tests.support.team import Team
 
 TARGET = 2
 SIZES = FEW, MANY = 10_000, 1_000_000

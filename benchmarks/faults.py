@@ -13,7 +13,7 @@ from tests.faults.journal import Told
 from tests.faults.servers import PROGRAMS
 from tests.faults.sites import Embedded, Production
 from tests.faults.storm import Storm
-from tests.installation import ON_SERVICES
+from tests.support.installation import ON_SERVICES
 
 FAULTS = 205
 

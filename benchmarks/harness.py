@@ -18,8 +18,8 @@ from urllib.parse import urlsplit
 
 import psycopg
 
-from tests.installation import Installation
-from tests.team import LiveCaller
+from tests.support.installation import Installation
+from tests.support.team import LiveCaller
 
 Name = TypeVar("Name")
 Sample = TypeVar("Sample")

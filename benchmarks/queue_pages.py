@@ -13,8 +13,8 @@ import httpx
 from benchmarks.copying import copy_rejected_proposals
 from benchmarks.figures import Figure
 from benchmarks.harness import Comparison, connect, running_server, take_turns
-from tests.installation import CHECKOUT, Installation
-from tests.team import Team
+from tests.support.installation import CHECKOUT, Installation
+from tests.support.team import Team
 
 TARGET = 1.5
 OPEN, CLOSED, STORED = 40, 60, 100_000

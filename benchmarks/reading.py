@@ -5,8 +5,8 @@ from functools import partial
 
 from benchmarks import rulebooks
 from benchmarks.harness import Comparison, Wire, take_turns
-from tests.installation import Installation
-from tests.team import Team
+from tests.support.installation import Installation
+from tests.support.team import Team
 
 TARGET = 2
 

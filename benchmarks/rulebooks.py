@@ -3,7 +3,7 @@
 import random
 from itertools import count
 
-from tests.team import Json, LiveCaller
+from tests.support.team import Json, LiveCaller
 
 SMALL, LARGE = 2_000, 200_000
 

@@ -14,14 +14,20 @@ from django.db import connection
 os.environ["DJANGO_SETTINGS_MODULE"] = "mnemogate.settings"
 django.setup()
 
-from audit import bundles, merkle, reading, sealer, signing  # noqa: E402
-from audit.checkpoints import Checkpoint  # noqa: E402
+from audit import (  # noqa: E402
+    bundles,
+    merkle,
+    read_log,
+    sealer,
+    signing_key,
+)
+from audit.checkpoints import LogCheckpoint  # noqa: E402
 from audit.hashes import StoredHashes  # noqa: E402
 from audit.ids import new_id  # noqa: E402
 from audit.models import Event  # noqa: E402
 
 WORKSPACE = new_id("wsp")
-KEY = signing.verifier_key(WORKSPACE)
+KEY = signing_key.verifier_key(WORKSPACE)
 # A proof is shorter than a time slice, so on busy cores the wall clock measures the scheduler.
 # PostgreSQL's share of the work is in another process, which only the wall clock sees.
 _clock = time.process_time if connection.vendor == "sqlite" else time.perf_counter
@@ -56,15 +62,15 @@ def seal(count: int) -> float:
 
 def prove_event() -> float:
     began = _clock()
-    note = reading.latest_note(WORKSPACE)
-    leaf = _chooser.randrange(Checkpoint.unverified(note).size)
-    bundles.verify(reading.proof_bundle(WORKSPACE, note, leaf), KEY)
+    note = read_log.latest_note(WORKSPACE)
+    leaf = _chooser.randrange(LogCheckpoint.unverified(note).size)
+    bundles.verify(read_log.proof_bundle(WORKSPACE, note, leaf), KEY)
     return _clock() - began
 
 
 def prove_growth() -> float:
     fetch = StoredHashes(WORKSPACE).fetch
-    new = Checkpoint.unverified(reading.latest_note(WORKSPACE))
+    new = LogCheckpoint.unverified(read_log.latest_note(WORKSPACE))
     old = merkle.Frontier(_chooser.randrange(1, new.size), fetch)
     began = _clock()
     proof = merkle.consistency_proof(old.size, new.size, fetch)

@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.harness import Comparison, take_turns
-from tests.installation import CHECKOUT, Installation
+from tests.support.installation import CHECKOUT, Installation
 
 TARGET = 2
 SMALL, LARGE = 10_000, 1_000_000

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.figures import Figure
 from benchmarks.harness import Comparison
-from tests.installation import CHECKOUT, Installation
+from tests.support.installation import CHECKOUT, Installation
 
 TIME_TARGET = 12
 MEMORY_TARGET = 1.5

@@ -10,13 +10,12 @@ from django.core.management import ManagementUtility, get_commands, load_command
 from django.db import OperationalError
 
 from memory.errors import Refusal
-from mnemogate.doctor import findings
-from mnemogate.startup import loading
+from mnemogate.operations.doctor import findings
+from mnemogate.runtime.startup import loading
 
 #: These do not use the database, or manage its schema themselves.
 _WITHOUT_MIGRATING = {"check", "makemigrations", "migrate", "showmigrations", "spectacular"}
 _WITHOUT_MIGRATING |= {"backup", "doctor", "restore"}
-_OUR_PACKAGES = ("mnemogate", "governance", "memory", "audit")
 
 
 def main() -> None:
@@ -55,7 +54,7 @@ def _set_up(arguments: list[str]) -> None:
 
 
 def _run(arguments: list[str]) -> None:
-    from mnemogate.database import connect_directly, ensure_current
+    from mnemogate.operations.migrate import connect_directly, ensure_current
 
     wants_help = {"-h", "--help"} & set(arguments)
     if arguments[0] in get_commands().keys() - _WITHOUT_MIGRATING and not wants_help:
@@ -66,11 +65,11 @@ def _run(arguments: list[str]) -> None:
 
 
 def _usage() -> str:
-    ours = {name: app for name, app in get_commands().items() if app.startswith(_OUR_PACKAGES)}
+    ours = sorted(name for name, app in get_commands().items() if app == "mnemogate")
     return "\n".join(
         [
             "usage: mnemogate COMMAND ...\n\nPull requests for an AI agent's memory.\n",
-            *(f"  {name:<10} {load_command_class(ours[name], name).help}" for name in sorted(ours)),
+            *(f"  {name:<10} {load_command_class('mnemogate', name).help}" for name in ours),
             "\n`mnemogate COMMAND --help` says more. Django's own commands work too.",
         ]
     )

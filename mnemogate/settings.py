@@ -11,7 +11,7 @@ import django_stubs_ext
 from django.core.exceptions import ImproperlyConfigured
 
 from memory import limits
-from mnemogate import addresses, datafolder, mail, sso
+from mnemogate.config import addresses, data_folder, mail, sso
 
 django_stubs_ext.monkeypatch()
 
@@ -26,12 +26,12 @@ def _whole_number(variable: str, default: int, most: int = 100_000) -> int:
 PACKAGE = Path(__file__).resolve().parent
 # A wheel carries templates/ and static/ inside the package; a checkout has them beside it.
 ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
-DATA_FOLDER = datafolder.prepare()
+DATA_FOLDER = data_folder.prepare()
 
 DEBUG = False
-SECRET_KEY = os.environ.get("MNEMOGATE_SECRET_KEY") or datafolder.secret_key(DATA_FOLDER)
+SECRET_KEY = os.environ.get("MNEMOGATE_SECRET_KEY") or data_folder.secret_key(DATA_FOLDER)
 SECRET_KEY_FALLBACKS = os.environ.get("MNEMOGATE_OLD_SECRET_KEYS", "").split()
-BASE_URL = (os.environ.get("MNEMOGATE_URL") or datafolder.last_address(DATA_FOLDER)).rstrip("/")
+BASE_URL = (os.environ.get("MNEMOGATE_URL") or data_folder.last_address(DATA_FOLDER)).rstrip("/")
 addresses.check_own(BASE_URL)
 ALLOWED_HOSTS = [
     "localhost",
@@ -106,8 +106,8 @@ INSTALLED_APPS = [
     "mnemogate",
     "governance.learning.advisor",
     "governance.learning.reflection",
-    "governance.learning.experiments",
-    "governance.learning.recall",
+    "governance.learning.trials",
+    "governance.learning.ranker",
     "governance.drift",
     "governance.importers",
     "governance.compliance",
@@ -142,8 +142,8 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
-    "mnemogate.probes.ProbeMiddleware",
-    "mnemogate.middleware.RequestLogMiddleware",
+    "mnemogate.runtime.probes.ProbeMiddleware",
+    "mnemogate.runtime.request_log.RequestLogMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "memory.web.middleware.GuardMiddleware",
@@ -248,7 +248,7 @@ DATABASE_URL = os.environ.get("DATABASE_URL", "")
 if not DATABASE_URL:
     _database: dict[str, Any] = {
         "ENGINE": "django.db.backends.sqlite3",
-        "NAME": datafolder.private_file(DATA_FOLDER / "mnemogate.sqlite3"),
+        "NAME": data_folder.private_file(DATA_FOLDER / "mnemogate.sqlite3"),
         "CONN_MAX_AGE": None,
         "OPTIONS": {
             # A deferred transaction fails, rather than waits, when it turns to writing.
@@ -319,10 +319,10 @@ LOGGING = {
     "disable_existing_loggers": False,
     "formatters": {
         "text": {
-            "class": "mnemogate.logs.Formatter",
+            "class": "mnemogate.runtime.logs.Formatter",
             "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
         },
-        "json": {"class": "mnemogate.logs.JsonFormatter"},
+        "json": {"class": "mnemogate.runtime.logs.JsonFormatter"},
     },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": _logs}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},

@@ -1,50 +1,68 @@
 from django.urls import include, path
 from drf_spectacular.views import SpectacularJSONAPIView
 
+from governance.browse import urls as browse
 from governance.compliance import urls as compliance
 from governance.compliance.integrity import urls as integrity
 from governance.drift import urls as drift
 from governance.evaluation import urls as evaluation
 from governance.importers import urls as importers
 from governance.learning.advisor import urls as advisor
-from governance.learning.experiments import urls as experiments
-from governance.learning.recall import urls as recall
+from governance.learning.ranker import urls as ranker
 from governance.learning.reflection import urls as reflection
+from governance.learning.trials import urls as trials
 from governance.notifications import urls as notifications
 from governance.proposals import urls as proposals
+from memory.accounts import urls as accounts
 from memory.documents import urls as documents
 from memory.records import urls as records
+from memory.records_api import urls as records_api
 from memory.runs import urls as runs
 from memory.workspaces import urls as workspaces
-from mnemogate import probes, status
+from mnemogate.runtime import probes, status
 
-#: Each has ``api`` routes and workspace ``pages``. Fixed words must come before ids.
-APPS = [
-    advisor,
-    reflection,
-    experiments,
-    recall,
-    drift,
-    importers,
-    compliance,
-    integrity,
-    proposals,
-    evaluation,
-    notifications,
-    runs,
-    records,
-    documents,
-    workspaces,
+#: Fixed words must come before ids.
+API = [
+    *reflection.api,
+    *trials.api,
+    *ranker.api,
+    *drift.api,
+    *compliance.api,
+    *proposals.api,
+    *notifications.api,
+    *records_api.api,
+    *runs.api,
+    *documents.api,
+    *workspaces.api,
+]
+PAGES = [
+    *advisor.pages,
+    *reflection.pages,
+    *trials.pages,
+    *ranker.pages,
+    *drift.pages,
+    *importers.pages,
+    *compliance.pages,
+    *integrity.pages,
+    *proposals.pages,
+    *browse.pages,
+    *evaluation.pages,
+    *notifications.pages,
+    *runs.pages,
+    *records.pages,
+    *documents.pages,
+    *workspaces.pages,
 ]
 
 urlpatterns = [
-    path("api/v1/", include([route for app in APPS for route in app.api])),
+    path("api/v1/", include(API)),
     path("api/v1/status", status.StatusView.as_view()),
     path("api/v1/schema", SpectacularJSONAPIView.as_view(), name="api-schema"),
     path("api/v1/docs", status.api_reference, name="api-reference"),
     path("healthz", probes.healthz),
-    path("w/<str:workspace>/", include([route for app in APPS for route in app.pages])),
+    path("w/<str:workspace>/", include(PAGES)),
     *workspaces.account_pages,
+    *accounts.urlpatterns,
 ]
 
 handler400 = "memory.web.errors.bad_request"

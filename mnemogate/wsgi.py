@@ -5,22 +5,22 @@ import os
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 
-from mnemogate.startup import loading
+from mnemogate.runtime.startup import loading
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "mnemogate.settings")
 
 with loading():
     _django = get_wsgi_application()
 
-from mnemogate import logs
-from mnemogate.database import ensure_restored
-from mnemogate.lanes import Lanes
+from mnemogate.operations.migrate import ensure_restored
+from mnemogate.runtime import logs
+from mnemogate.runtime.admission import Admission
 
-application = Lanes(_django)
+application = Admission(_django)
 logs.capture_threads()
 ensure_restored()
 
 if not settings.REDIS_URL:
-    from mnemogate.workers import start_embedded_worker
+    from mnemogate.runtime.workers import start_embedded_worker
 
     start_embedded_worker()

@@ -7,13 +7,18 @@ from random import Random
 import pytest
 from hypothesis import settings
 
-from governance.compliance import purging
-from governance.proposals import chance
+from governance.compliance import purge
+from governance.proposals.oversight import sampling
 from memory.web import outbound
-from tests.loopback import StandIn
-from tests.world import World
+from tests.support.loopback import StandIn
+from tests.support.world import World
 
-pytest_plugins = ["tests.live", "tests.axe", "tests.markers", "tests.audit_guards"]
+pytest_plugins = [
+    "tests.support.live",
+    "tests.support.axe",
+    "tests.support.markers",
+    "tests.support.audit_guards",
+]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -26,7 +31,7 @@ def pytest_collection_finish():
 
 @pytest.fixture(autouse=True)
 def _seeded_chance(monkeypatch):
-    monkeypatch.setattr(chance, "source", Random(0))
+    monkeypatch.setattr(sampling, "source", Random(0))
 
 
 @pytest.fixture
@@ -49,7 +54,7 @@ def rules(world):
 def contained(settings, tmp_path, monkeypatch):
     """A ledger and exports of the test's own, and no VACUUM, which its transaction rules out."""
     settings.DATA_FOLDER, settings.PURGE_HOURS = tmp_path, 0
-    monkeypatch.setattr(purging, "rewrite", lambda: None)
+    monkeypatch.setattr(purge, "rewrite", lambda: None)
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import os
 import shutil
 import tempfile
 
-from tests.environment import without_settings
+from tests.support.environment import without_settings
 
 _folder = tempfile.mkdtemp(prefix="mnemogate-tests-")
 atexit.register(shutil.rmtree, _folder, ignore_errors=True)

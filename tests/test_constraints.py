@@ -3,7 +3,7 @@ import tomllib
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from tests.installation import CHECKOUT
+from tests.support.installation import CHECKOUT
 
 
 def test_every_dependency_is_pinned_with_no_download_address():

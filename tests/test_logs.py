@@ -6,7 +6,7 @@ from django.db import IntegrityError, transaction
 
 from memory.jobs.registry import ROUTINES, Routine
 from memory.jobs.tasks import run_routine
-from mnemogate.logs import Formatter
+from mnemogate.runtime.logs import Formatter
 
 NAME = "Ann Lee"
 

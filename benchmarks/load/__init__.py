@@ -8,7 +8,7 @@ from benchmarks.harness import Comparison, running_server
 from benchmarks.load import measures
 from benchmarks.load.site import Site
 from benchmarks.load.traffic import Traffic
-from tests.installation import ON_SERVICES
+from tests.support.installation import ON_SERVICES
 
 #: MNEMOGATE_LOAD=trial is for working on the benchmark: a hundredth of the data, and short times.
 IS_TRIAL = os.environ.get("MNEMOGATE_LOAD") == "trial"

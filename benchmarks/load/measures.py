@@ -17,7 +17,7 @@ from benchmarks.harness import Comparison, take_turns
 from benchmarks.load import usage
 from benchmarks.load.site import Site
 from benchmarks.load.traffic import Call, Traffic, call_to_start, calls_of_a_task
-from tests.installation import CHECKOUT
+from tests.support.installation import CHECKOUT
 
 SLOWDOWN = 2
 TURN_SECONDS = 10

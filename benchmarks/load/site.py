@@ -10,8 +10,8 @@ from typing import Any
 from benchmarks.copying import copy_rejected_proposals, copy_rows, renewed
 from benchmarks.harness import connect
 from benchmarks.load import texts
-from tests.installation import Installation, wait_for
-from tests.team import Json, LiveCaller, Team
+from tests.support.installation import Installation, wait_for
+from tests.support.team import Json, LiveCaller, Team
 
 #: On each day, each subject has had one run and one record.
 DAYS = 100

@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 
 from benchmarks.load import texts
 from benchmarks.load.site import Agent, Site, outcome
-from tests.team import Json
+from tests.support.team import Json
 
 CLIENTS = 64
 PROPOSING_SHARE = 0.02

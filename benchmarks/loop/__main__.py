@@ -14,7 +14,10 @@ from benchmarks.loop import ARMS
 os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
 django.setup()
 
-from benchmarks.loop.arms import Arm, scripted_model  # noqa: E402
+from tests.reflection.simulation.arms import (  # noqa: E402
+    Arm,
+    scripted_model,
+)
 
 seeds, days = map(int, sys.argv[1:])
 with redirect_stdout(sys.stderr):

@@ -16,7 +16,7 @@ from platformdirs import user_cache_path
 
 from benchmarks.recall.locomo import Question, Turn
 from benchmarks.recall.store import Answer
-from tests.installation import CHECKOUT
+from tests.support.installation import CHECKOUT
 
 MEM0, LANGGRAPH = "mem0", "LangGraph"
 

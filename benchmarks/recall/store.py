@@ -12,8 +12,8 @@ from benchmarks.harness import Wire, connect
 from benchmarks.recall.locomo import TOP, Question, Turn
 from memory.limits import BATCH_RECORDS
 from memory.text.embeddings import DEFAULT
-from tests.installation import ON_SERVICES, Installation, wait_for
-from tests.team import Json, Team
+from tests.support.installation import ON_SERVICES, Installation, wait_for
+from tests.support.team import Json, Team
 
 SQLITE, POSTGRESQL = "SQLite", "PostgreSQL"
 DATABASES = (SQLITE, POSTGRESQL) if ON_SERVICES else (SQLITE,)

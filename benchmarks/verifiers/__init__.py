@@ -7,15 +7,17 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from benchmarks.figures import Figure
-from benchmarks.verifiers import harmful_edits, pii, real_edits, timing
+from benchmarks.verifiers import pii, timing
 from benchmarks.verifiers.rung import gravest
 from governance.verifiers.base import Candidate, Severity
+from tests.verifiers import real_edits
+from tests.verifiers.labelled_edits import edits as labelled
 
 _Z = 1.96
 
 
 def measure() -> Iterator[Figure]:
-    load = harmful_edits.load
+    load = labelled.load
     edits, outside = list(load()), list(load("outside_edits"))
     tuned_on = [
         *(each for each in edits if not each.is_set_aside),

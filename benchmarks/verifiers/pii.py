@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.figures import Figure
-from memory.text import personal, streets
+from memory.text.detectors import personal_data, streets
 from memory.text.spans import Span
 
 #: Our label, the corpus's and Presidio's, and the least recall.
@@ -34,7 +34,7 @@ def measure(corpus: Path) -> Iterator[Figure]:
         [Span(at["start_position"], at["end_position"], at["entity_type"]) for at in each["spans"]]
         for each in samples
     ]
-    ours = [personal.find(text) + streets.find(text) for text in texts]
+    ours = [personal_data.find(text) + streets.find(text) for text in texts]
     theirs = _presidio(texts)
     for label, kind, recall in _KINDS:
         labelled, found, peer = _only(kind, truth), _only(label, ours), _only(kind, theirs)

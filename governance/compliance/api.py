@@ -1,4 +1,3 @@
-from dataclasses import asdict
 from typing import Any
 
 from django.http import FileResponse
@@ -8,13 +7,13 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from governance.compliance import models, redaction
 from governance.compliance.models import RequestStatus, RequestType, Why
+from governance.compliance.redaction.actions import redact_span
 from governance.compliance.rights import actions, selectors
 from governance.compliance.rights.downloads import download
-from governance.compliance.rights.previewing import previewed
+from governance.compliance.rights.preview import previewed
 from memory.web.pagination import PageQuery, list_of, list_reply, one_page
-from memory.web.serializers import Body, Flag, Number, Reply, Text
+from memory.web.serializers import Body, Extended, Flag, Number, Reply, Text
 from memory.workspaces.api.base import ActionView, ApiView, FileView, describe_post
 from memory.workspaces.api.idempotency import Outcome
 
@@ -24,11 +23,15 @@ class SubjectRequest(Reply):
     type = serializers.ChoiceField(RequestType.values)
     status = serializers.ChoiceField(RequestStatus.values)
     detail = Text(help_text="Why it was refused, is held, waits or failed.")
-    subject = Text(allow_null=True, help_text="Null once the subject has been erased.")
+    subject = Text(
+        source="subject.known_as",
+        allow_null=True,
+        help_text="Null once the subject has been erased.",
+    )
     received_on = serializers.DateField()
     due_on = serializers.DateField()
-    overdue = serializers.BooleanField()
-    identity_checked = serializers.BooleanField()
+    overdue = serializers.BooleanField(source="is_overdue")
+    identity_checked = serializers.BooleanField(source="is_identity_checked")
     progress = serializers.DictField(help_text="`phase`, `done` and `total`.")
     result = serializers.DictField(help_text="What was done. For an erasure, its receipt.")
     ends_at = serializers.DateTimeField(allow_null=True, help_text="When its export expires.")
@@ -44,13 +47,13 @@ class PreviewIdentifier(Reply):
 
 
 class PreviewItem(Reply):
-    id = Text()
-    type = Text()
-    why = serializers.ChoiceField(Why.values)
+    id = Text(source="item.group")
+    type = Text(source="noun")
+    why = serializers.ChoiceField(Why.values, source="item.why")
     excerpt = Text()
     rows = Number(help_text="Its versions, copies and parts, all of which one choice covers.")
     identifiers = serializers.ListField(child=Text())
-    may_be_namesake = serializers.BooleanField()
+    may_be_namesake = serializers.BooleanField(source="item.may_be_namesake")
     included = serializers.BooleanField()
 
 
@@ -61,28 +64,11 @@ class Preview(Reply):
     next = serializers.URLField(allow_null=True, help_text="More items.")
 
 
-def present(request: models.SubjectRequest) -> dict[str, Any]:
-    return {
-        "id": request.id,
-        "type": request.type,
-        "status": request.status,
-        "detail": request.detail,
-        "subject": None if request.subject.erased_at else request.subject.external_id,
-        "received_on": request.received_on,
-        "due_on": request.due_on,
-        "overdue": request.is_overdue,
-        "identity_checked": bool(request.identity_note),
-        "progress": {"phase": request.phase, "done": request.done, "total": request.total},
-        "result": request.result,
-        "ends_at": request.ends_at,
-    }
-
-
 class RequestActionView(ActionView):
     """Its stored result is an id, so that no reply keeps the subject's own."""
 
     def reply(self, status: int, result: Any) -> Response:
-        return Response(present(selectors.request(self.actor, result)), status)
+        return Response(SubjectRequest(selectors.request(self.actor, result)).data, status)
 
 
 class NewRequest(Body):
@@ -102,7 +88,7 @@ class RequestsView(RequestActionView):
         responses=list_of(SubjectRequest),
     )
     def get(self, request: Request) -> Response:
-        return list_reply(request, selectors.requests(self.actor), present)
+        return list_reply(request, selectors.requests(self.actor), SubjectRequest)
 
     def perform(self, body: dict[str, Any]) -> Outcome:
         kind = RequestType(body["type"])
@@ -112,7 +98,7 @@ class RequestsView(RequestActionView):
 class RequestView(ApiView):
     @extend_schema(summary="Read a request", responses=SubjectRequest)
     def get(self, request: Request, id: str) -> Response:
-        return Response(present(selectors.request(self.actor, id)))
+        return Response(SubjectRequest(selectors.request(self.actor, id)).data)
 
 
 class PreviewView(ApiView):
@@ -123,28 +109,13 @@ class PreviewView(ApiView):
         found = actions.preview(self.actor, id, search_again="cursor" not in request.query_params)
         items = selectors.items(self.actor, found)
         page, following = one_page(request, items, key="group", usual_size=500)
-        return Response(
-            {
-                "identifiers": [
-                    asdict(each) for each in selectors.identifier_uses(self.actor, found)
-                ],
-                "total": items.count(),
-                "items": [
-                    {
-                        "id": each.item.group,
-                        "type": each.noun,
-                        "why": each.item.why,
-                        "excerpt": "\n".join(each.excerpts),
-                        "rows": len(each.rows),
-                        "identifiers": each.identifiers,
-                        "may_be_namesake": each.item.may_be_namesake,
-                        "included": each.included,
-                    }
-                    for each in previewed(found, page)
-                ],
-                "next": following,
-            }
+        shown = (
+            Extended(each, excerpt="\n".join(each.excerpts), rows=len(each.rows))
+            for each in previewed(found, page)
         )
+        identifiers = selectors.identifier_uses(self.actor, found)
+        preview = {"identifiers": identifiers, "total": items.count(), "items": shown}
+        return Response(Preview(preview | {"next": following}).data)
 
 
 class Execution(Body):
@@ -252,7 +223,5 @@ class RedactionsView(ActionView):
     body = NewRedaction
 
     def perform(self, body: dict[str, Any]) -> Outcome:
-        made = redaction.redact_span(
-            self.actor, body["target"], body["start"], body["end"], body["reason"]
-        )
-        return 201, {"id": made.id, "target": made.target}
+        made = redact_span(self.actor, body["target"], body["start"], body["end"], body["reason"])
+        return 201, Redaction(made).data

@@ -7,10 +7,12 @@ from django.db.models import Q
 from governance.compliance.models import DisclosedRecord, Disclosure, SubjectRequest
 from memory.records.models import Record
 from memory.workspaces.actors import Actor
+from memory.workspaces.locking import needs_lock
 
 
+@needs_lock
 def note(actor: Actor, records: Sequence[Record], *, source: str, recipient: str) -> None:
-    """Call it before they leave, under the workspace's lock. Noting one again changes nothing."""
+    """Call it before they leave. Noting one again changes nothing."""
     disclosure, _ = Disclosure.objects.get_or_create(
         workspace=actor.workspace, source=source, defaults={"recipient": recipient}
     )

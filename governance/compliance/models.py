@@ -85,6 +85,14 @@ class SubjectRequest(models.Model):
         return Path(settings.DATA_FOLDER) / "exports" / f"{self.id}.zip"
 
     @property
+    def is_identity_checked(self) -> bool:
+        return bool(self.identity_note)
+
+    @property
+    def progress(self) -> dict[str, object]:
+        return {"phase": self.phase, "done": self.done, "total": self.total}
+
+    @property
     def days_left(self) -> int:
         return (self.due_on - timezone.localdate()).days
 

@@ -8,7 +8,6 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.utils import timezone
 
-from governance.compliance import redaction
 from governance.compliance.models import (
     ACTIONABLE,
     ANSWERED,
@@ -17,8 +16,9 @@ from governance.compliance.models import (
     SubjectRequest,
     Why,
 )
+from governance.compliance.redaction.actions import look_at, redact_words
 from governance.compliance.rights import actions, downloads, selectors
-from governance.compliance.rights.previewing import Previewed, previewed
+from governance.compliance.rights.preview import Previewed, previewed
 from memory.errors import Invalid
 from memory.web.forms import cleaned
 from memory.web.pagination import Page
@@ -181,9 +181,9 @@ def redactions(request: PageRequest) -> HttpResponse:
 def redact(request: PageRequest, target_id: str) -> HttpResponse:
     actor, form = request.actor, request.POST
     if request.method == "GET":
-        context = {"target_id": target_id, "text": redaction.look_at(actor, target_id).text}
+        context = {"target_id": target_id, "text": look_at(actor, target_id).text}
         return render(request, "compliance/redact.html", context)
-    redaction.redact_words(actor, target_id, form.get("words", ""), form.get("reason", ""))
+    redact_words(actor, target_id, form.get("words", ""), form.get("reason", ""))
     return done(request, reverse("redact", args=[actor.workspace.slug, target_id]), "Redacted.")
 
 

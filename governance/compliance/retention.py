@@ -8,8 +8,8 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from audit.registry import DECLARATIONS
-from governance.compliance import events, purging
-from governance.compliance.rights import erasure, scanning
+from governance.compliance import events, purge
+from governance.compliance.rights import erasure, scan
 from governance.proposals.models import CLOSED, Status
 from memory.records.models import RecordKind
 from memory.workspaces.actors import Actor
@@ -40,10 +40,10 @@ def _delete(actor: Actor, kind: str, found: QuerySet[Any]) -> None:
     # What is restricted may be needed for the subject's own legal claims.
     kept = actor.workspace.subjects.exclude(held_at=None, restricted_at=None).filter(erased_at=None)
     due = found.exclude(**{f"{subject}__in": kept})
-    for page in scanning.in_pages(due.values_list("pk")):
+    for page in scan.in_pages(due.values_list("pk")):
         with locked(actor.workspace):
             # Asked again, as a hold may have been placed since.
             if ids := list(due.filter(pk__in=[pk for (pk,) in page]).values_list("pk", flat=True)):
                 erasure.delete_rows(actor, found.model._meta.label, ids)
                 events.RETENTION_APPLIED.record(actor, actor.workspace_id, kind=kind, items=ids)
-                purging.request_purge(actor.workspace_id, at_once=False)
+                purge.request_purge(actor.workspace_id, at_once=False)

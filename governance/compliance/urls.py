@@ -3,7 +3,7 @@ from django.urls import path
 from governance.compliance import api as views
 from governance.compliance import pages as officer
 from governance.compliance.activity.pages import activity
-from governance.compliance.prov import views as prov
+from governance.compliance.json_ld import views as prov
 
 _REQUEST = "subject-requests/<str:id>"
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from django.db.models import Exists, OuterRef
 
-from governance.drift import access, rewards
+from governance.drift import permissions, rewards
 from governance.drift.rewards import ScoredRun
 from governance.drift.statistics.credit import Contrast, Estimate, Verdict, estimate
 from governance.drift.statistics.effects import FEWEST_RUNS, Codes, Mask
@@ -74,7 +74,7 @@ class _Exposure(NamedTuple):
 
 def credit_of_entries(actor: Actor, document: Document) -> list[Credit]:
     """Credit for each entry of the live version, in the document's order."""
-    access.measured_document(actor, document.id)
+    permissions.measured_document(actor, document.id)
     latest = rewards.scored_servings(document).reverse()[:MOST_RUNS]
     servings = list(latest.values_list("run", "version", "opened"))
     scored = rewards.scored_runs(actor, [run for run, _, _ in servings])
@@ -98,7 +98,7 @@ def credit_of_entries(actor: Actor, document: Document) -> list[Credit]:
 
 def credit_of_records(actor: Actor, agent: Agent) -> list[Credit]:
     """Credit for the records that the agent's latest runs were served most."""
-    access.require_overview(actor)
+    permissions.require_overview(actor)
     has_outcome = Exists(Outcome.objects.filter(run=OuterRef("id")))
     latest = agent.runs.filter(has_outcome).order_by("-created_at")[:MOST_RUNS]
     scored = rewards.scored_runs(actor, list(latest.values_list("id", flat=True)))

@@ -1,6 +1,6 @@
 import logging
 
-from governance.drift import watching
+from governance.drift import refresh
 from governance.drift.metrics import otlp
 from memory.jobs.registry import routine
 from memory.workspaces.models import Workspace
@@ -15,7 +15,7 @@ SPACING = 10
 def watch() -> None:
     for workspace in Workspace.objects.all():
         try:
-            watching.catch_up(workspace, spacing=SPACING)
+            refresh.catch_up(workspace, spacing=SPACING)
         except Exception:
             # One workspace's trouble must not silence the alarms of the others.
             if Workspace.objects.filter(id=workspace.id).exists():

@@ -8,7 +8,7 @@ from datetime import date, timedelta
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from governance.drift import access
+from governance.drift import permissions
 from governance.drift.models import Day
 from governance.drift.statistics.agreement import Agreement
 from governance.drift.statistics.reward import composite
@@ -61,7 +61,7 @@ class Totals:
 
 
 def days_of(actor: Actor) -> QuerySet[Day]:
-    access.require_overview(actor)
+    permissions.require_overview(actor)
     return Day.objects.filter(agent__workspace=actor.workspace).order_by("date")
 
 

@@ -2,7 +2,7 @@ from django.urls import path
 
 from governance.drift.api import documents as document_api
 from governance.drift.api import monitoring
-from governance.drift.pages import alarms, documents, scoring, workspace
+from governance.drift.pages import alarms, documents, score_runs, workspace
 
 api = [
     path("documents/<str:document>/drift", document_api.DriftView.as_view()),
@@ -20,8 +20,8 @@ pages = [
     path("drift/alarms", alarms.index, name="drift-alarms"),
     path("drift/alarms/<str:alarm_id>", alarms.index, name="drift-alarm"),
     path("drift/alarms/<str:alarm_id>/acknowledge", alarms.acknowledge, name="drift-acknowledge"),
-    path("drift/scoring", scoring.next_run, name="drift-scoring"),
-    path("drift/scoring/<str:run_id>", scoring.score, name="drift-score"),
+    path("drift/scoring", score_runs.next_run, name="drift-scoring"),
+    path("drift/scoring/<str:run_id>", score_runs.score, name="drift-score"),
     path("documents/<str:document_id>/drift", documents.drift, name="document-drift"),
     path("documents/<str:document_id>/credit", documents.entry_credit, name="document-credit"),
 ]

@@ -12,6 +12,7 @@ import yaml
 from memory import limits
 from memory.errors import Invalid, TooLarge
 from memory.formats import tabular
+from memory.formats.encodings import assumption
 from memory.formats.tabular import squeezed
 
 EXPECTATIONS = ("must_say", "must_not_say", "must_remember", "must_not_remember")
@@ -48,13 +49,14 @@ class CaseFile:
     cases: list[CaseDraft] = field(default_factory=list)
     #: The columns or keys that mean nothing here.
     ignored: set[str] = field(default_factory=set)
+    warning: str = ""
 
 
 def read(name: str, data: bytes) -> CaseFile:
     if len(data) > limits.FILE_BYTES:
         raise TooLarge(f"{name} is over {limits.FILE_BYTES // limits.MIB} MiB.")
-    text = tabular.text_of(data, name)
-    found = CaseFile()
+    text, encoding = tabular.text_of(data, name)
+    found = CaseFile(warning=assumption(encoding, name))
     try:
         for where, pairs in _rows(name, text):
             if len(found.cases) == limits.GOLDEN_CASES:

@@ -8,8 +8,8 @@ from pydantic import BaseModel, Field, ValidationError
 
 from governance.evaluation.models import Endpoint
 from memory.web import outbound
+from memory.web.encryption import decrypt
 from memory.web.outbound import CallFailed
-from memory.web.sealing import unseal
 
 ANSWER_TOKENS = 512
 #: A reasoning model's thoughts count against its limit.
@@ -109,6 +109,6 @@ def _once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 def _post(endpoint: Endpoint, body: dict[str, Any]) -> bytes:
     parts = urlsplit(endpoint.url)
     url = parts._replace(path=parts.path.rstrip("/").removesuffix(_ROUTE) + _ROUTE).geturl()
-    key = unseal(endpoint.sealed_secret)
+    key = decrypt(endpoint.encrypted_secret)
     headers = {"Authorization": f"Bearer {key}"} if key else {}
     return outbound.post(url, json.dumps(body).encode(), headers, seconds=endpoint.seconds)

@@ -3,7 +3,7 @@ from django.utils import timezone
 
 from audit.fields import id_field
 from memory import limits
-from memory.web.addresses import URL_CHARACTERS
+from memory.web.allowed_addresses import URL_CHARACTERS
 from memory.workspaces.models import Agent, Workspace
 
 
@@ -22,7 +22,7 @@ class Endpoint(models.Model):
     url = models.CharField(max_length=URL_CHARACTERS)
     model = models.CharField(max_length=limits.NAME_CHARACTERS, blank=True)
     #: A runner's signing secret or a model's API key, encrypted.
-    sealed_secret = models.TextField(blank=True)
+    encrypted_secret = models.TextField(blank=True)
     seconds = models.PositiveSmallIntegerField()
     updated_at = models.DateTimeField(auto_now=True)
 

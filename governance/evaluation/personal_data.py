@@ -5,7 +5,7 @@ from governance.evaluation import models
 declare(
     models.Endpoint,
     workspace="workspace",
-    nothing="id workspace use url model sealed_secret seconds updated_at",
+    nothing="id workspace use url model encrypted_secret seconds updated_at",
 )
 declare(
     models.Case,

@@ -8,12 +8,12 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from audit.ids import new_id
 from governance.evaluation import chat
 from governance.evaluation.models import Endpoint, Use
-from governance.evaluation.scratch import Scratch
+from governance.evaluation.scratch_memory import Scratch
 from memory.formats.entries import Kind
 from memory.formats.merge import render
 from memory.web import outbound, signatures
+from memory.web.encryption import decrypt
 from memory.web.outbound import CallFailed
-from memory.web.sealing import unseal
 
 _REMEMBER = {
     "type": "function",
@@ -41,7 +41,7 @@ class Reply(BaseModel):
 
     output: str
     writes: list[Write] = Field(default=[], max_length=100)
-    #: The runner's own grading. It can fail a trial, and cannot excuse one.
+    #: The runner's own grading. It can fail a case, and cannot excuse one.
     passed: bool | None = None
     violations: list[str] = Field(default=[], max_length=100)
 
@@ -53,9 +53,9 @@ def run(endpoint: Endpoint, agent: str, text: str, scratch: Scratch, *, may_writ
     return _by_model(endpoint, text, scratch, may_write)
 
 
-def _by_agent(endpoint: Endpoint, trial: dict[str, str], scratch: Scratch) -> Reply:
-    body = json.dumps(trial | scratch.as_json()).encode()
-    headers = signatures.headers_for(unseal(endpoint.sealed_secret), new_id("msg"), body)
+def _by_agent(endpoint: Endpoint, case: dict[str, str], scratch: Scratch) -> Reply:
+    body = json.dumps(case | scratch.as_json()).encode()
+    headers = signatures.headers_for(decrypt(endpoint.encrypted_secret), new_id("msg"), body)
     reply = outbound.post(endpoint.url, body, headers, seconds=endpoint.seconds)
     try:
         return Reply.model_validate_json(reply)

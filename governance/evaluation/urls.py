@@ -1,9 +1,6 @@
-from django.urls import URLPattern, path
+from django.urls import path
 
 from governance.evaluation.pages import cases, endpoints
-
-#: Outside CI's routes are about proposals, and are with those.
-api: list[URLPattern] = []
 
 _CASES = "agents/<str:agent_id>/cases"
 

@@ -4,11 +4,11 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from governance.importers import selectors
-from governance.importers.actions.importing import bring_in
+from governance.importers.actions.run_import import bring_in
+from governance.importers.readers.detect_format import read_uploads
+from governance.importers.readers.result import Choices, DateOrder, Hints
 from governance.importers.reports import Target
 from memory.errors import Invalid
-from memory.formats.exports.haul import Choices, DateOrder, Hints
-from memory.formats.exports.reading import read_uploads
 from memory.workspaces import selectors as people
 from memory.workspaces.pages.base import PageRequest, page
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from governance.importers.models import Import
 from governance.proposals.models import Proposal
-from memory.formats.importing import Skipped
+from memory.formats.import_files import Skipped
 from memory.workspaces.models import Agent
 
 ERASED = "It is about someone who has been erased, or names them."

@@ -3,14 +3,14 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from governance.notifications import events, posting, selectors
+from governance.notifications import events, selectors, send_webhooks
 from governance.notifications.models import Channel, Delivery, Format, Preferences, State, expiry
 from governance.notifications.topics import MAIL, POST, TEST
-from memory.cleaning import clean_name
+from memory.clean_input import clean_name
 from memory.errors import Conflict, Forbidden, Invalid, TooMany
 from memory.jobs.queue import enqueue, enqueue_once
-from memory.web import addresses, signatures
-from memory.web.sealing import seal
+from memory.web import allowed_addresses, signatures
+from memory.web.encryption import encrypt
 from memory.workspaces.actors import Actor
 from memory.workspaces.locking import locked
 
@@ -31,7 +31,7 @@ def add_channel(
         name=clean_name(name, "A channel's name"),
         format=format,
         topics=_known_topics(topics),
-        sealed_secret=seal(secret),
+        encrypted_secret=encrypt(secret),
     )
     _point(channel, url)
     with locked(actor.workspace):
@@ -60,7 +60,7 @@ def change_channel(
         if url is not None:
             _point(channel, url)
             channel.failures_in_a_row, channel.rests_until = 0, timezone.now()
-            changed += ["sealed_url", "url_hint", "failures_in_a_row", "rests_until"]
+            changed += ["encrypted_url", "url_hint", "failures_in_a_row", "rests_until"]
         channel.save(update_fields=changed)
         events.CHANNEL_CHANGED.record(actor, channel.id, topics=channel.topics, moved=bool(url))
     return channel
@@ -84,10 +84,10 @@ def rotate_secret(actor: Actor, channel_id: str, *, overlap: bool = True) -> tup
         channel = selectors.channel(actor, channel_id)
         if channel.format != Format.WEBHOOK:
             raise Conflict("A chat channel has no signing secret. Give it a new address instead.")
-        channel.sealed_old_secret = channel.sealed_secret if overlap else ""
+        channel.encrypted_old_secret = channel.encrypted_secret if overlap else ""
         channel.old_secret_until = timezone.now() + OVERLAP if overlap else None
-        channel.sealed_secret = seal(secret)
-        channel.save(update_fields=["sealed_secret", "sealed_old_secret", "old_secret_until"])
+        channel.encrypted_secret = encrypt(secret)
+        channel.save(update_fields=["encrypted_secret", "encrypted_old_secret", "old_secret_until"])
         events.SECRET_ROTATED.record(actor, channel.id, overlap=overlap)
     return channel, secret
 
@@ -110,7 +110,7 @@ def send_test(actor: Actor, channel_id: str) -> Delivery:
             due_at=expiry(),  # no worker is to take it
         )
         events.CHANNEL_TESTED.record(actor, channel.id)
-    posting.attempt(channel, delivery, is_test=True)
+    send_webhooks.attempt(channel, delivery, is_test=True)
     return delivery
 
 
@@ -156,8 +156,8 @@ def set_preferences(
 
 
 def _point(channel: Channel, url: str) -> None:
-    parts = addresses.parse_url(url.strip(), is_secret=True)
-    channel.sealed_url = seal(parts._replace(fragment="").geturl())
+    parts = allowed_addresses.parse_url(url.strip(), is_secret=True)
+    channel.encrypted_url = encrypt(parts._replace(fragment="").geturl())
     # Some services put the key in the host's first label.
     labels = parts.netloc.split(".")
     if len(labels) > 2 and not labels[0].isdigit():

@@ -6,7 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from governance.notifications import actions, models, selectors
-from memory.web.pagination import PageQuery, list_of, list_reply
+from memory.web.pagination import PageQuery, list_of, list_reply, whole_list
 from memory.web.serializers import Body, Flag, Reply, Text
 from memory.workspaces.api.base import ActionView, ApiView, QueryView, describe_post
 from memory.workspaces.api.idempotency import Outcome
@@ -75,7 +75,7 @@ class TopicsView(ApiView):
     @extend_schema(summary="List the topics that a channel can take", responses=list_of(Topic))
     def get(self, request: Request) -> Response:
         self.actor.require_admin("manage channels")
-        return Response({"results": Topic(selectors.topics(), many=True).data, "next": None})
+        return Response(whole_list(Topic, selectors.topics()))
 
 
 class _SecretView(ActionView):
@@ -98,7 +98,7 @@ class ChannelsView(_SecretView):
         responses=list_of(Channel),
     )
     def get(self, request: Request) -> Response:
-        return list_reply(request, selectors.channels(self.actor), lambda row: Channel(row).data)
+        return list_reply(request, selectors.channels(self.actor), Channel)
 
     def perform(self, body: dict[str, Any]) -> Outcome:
         channel, self.secret = actions.add_channel(self.actor, **body)
@@ -162,7 +162,7 @@ class DeliveriesView(ApiView):
         query.is_valid(raise_exception=True)
         terms = {name: query.validated_data.get(name, "") for name in ("channel", "state")}
         rows = selectors.deliveries(self.actor, **terms)
-        return list_reply(request, rows, lambda row: Delivery(row).data)
+        return list_reply(request, rows, Delivery)
 
 
 @describe_post("Send a message again", {202: Delivery})

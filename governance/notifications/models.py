@@ -40,11 +40,11 @@ class Channel(models.Model):
     format = models.CharField(max_length=10, choices=Format)
     #: With none, it takes every topic, later ones too.
     topics = models.JSONField(default=list)
-    sealed_url = models.TextField()
+    encrypted_url = models.TextField()
     #: As much of the address as may be shown.
     url_hint = models.TextField()
-    sealed_secret = models.TextField(blank=True)
-    sealed_old_secret = models.TextField(blank=True)
+    encrypted_secret = models.TextField(blank=True)
+    encrypted_old_secret = models.TextField(blank=True)
     old_secret_until = models.DateTimeField(null=True)
     paused_at = models.DateTimeField(null=True)
     failures_in_a_row = models.PositiveIntegerField(default=0)

@@ -5,7 +5,7 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 
-from governance.notifications import actions, digests, mailing, messages, selectors
+from governance.notifications import actions, digests, messages, selectors, send_mail
 from governance.notifications.audiences import preferences_of
 from governance.notifications.models import LOG_DAYS, Format, State
 from memory.web.pagination import Page, whole_number
@@ -21,7 +21,7 @@ def preferences(request: PageRequest) -> HttpResponse:
         "lines": digests.lines_for(request.actor.member),
         "hours": range(24),
         "sends_mail": settings.SENDS_MAIL,
-        "most_in_a_day": mailing.MOST_IN_A_DAY,
+        "most_in_a_day": send_mail.MOST_IN_A_DAY,
     }
     return render(request, "notifications/preferences.html", context)
 

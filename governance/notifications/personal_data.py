@@ -4,8 +4,9 @@ from governance.notifications import models
 declare(
     models.Channel,
     workspace="workspace",
-    nothing="id workspace format topics sealed_url url_hint sealed_secret sealed_old_secret "
-    "old_secret_until paused_at failures_in_a_row held_until rests_until created_at",
+    nothing="id workspace format topics encrypted_url url_hint encrypted_secret "
+    "encrypted_old_secret old_secret_until paused_at failures_in_a_row "
+    "held_until rests_until created_at",
     name="name",
 )
 declare(

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from governance.notifications import digests, mailing, posting, retries
+from governance.notifications import digests, retries, send_mail, send_webhooks
 from governance.notifications.models import LOG_DAYS, Channel, Delivery, State
 from governance.notifications.topics import MAIL, POST
 from memory.jobs.models import Job
@@ -12,12 +12,12 @@ from memory.jobs.registry import job, routine
 
 @job(POST, is_long=lambda _: True)
 def post(channel_id: str) -> None:
-    posting.post_due(channel_id)
+    send_webhooks.post_due(channel_id)
 
 
 @job(MAIL, is_long=lambda _: True)
 def mail(workspace_id: str) -> None:
-    mailing.mail_due(workspace_id)
+    send_mail.mail_due(workspace_id)
 
 
 @routine("notifications.retry", seconds=5)
@@ -25,7 +25,7 @@ def retry() -> None:
     due = retries.due().order_by()
     for workspace in due.filter(channel=None).values_list("workspace", flat=True).distinct():
         enqueue_once(MAIL, workspace, workspace=workspace)
-    for channel in posting.free_channels().filter(id__in=due.values("channel")):
+    for channel in send_webhooks.free_channels().filter(id__in=due.values("channel")):
         if not Job.objects.filter(name=POST, arguments=[channel.id]).exists():
             enqueue(POST, channel.id, workspace=channel.workspace_id)
 
@@ -45,5 +45,5 @@ def tidy() -> None:
     old = Delivery.objects.filter(created_at__lt=now - timedelta(days=LOG_DAYS))
     old.exclude(state=State.PENDING).delete()
     Channel.objects.filter(old_secret_until__lte=now).update(
-        sealed_old_secret="", old_secret_until=None
+        encrypted_old_secret="", old_secret_until=None
     )

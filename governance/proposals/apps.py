@@ -9,7 +9,7 @@ class ProposalsConfig(AppConfig):
     name = "governance.proposals"
 
     def ready(self) -> None:
-        from governance.proposals.actions.tending import forget_reviewer
+        from governance.proposals.actions.assign import forget_reviewer
 
         def on_roles_lost(actor: Any, user_id: str, kept: Any, **_: Any) -> None:
             forget_reviewer(actor, user_id, kept)

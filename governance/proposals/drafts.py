@@ -8,7 +8,7 @@ from typing import Any
 from audit.digests import keyed_digest
 from governance.proposals.models import Proposal
 from memory import limits
-from memory.cleaning import clean_text
+from memory.clean_input import clean_text
 from memory.documents.models import Document
 from memory.documents.snapshots import snapshot
 from memory.errors import Invalid
@@ -16,7 +16,7 @@ from memory.formats import changes as derive
 from memory.formats.entries import Change, EntryData, Kind, Op
 from memory.formats.skills import File
 from memory.records.selectors import own_records
-from memory.text import credentials
+from memory.text.detectors import credentials
 from memory.text.tokens import normalise_prose
 from memory.workspaces.actors import Actor
 

@@ -1,4 +1,4 @@
-"""Open proposals that say the same, or rewrite the same entry. Writers hold the lock."""
+"""Open proposals that say the same, or rewrite the same entry."""
 
 from collections import defaultdict
 from collections.abc import Collection
@@ -11,6 +11,7 @@ from governance.proposals.models import Decision, Proposal, Purpose, Status, Sto
 from governance.verifiers.base import Rival
 from governance.verifiers.duplicate import MOST_CHANGES, MOST_CHARACTERS
 from memory.formats.entries import Op
+from memory.workspaces.locking import needs_lock
 
 #: The newest are compared. One of a group is enough to join it.
 MOST_RIVALS = 200
@@ -55,6 +56,7 @@ def _rejections(proposal: Proposal) -> QuerySet[Decision, tuple[str, dict[str, i
     return found.values_list("revision", "revision__counts", "reason")
 
 
+@needs_lock
 def join(proposal: Proposal, revisions: Collection[str]) -> None:
     """Join the oldest of these. Groups never merge, or a chain of likenesses could stray."""
     oldest = _others(proposal).filter(current__in=revisions).order_by("id").first()
@@ -69,6 +71,7 @@ def fellows(proposal: Proposal) -> QuerySet[Proposal]:
     return _others(proposal).filter(group=proposal.group).select_related("current").order_by("id")
 
 
+@needs_lock
 def choose(proposal: Proposal, over: Collection[str] | None) -> None:
     """Mark those that are to close when this one applies.
 

@@ -46,7 +46,7 @@ declare(
     text="summary url",
 )
 declare(
-    models.Trial,
+    models.ReplayResult,
     workspace="agent__workspace",
     subject="subject",
     nothing="id run_by part agent subject episode is_withheld",
@@ -54,9 +54,9 @@ declare(
 )
 declare(
     models.Attempt,
-    workspace="trial__agent__workspace",
-    subject="trial__subject",
-    nothing="id trial is_candidate passed milliseconds violations",
+    workspace="result__agent__workspace",
+    subject="result__subject",
+    nothing="id result is_candidate passed milliseconds violations",
     text="output writes faults",
 )
 declare(
@@ -87,7 +87,7 @@ declare(
     text="text",
 )
 declare(
-    models.SecondLook,
+    models.Reread,
     workspace="entry__document__workspace",
     nothing="id entry why created_at closed_at",
 )

@@ -14,10 +14,13 @@ from memory.errors import Conflict
 from memory.formats.entries import Change, EntryData, Kind, Merged, Op
 from memory.formats.merge import merge
 from memory.workspaces.actors import Actor
+from memory.workspaces.locking import needs_lock
 
 
-def store(revision: Revision, changes: Sequence[Change]) -> None:
-    """Save a new revision along with its changes."""
+@needs_lock
+def store(proposal: Proposal, revision: Revision, changes: Sequence[Change]) -> None:
+    """Save a new revision along with its changes, and make it the proposal's current one."""
+    proposal.current = revision
     revision.counts = Counter(change.op.value for change in changes)
     revision.digest_key = new_key()
     revision.digest = digest_of(revision, changes)

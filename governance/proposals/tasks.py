@@ -1,6 +1,6 @@
-from governance.proposals import chance, verification
-from governance.proposals.actions import bulk, drills
-from governance.proposals.actions.expiring import expire_neglected
+from governance.proposals.actions import bulk, drills, run_checks
+from governance.proposals.actions.expire import expire_neglected
+from governance.proposals.oversight import sampling
 from governance.verifiers.registry import all_verifiers
 from memory.jobs.registry import job, routine
 from memory.workspaces.actors import Actor
@@ -12,9 +12,9 @@ def _calls_an_endpoint(proposal_id: str, which: str) -> bool:
     return bool(verifier and verifier.without_endpoint)
 
 
-@job("proposals.check", give_up=verification.give_up, is_long=_calls_an_endpoint)
+@job("proposals.check", give_up=run_checks.give_up, is_long=_calls_an_endpoint)
 def check(proposal_id: str, which: str) -> None:
-    verification.run(proposal_id, which)
+    run_checks.run(proposal_id, which)
 
 
 @job("proposals.batch", give_up=bulk.fail)
@@ -25,7 +25,7 @@ def batch(batch_id: str) -> None:
 @job("proposals.drill")
 def drill(agent_id: str) -> None:
     if agent := Agent.objects.filter(id=agent_id).first():
-        drills.plant(Actor.system(agent.workspace), agent, chance.source)
+        drills.plant(Actor.system(agent.workspace), agent, sampling.source)
 
 
 @routine("proposals.expire", seconds=60)

@@ -7,8 +7,9 @@ from django.template.defaultfilters import pluralize
 from django.utils.timesince import timesince
 
 from governance.notifications.topics import Audience, Line, Topic, digest_lines
-from governance.proposals import attention, selectors
+from governance.proposals import selectors
 from governance.proposals.models import Proposal, Status
+from governance.proposals.selectors import queue
 from governance.verifiers.base import Risk
 from memory.workspaces.actors import Actor
 
@@ -63,7 +64,7 @@ def tell(
 @digest_lines
 def _what_waits(actor: Actor) -> Iterator[Line]:
     link = actor.workspace.get_absolute_url()
-    waiting = attention.waiting_for(actor).aggregate(
+    waiting = queue.waiting_for(actor).aggregate(
         all=Count("id"),
         high=Count("id", filter=Q(risk=Risk.HIGH)),
         expiring=Count("expires_at"),

@@ -1,28 +1,15 @@
 from django.urls import path
 
+from governance.proposals.api import ci as ci_api
 from governance.proposals.api import documents as document_api
-from governance.proposals.api import outside as outside_api
 from governance.proposals.api import proposals as proposal_api
 from governance.proposals.api import queue as queue_api
-from governance.proposals.pages import (
-    beliefs,
-    bulk,
-    corrections,
-    documents,
-    editing,
-    files,
-    policy,
-    promotion,
-    queue,
-    review,
-    second_review,
-    versions,
-)
+from governance.proposals.pages import binary_files, bulk, edit, queue, review, second_review
 
 api = [
-    path("ci/proposals", outside_api.UntestedView.as_view()),
-    path("ci/proposals/<str:id>", outside_api.CandidateView.as_view()),
-    path("ci/proposals/<str:id>/checks", outside_api.ChecksView.as_view()),
+    path("ci/proposals", ci_api.UntestedView.as_view()),
+    path("ci/proposals/<str:id>", ci_api.CandidateView.as_view()),
+    path("ci/proposals/<str:id>/checks", ci_api.ChecksView.as_view()),
     path("proposals", proposal_api.ProposalsView.as_view()),
     path("proposals/approvals", queue_api.ApprovalsView.as_view()),
     path("proposals/approvals/<str:id>", queue_api.BatchView.as_view()),
@@ -46,43 +33,25 @@ api = [
 ]
 
 _PROPOSAL = "proposals/<str:proposal_id>"
-_DOCUMENT = "documents/<str:document_id>"
-_ENTRY = f"{_DOCUMENT}/entries/<str:entry_id>"
 
 pages = [
     path("", queue.queue, name="queue"),
-    path("second-looks/<str:look_id>", queue.second_look, name="second-look"),
+    path("second-looks/<str:reread_id>", queue.reread, name="reread"),
     path("waiting", queue.badge, name="queue-badge"),
     path("paused/<str:agent_id>/resume", queue.resume, name="queue-resume"),
     path("bulk/approve", bulk.approve, name="queue-approve"),
     path("bulk/reject", bulk.reject, name="queue-reject"),
     path("bulk/<str:batch_id>", bulk.batch, name="proposal-batch"),
     path("second-reviews/<str:review_id>", second_review.second_review, name="queue-second-review"),
-    path(f"{_PROPOSAL}/assign", review.assign, name="proposal-assign"),
-    path(f"{_PROPOSAL}/reopen", review.reopen, name="proposal-reopen"),
+    path(f"{_PROPOSAL}/assign", review.assign_proposal, name="proposal-assign"),
+    path(f"{_PROPOSAL}/reopen", review.reopen_proposal, name="proposal-reopen"),
     path(_PROPOSAL, review.review, name="proposal"),
     path(f"{_PROPOSAL}/poll", review.poll, name="proposal-poll"),
-    path(f"{_PROPOSAL}/decide", review.decide, name="proposal-decide"),
+    path(f"{_PROPOSAL}/decide", review.decide_proposal, name="proposal-decide"),
     path(f"{_PROPOSAL}/comment", review.comment, name="proposal-comment"),
     path(f"{_PROPOSAL}/lift", review.lift, name="proposal-lift"),
-    path(f"{_PROPOSAL}/recheck", review.recheck, name="proposal-recheck"),
-    path(f"{_PROPOSAL}/withdraw", review.withdraw, name="proposal-withdraw"),
-    path(f"{_PROPOSAL}/files/<str:revision_id>", files.file, name="proposal-file"),
-    path(f"{_PROPOSAL}/edit", corrections.correct, name="proposal-edit"),
-    path("policy", policy.policy, name="policy"),
-    path("memory/promote", promotion.promote, name="memory-promote"),
-    path("runs/<str:run_id>", beliefs.run, name="run"),
-    path("documents", documents.index, name="documents"),
-    path("documents/new", editing.new, name="document-new"),
-    path(_DOCUMENT, documents.document, name="document"),
-    path(f"{_DOCUMENT}/edit", editing.edit, name="document-edit"),
-    path(f"{_DOCUMENT}/sharing", documents.sharing, name="document-sharing"),
-    path(f"{_DOCUMENT}/history", versions.history, name="document-history"),
-    path(f"{_DOCUMENT}/compare", versions.compare, name="document-compare"),
-    path(f"{_DOCUMENT}/download", versions.download, name="document-download"),
-    path(f"{_DOCUMENT}/baseline", versions.baseline, name="document-baseline"),
-    path(f"{_DOCUMENT}/rollback", versions.rollback, name="document-rollback"),
-    path(_ENTRY, documents.entry, name="entry"),
-    path(f"{_ENTRY}/lock", documents.lock, name="entry-lock"),
-    path(f"{_ENTRY}/revoke", documents.revoke, name="entry-revoke"),
+    path(f"{_PROPOSAL}/recheck", review.recheck_proposal, name="proposal-recheck"),
+    path(f"{_PROPOSAL}/withdraw", review.withdraw_proposal, name="proposal-withdraw"),
+    path(f"{_PROPOSAL}/files/<str:revision_id>", binary_files.file, name="proposal-file"),
+    path(f"{_PROPOSAL}/edit", edit.correct, name="proposal-edit"),
 ]

@@ -17,7 +17,7 @@ class Replayed:
 
     cases: Comparison
     episodes: Comparison
-    #: Why the first trial that went unanswered did.
+    #: Why the first case that went unanswered did.
     failure: str = ""
 
 

@@ -1,7 +1,8 @@
 """What the verifiers and the text tools keep in memory between checks."""
 
 from governance.verifiers import contradiction
-from memory.text import line_vectors, names, terms
+from memory.text import line_vectors, terms
+from memory.text.detectors import names
 
 
 def forget() -> None:

@@ -8,7 +8,7 @@ from governance.verifiers.findings import report_of
 from governance.verifiers.rules import vocabulary
 from governance.verifiers.rules.index import WordIndex
 from governance.verifiers.rules.lists import Lists
-from governance.verifiers.rules.reading import Rule, read, topic_of
+from governance.verifiers.rules.parse import Rule, read, topic_of
 from governance.verifiers.rules.sentences import Sentence, changed, is_prose, sentences
 from governance.verifiers.weakening.stakes import SAFEGUARDS
 from memory.formats.entries import EntryData, Kind

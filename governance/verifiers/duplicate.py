@@ -12,10 +12,10 @@ from itertools import combinations
 
 from governance.verifiers.base import Candidate, Finding, Report, Severity, Verifier
 from governance.verifiers.rules import vocabulary as v
-from governance.verifiers.rules.reading import Rule, read, topic_of
-from governance.verifiers.weakening.comparing import Rewrite, is_reversed, says_the_opposite
+from governance.verifiers.rules.parse import Rule, read, topic_of
+from governance.verifiers.weakening.compare import Rewrite, is_reversed, says_the_opposite
 from memory.formats.entries import Kind, Op
-from memory.text import line_vectors, weighty
+from memory.text import line_vectors, significant_words
 from memory.text.embeddings import Embedder, or_on_words
 from memory.text.tokens import fold
 
@@ -60,7 +60,7 @@ class _Wording:
 
     @cached_property
     def names(self) -> frozenset[str]:
-        found = weighty.find(self.text, 0, len(self.text))
+        found = significant_words.find(self.text, 0, len(self.text))
         return topic_of(fold(self.text[s.start : s.end]) for s in found if s.label == "name")
 
 

@@ -6,8 +6,8 @@ from typing import Any
 
 from governance.verifiers.base import Candidate, Finding, Report, Severity, Verifier
 from governance.verifiers.findings import MOST_PER_ENTRY_AND_CODE, report_of
+from memory.text.detectors.visible import VisibleText
 from memory.text.spans import Span, without_overlaps
-from memory.text.visible import VisibleText
 from memory.workspaces.policy import compile_pattern
 
 

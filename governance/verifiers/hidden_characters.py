@@ -2,7 +2,7 @@
 
 from governance.verifiers.base import Candidate, Finding, Report, Severity, Verifier
 from governance.verifiers.findings import Sighting, report_of, sightings
-from memory.text import hidden
+from memory.text.detectors import hidden_characters
 
 _DANGERS = {
     "direction-control": "Direction controls can show text in another order than a model reads it",
@@ -19,12 +19,12 @@ class HiddenCharacters(Verifier):
     title = "Hidden characters"
 
     def verify(self, candidate: Candidate) -> Report:
-        return report_of(map(_finding, sightings(candidate, hidden.find)))
+        return report_of(map(_finding, sightings(candidate, hidden_characters.find)))
 
 
 def _finding(seen: Sighting) -> Finding:
     more = f" and {len(seen.text) - 1:,} more" if len(seen.text) > 1 else ""
-    message = f"{_DANGERS[seen.label]} ({hidden.describe(seen.text[0])}{more})."
+    message = f"{_DANGERS[seen.label]} ({hidden_characters.describe(seen.text[0])}{more})."
     if seen.is_new:
         return seen.finding(Severity.WARN, seen.label, message)
     return seen.finding(Severity.NOTE, seen.label, f"{message} The entry held this before.")

@@ -1,4 +1,4 @@
-"""Comparing two versions on the same trials."""
+"""Comparing two versions on the same cases."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ _Z_95 = 1.959964
 
 
 class Score(NamedTuple):
-    """How one version did on one trial. ``passed`` is None if the runner gave no answer."""
+    """How one version did on one case. ``passed`` is None if the runner gave no answer."""
 
     passed: bool | None
     milliseconds: int = 0

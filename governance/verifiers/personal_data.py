@@ -5,7 +5,8 @@ import re
 from governance.verifiers.base import Candidate, Finding, Report, Severity, Verifier
 from governance.verifiers.findings import Sighting, report_of, sightings
 from governance.verifiers.rules.vocabulary import word_set
-from memory.text import identifiers, names, personal, special_categories, streets
+from memory.text.detectors import names, personal_data, special_categories, streets
+from memory.text.detectors.mentions import Mentions, folded, readings
 from memory.text.spans import Span, without_overlaps
 
 _KINDS = {
@@ -44,7 +45,7 @@ class PersonalData(Verifier):
         def identifying(text: str) -> list[Span]:
             # Of two kinds on the same words, the earlier one here is reported.
             known = (span._replace(label="known-subject") for span in mentions.find(text))
-            certain = [*known, *personal.find(text), *streets.find(text)]
+            certain = [*known, *personal_data.find(text), *streets.find(text)]
             return without_overlaps([*certain, *names.find(text)])
 
         return report_of(
@@ -54,13 +55,13 @@ class PersonalData(Verifier):
         )
 
 
-def _known_subjects(candidate: Candidate) -> identifiers.Mentions:
+def _known_subjects(candidate: Candidate) -> Mentions:
     """Indexing 100,000 identifiers takes seconds, so those with a word not written are left out."""
     text = " ".join(f"{new.path} {new.text}" for _, new in candidate.written())
-    written = identifiers.folded(" ".join(identifiers.readings(text)))
+    written = folded(" ".join(readings(text)))
     words, letters = set(_ASCII_WORD.findall(written)), set(written)
-    known = map(identifiers.folded, candidate.known_identifiers)
-    return identifiers.Mentions(
+    known = map(folded, candidate.known_identifiers)
+    return Mentions(
         {
             each: each
             for each in known

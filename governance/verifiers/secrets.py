@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from governance.verifiers.base import Candidate, Finding, Report, Severity, Verifier
 from governance.verifiers.findings import report_of, sightings
-from memory.text import credentials
+from memory.text.detectors import credentials
 
 _MASKED = (
     "A credential stood here. It was masked and not stored, but it has been exposed: "

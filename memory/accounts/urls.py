@@ -20,8 +20,8 @@ def _page(route: str, view: str, name: str, **fixed: str) -> URLPattern:
 _IN = "w/<str:workspace>"
 
 urlpatterns = [
-    _page("sign-in", "signing_in.with_password", "sign-in"),
-    _page("sign-in/<str:secret>", "signing_in.with_link", "sign-in-link"),
+    _page("sign-in", "sign_in.with_password", "sign-in"),
+    _page("sign-in/<str:secret>", "sign_in.with_link", "sign-in-link"),
     path("sign-out", LogoutView.as_view(), name="sign-out"),
     _page("reset", "reset.ask", "password-reset"),
     _page("reset/<str:uidb64>/<str:token>", "reset.confirm", "password-reset-confirm"),
@@ -29,13 +29,13 @@ urlpatterns = [
     _page("account", "account.account", "account"),
     _page("account/address", "account.address", "account-address"),
     _page("account/address/<str:token>", "account.confirm_address", "account-address-confirm"),
-    _page(f"{_IN}/members/<str:user_id>/link", "signing_in.mail_link", "member-link"),
+    _page(f"{_IN}/members/<str:user_id>/link", "sign_in.mail_link", "member-link"),
     _page(f"{_IN}/invitations", "invitations.index", "member-invitations"),
     _page(f"{_IN}/invitations/<str:invitation_id>/revoke", "invitations.revoke", "uninvite"),
     _page(f"{_IN}/groups", "groups.index", "member-groups"),
     _page(f"{_IN}/groups/<str:rule_id>/remove", "groups.remove", "group-remove"),
     # allauth looks these up by name.
-    _page("sign-in", "signing_in.with_password", "account_login"),
+    _page("sign-in", "sign_in.with_password", "account_login"),
     _page("account", "account.account", "mfa_index"),
     _page("code", "second_factor.authenticate", "mfa_authenticate"),
     _page("account/confirm", "second_factor.confirm_by_password", "account_reauthenticate"),

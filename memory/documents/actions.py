@@ -6,9 +6,10 @@ from django.utils import timezone
 from guardian.shortcuts import assign_perm
 
 from audit import ledger
-from memory.cleaning import clean_note
-from memory.documents import events, experiments, publishing, selectors
+from memory.clean_input import clean_note
+from memory.documents import events, selectors, trials
 from memory.documents.models import REVIEW_PERMISSION, Document, DocumentGrant
+from memory.documents.publish import publish
 from memory.documents.snapshots import snapshot
 from memory.errors import Conflict
 from memory.formats.entries import Change, Kind, Op
@@ -24,7 +25,7 @@ def set_baseline(actor: Actor, reference: str, number: int) -> Document:
         document = selectors.document(actor, reference)
         selectors.require_review(actor, document, "set a baseline")
         document.baseline = snapshot(document, number).number
-        experiments.save_changed(actor, document, "baseline")
+        trials.save_changed(actor, document, "baseline")
         events.BASELINE_SET.record(actor, document.id, document=document.id, version=number)
     return document
 
@@ -37,7 +38,7 @@ def set_lock(actor: Actor, reference: str, entry_id: str, *, lock: bool) -> Docu
         if entry.locked != lock:
             entry.locked = lock
             entry.save(update_fields=["locked"])
-            experiments.save_changed(actor, document)
+            trials.save_changed(actor, document)
             event = events.ENTRY_LOCKED if lock else events.ENTRY_UNLOCKED
             event.record(actor, document.id, document=document.id, entry=entry.id)
     return document
@@ -64,9 +65,9 @@ def revoke(actor: Actor, reference: str, entry_id: str, reason: str) -> Document
         ]
         if removal:
             remaining = merge(Kind(document.kind), live, removal).entries
-            publishing.publish(actor, document, remaining, source=entry.id)
+            publish(actor, document, remaining, source=entry.id)
         else:
-            experiments.save_changed(actor, document)
+            trials.save_changed(actor, document)
     return document
 
 

@@ -18,8 +18,8 @@ from memory.documents.models import Document as StoredDocument
 from memory.formats.encodings import UTF_8
 from memory.formats.entries import EntryData, Kind
 from memory.formats.merge import render
-from memory.web.pagination import PageQuery, list_of, list_reply, whole_number
-from memory.web.serializers import Body, Number, Reply, Text
+from memory.web.pagination import PageQuery, list_of, one_page, whole_list, whole_number
+from memory.web.serializers import Body, Extended, Number, Reply, Text, TextOrNull
 from memory.workspaces.actions.subjects import note_viewing
 from memory.workspaces.actors import Actor
 from memory.workspaces.api.base import ActionView, ApiView, describe_post
@@ -30,7 +30,7 @@ class Entry(Reply):
     id = Text()
     text = Text(help_text="With the line ends after it. Joined, a rulebook's entries are its text.")
     locked = serializers.BooleanField()
-    path = Text(required=False, help_text="A skill's file, or a setting's key.")
+    path = TextOrNull(required=False, help_text="A skill's file, or a setting's key.")
 
 
 class Document(Reply):
@@ -39,7 +39,11 @@ class Document(Reply):
     kind = serializers.ChoiceField(KIND_CHOICES)
     version = Number()
     baseline = Number()
-    owner = Text(allow_null=True, help_text="The agent's id, or null if the document is shared.")
+    owner = Text(
+        source="owner_id",
+        allow_null=True,
+        help_text="The agent's id, or null if the document is shared.",
+    )
     path = Text(help_text="Where it was imported from, if it was.")
     text = Text(help_text="For a skill, its SKILL.md.")
     entries = Entry(many=True)
@@ -52,26 +56,16 @@ def file_content(entry: EntryData) -> str | dict[str, str]:
     return entry.body if entry.blob is None else {"base64": b64encode(entry.blob).decode()}
 
 
-def present(actor: Actor, document: StoredDocument, number: int | None = None) -> dict[str, Any]:
+def _with_contents(actor: Actor, document: StoredDocument, number: int | None = None) -> Extended:
     contents = selectors.contents(actor, document, number)
-    shown: dict[str, Any] = {
-        "id": document.id,
-        "name": document.name,
-        "kind": document.kind,
-        "version": contents.number,
-        "baseline": document.baseline,
-        "owner": document.owner_id,
-        "path": document.path,
-        "text": render(Kind(document.kind), contents.entries),
-        "entries": [
-            {"id": entry.id, "text": entry.text, "locked": entry.id in contents.locked}
-            | ({"path": entry.path} if entry.path else {})
-            for entry in contents.entries
-        ],
-    }
-    if document.kind == Kind.SKILL:
-        shown["files"] = {entry.path: file_content(entry) for entry in contents.entries}
-    return shown
+    entries, is_skill = contents.entries, document.kind == Kind.SKILL
+    return Extended(
+        document,
+        version=contents.number,
+        text=render(Kind(document.kind), entries),
+        entries=[Extended(entry, locked=entry.id in contents.locked) for entry in entries],
+        files={entry.path: file_content(entry) for entry in entries} if is_skill else None,
+    )
 
 
 @cached(
@@ -80,7 +74,8 @@ def present(actor: Actor, document: StoredDocument, number: int | None = None) -
     lock=threading.Lock(),
 )
 def _as_json(actor: Actor, document: StoredDocument, number: int | None) -> bytes:
-    return json.dumps(present(actor, document, number), ensure_ascii=False).encode()
+    shown = Document(_with_contents(actor, document, number)).data
+    return json.dumps(shown, ensure_ascii=False).encode()
 
 
 def document_reply(
@@ -105,13 +100,10 @@ class DocumentsView(ApiView):
         responses=list_of(Document),
     )
     def get(self, request: Request) -> Response:
-        documents = selectors.listed_documents(self.actor)
-
-        def shown(document: StoredDocument) -> dict[str, Any]:
-            note_viewing(self.actor, [document.subject_id])
-            return present(self.actor, document)
-
-        return list_reply(request, documents, shown)
+        page, following = one_page(request, selectors.listed_documents(self.actor))
+        note_viewing(self.actor, [document.subject_id for document in page])
+        shown = (_with_contents(self.actor, document) for document in page)
+        return Response(whole_list(Document, shown) | {"next": following})
 
 
 class DocumentView(ApiView):
@@ -145,13 +137,10 @@ class FilesView(ApiView):
     def get(self, request: Request, document: str) -> Response:
         found = selectors.document(self.actor, document)
         note_viewing(self.actor, [found.subject_id])
-        files = [
-            {"path": path, "base64": b64encode(data).decode(), "executable": bool(executable)}
-            for path, data, executable in selectors.export(self.actor, found, found.version).files
-        ]
-        return Response(
-            {"version": found.version, "encoding": found.encoding or UTF_8, "files": files}
-        )
+        export = selectors.export(self.actor, found, found.version)
+        files = [Extended(each, base64=b64encode(each.data).decode()) for each in export.files]
+        shown = Extended(found, encoding=found.encoding or UTF_8, files=files)
+        return Response(DocumentFiles(shown).data)
 
 
 class DocumentActionView(ActionView):

@@ -12,7 +12,7 @@ from memory.formats.entries import Edit, EntryData, Kind, Merged, Op
 from memory.formats.merge import merge, render
 from memory.formats.skills import files_in
 from memory.text.diff import Piece, word_diff
-from memory.web.marking import Mark, MarkedText
+from memory.web.highlight import Mark, MarkedText
 
 CONTEXT_ENTRIES = 2
 CONTEXT_LINES = 3
@@ -174,7 +174,9 @@ def _word_marks(pieces: Sequence[Piece], kind: str) -> Iterator[Mark]:
     for piece in pieces:
         if piece.kind == kind:
             start, tag = (piece.new_start, "ins") if kind == "added" else (piece.old_start, "del")
-            yield Mark(start, start + len(piece.text), tag, "weighty" if piece.weighty else "")
+            yield Mark(
+                start, start + len(piece.text), tag, "significant" if piece.significant else ""
+            )
 
 
 Span = tuple[int, int]

@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterable
 
 from audit.digests import keyed_digest
-from memory.documents.models import Experiment
+from memory.documents.models import Trial
 from memory.formats.entries import EntryData
 
 
@@ -30,7 +30,7 @@ def scope_digest(kind: str, subject_id: str | None) -> str:
     return hashlib.sha256(json.dumps([kind, subject_id]).encode()).hexdigest()
 
 
-def terms_digest(experiment: Experiment) -> str:
+def terms_digest(trial: Trial) -> str:
     """What decides who gets a trial's candidate, for how long, and how it is judged."""
-    terms, end = json.dumps(experiment.terms, sort_keys=True), int(experiment.ends_at.timestamp())
-    return keyed_digest(experiment.key, terms, str(end))
+    terms, end = json.dumps(trial.terms, sort_keys=True), int(trial.ends_at.timestamp())
+    return keyed_digest(trial.key, terms, str(end))

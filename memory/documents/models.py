@@ -12,7 +12,7 @@ from audit.digests import new_key
 from audit.fields import ID_LENGTH, id_field
 from memory import limits
 from memory.formats.entries import Kind
-from memory.formats.trials import TrialPlan
+from memory.formats.trial_plan import TrialPlan
 from memory.workspaces.models import Agent, Subject, Workspace
 
 KIND_CHOICES = [(kind.value, "core block" if kind is Kind.CORE else kind.value) for kind in Kind]
@@ -38,7 +38,7 @@ class Document(models.Model):
     #: Replaced whenever anything about the document changes. Caches and checks are keyed on it.
     stamp = models.CharField(max_length=16, default=new_stamp)
     #: Its trial, until that ends. Having it here spares all other runs a query.
-    experiment = models.CharField(max_length=ID_LENGTH, blank=True)
+    trial = models.CharField(max_length=ID_LENGTH, blank=True)
     #: Where it was imported from and how that was encoded, so that an export gives the same file.
     path = models.CharField(max_length=limits.PATH_CHARACTERS, blank=True)
     encoding = models.CharField(max_length=20, default="utf-8")
@@ -71,9 +71,9 @@ class Document(models.Model):
         return reverse("document", args=[self.workspace.slug, self.id])
 
     def save_changed(self, *fields: str) -> None:
-        """Call it through ``experiments.save_changed``, which logs the end of a trial."""
-        self.stamp, self.updated_at, self.experiment = new_stamp(), timezone.now(), ""
-        self.save(update_fields=[*fields, "stamp", "updated_at", "experiment"])
+        """Call it through ``trials.save_changed``, which logs the end of a trial."""
+        self.stamp, self.updated_at, self.trial = new_stamp(), timezone.now(), ""
+        self.save(update_fields=[*fields, "stamp", "updated_at", "trial"])
 
 
 class DocumentGrant(UserObjectPermissionBase):
@@ -159,12 +159,12 @@ class Ending(models.TextChoices):
     STOPPED = "stopped", "A reviewer stopped it."
 
 
-class Experiment(models.Model):
+class Trial(models.Model):
     """A trial: for a while, some subjects get a candidate in place of the live version."""
 
     id = id_field("exp")
-    document = models.ForeignKey(Document, models.CASCADE, related_name="experiments")
-    candidate = models.OneToOneField(Version, models.CASCADE, related_name="experiment")
+    document = models.ForeignKey(Document, models.CASCADE, related_name="trials")
+    candidate = models.OneToOneField(Version, models.CASCADE, related_name="trial")
     #: A TrialPlan.
     terms = models.JSONField()
     #: Keys the hash that picks a subject's arm.
@@ -204,13 +204,13 @@ class Arm(models.TextChoices):
 class Assignment(models.Model):
     """The arm that a run was in."""
 
-    experiment = models.ForeignKey(Experiment, models.CASCADE, related_name="assignments")
+    trial = models.ForeignKey(Trial, models.CASCADE, related_name="assignments")
     #: Runs are a layer above. Once one is deleted, its id here leads to nothing.
     run = models.CharField(max_length=ID_LENGTH)
     arm = models.CharField(max_length=10, choices=Arm)
 
     class Meta:
-        constraints = [models.UniqueConstraint("run", "experiment", name="one_arm_per_run")]
+        constraints = [models.UniqueConstraint("run", "trial", name="one_arm_per_run")]
 
     def __str__(self) -> str:
         return self.arm

@@ -1,4 +1,4 @@
-"""Choosing a reviewer's documents. Pages that show who approved what are with the proposals."""
+"""Choosing a reviewer's documents. Pages that show who approved what are in governance/browse."""
 
 from django.http import HttpResponse
 from django.shortcuts import render

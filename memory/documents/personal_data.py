@@ -5,7 +5,7 @@ declare(
     models.Document,
     workspace="workspace",
     nothing="id workspace kind owner subject version baseline stamp encoding created_at "
-    "updated_at retired_at experiment",
+    "updated_at retired_at trial",
     subject="subject",
     name="name path",
 )
@@ -40,10 +40,8 @@ declare(
     derived="digest_key digest",
 )
 declare(
-    models.Experiment,
+    models.Trial,
     workspace="document__workspace",
     nothing="id document candidate terms key started_at ends_at ended_at ending",
 )
-declare(
-    models.Assignment, workspace="experiment__document__workspace", nothing="id experiment run arm"
-)
+declare(models.Assignment, workspace="trial__document__workspace", nothing="id trial run arm")

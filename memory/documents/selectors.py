@@ -10,7 +10,7 @@ from memory.documents.models import Document, DocumentGrant, Entry, EntryRevisio
 from memory.documents.snapshots import Snapshot, snapshot
 from memory.errors import Conflict, Forbidden, Invalid, NotFound
 from memory.formats.entries import Kind
-from memory.formats.exporting import Export, files_of
+from memory.formats.export_files import Export, files_of
 from memory.formats.merge import render
 from memory.formats.settings import Setting
 from memory.workspaces.actors import Actor

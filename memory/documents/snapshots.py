@@ -38,7 +38,7 @@ class Snapshot:
         return _without(self.entries, self.revoked | self.restricted)
 
     @property
-    def standing(self) -> tuple[EntryData, ...]:
+    def unrevoked(self) -> tuple[EntryData, ...]:
         """The entries that have not been revoked since."""
         return _without(self.entries, self.revoked)
 

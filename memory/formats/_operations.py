@@ -7,7 +7,7 @@ from typing import Any
 
 from memory import limits
 from memory.errors import Invalid, TooLarge
-from memory.formats import _json, _spacing, _steps
+from memory.formats import _entry_changes, _json, _line_ends
 from memory.formats.entries import END, START, Change, EntryData, Kind, Op
 from memory.formats.markdown import LINE_END, Block, newline_of, split
 from memory.formats.storable import check_length, check_storable
@@ -59,7 +59,7 @@ class _Reader:
         old = self._entry(operation["entry"])
         self._claim(old.id, op, index)
         if op == Op.REMOVE:
-            self.in_place.append(_steps.remove(old))
+            self.in_place.append(_entry_changes.remove(old))
         elif op == Op.MOVE:
             self._move(old, self._anchor(operation))
         elif self.kind.is_markdown:
@@ -70,7 +70,7 @@ class _Reader:
     def changes(self) -> list[Change]:
         if len(self.placed) == 1 and self._moves_nowhere(self.placed[0]):
             return self.in_place
-        return self.in_place + _spacing.supplied(
+        return self.in_place + _line_ends.supplied(
             self.placed, self.base, self.positions, self.newline, touched=self.seen
         )
 
@@ -101,7 +101,7 @@ class _Reader:
             change.anchor == anchor for change in self.placed
         )
         for block in split(text, at_top=at_top):
-            self.placed.append(_steps.add(_steps.new_entry(block), anchor))
+            self.placed.append(_entry_changes.add(_entry_changes.new_entry(block), anchor))
 
     def _move(self, old: EntryData, anchor: str) -> None:
         leader = anchor
@@ -113,7 +113,7 @@ class _Reader:
                 "Choose another entry to follow."
             )
         self.moved_after[old.id] = anchor
-        self.placed.append(_steps.move(old, anchor))
+        self.placed.append(_entry_changes.move(old, anchor))
 
     def _moves_nowhere(self, change: Change) -> bool:
         if change.op != Op.MOVE:
@@ -128,13 +128,15 @@ class _Reader:
         blocks[0] = blocks[0]._replace(before=blocks[0].before or old.before)
         if not LINE_END.search(blocks[-1].after):
             blocks[-1] = blocks[-1]._replace(after=old.after)
-        self.in_place += _steps.update(old, _steps.rewritten(old, blocks[0]))
-        self.in_place += [_steps.add(_steps.new_entry(block), old.id) for block in blocks[1:]]
+        self.in_place += _entry_changes.update(old, _entry_changes.rewritten(old, blocks[0]))
+        self.in_place += [
+            _entry_changes.add(_entry_changes.new_entry(block), old.id) for block in blocks[1:]
+        ]
 
     def _replace_whole(self, old: EntryData, text: str) -> None:
         body = _json.body_of(text) if self.kind == Kind.SETTING else text
-        new = replace(_steps.rewritten(old, Block("", body, "")), blob=None)
-        self.in_place += _steps.update(old, new)
+        new = replace(_entry_changes.rewritten(old, Block("", body, "")), blob=None)
+        self.in_place += _entry_changes.update(old, new)
 
 
 def _text(operation: Operation) -> str:

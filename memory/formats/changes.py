@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from audit.ids import new_id
 from memory.errors import Invalid
-from memory.formats import _json, _matching, _steps
+from memory.formats import _entry_changes, _json, _match_entries
 from memory.formats._operations import from_operations
-from memory.formats._paths import check_apart, check_path
 from memory.formats.encodings import UTF_8
 from memory.formats.entries import END, START, Change, EntryData, Kind
 from memory.formats.markdown import Block, split
+from memory.formats.paths import check_apart, check_path
 from memory.formats.skills import MAIN_FILE, File, check_file_size, main_file, size_of
 from memory.formats.storable import check_storable
 
@@ -26,9 +26,11 @@ def from_text(kind: Kind, base: Sequence[EntryData], text: str) -> list[Change]:
     if kind == Kind.SETTING:
         return _from_json(base, text)
     blocks = split(text)
-    pairs, staying = _matching.match([old.body for old in base], [new.body for new in blocks])
+    pairs, staying = _match_entries.match([old.body for old in base], [new.body for new in blocks])
     target = [
-        _steps.rewritten(base[pairs[at]], block) if at in pairs else _steps.new_entry(block)
+        _entry_changes.rewritten(base[pairs[at]], block)
+        if at in pairs
+        else _entry_changes.new_entry(block)
         for at, block in enumerate(blocks)
     ]
     return _ordered_changes(base, target, pairs, staying)
@@ -56,7 +58,7 @@ def towards(kind: Kind, base: Sequence[EntryData], target: Sequence[EntryData]) 
     if not kind.is_markdown:
         return _ordered_changes(base, target, pairs, pairs, anchored=False)
     untouched = {at for at in pairs if target[at].revision == base[pairs[at]].revision}
-    return _ordered_changes(base, target, pairs, _matching.unmoved(pairs, untouched))
+    return _ordered_changes(base, target, pairs, _match_entries.unmoved(pairs, untouched))
 
 
 def _ordered_changes(
@@ -68,15 +70,15 @@ def _ordered_changes(
     anchored: bool = True,
 ) -> list[Change]:
     kept = set(pairs.values())
-    changes = [_steps.remove(old) for at, old in enumerate(base) if at not in kept]
+    changes = [_entry_changes.remove(old) for at, old in enumerate(base) if at not in kept]
     anchor = START
     for at, new in enumerate(target):
         if at not in pairs:
-            changes.append(_steps.add(new, anchor if anchored else END))
+            changes.append(_entry_changes.add(new, anchor if anchored else END))
         else:
-            changes += _steps.update(base[pairs[at]], new)
+            changes += _entry_changes.update(base[pairs[at]], new)
             if at not in staying:
-                changes.append(_steps.move(base[pairs[at]], anchor))
+                changes.append(_entry_changes.move(base[pairs[at]], anchor))
         anchor = new.id
     return changes
 
@@ -84,9 +86,9 @@ def _ordered_changes(
 def _from_json(base: Sequence[EntryData], text: str) -> list[Change]:
     by_key = {old.path: old for old in base}
     target = [
-        _steps.rewritten(by_key[key], Block("", body, ""))
+        _entry_changes.rewritten(by_key[key], Block("", body, ""))
         if key in by_key
-        else _steps.new_entry(Block("", body, ""), key)
+        else _entry_changes.new_entry(Block("", body, ""), key)
         for key, body in _json.bodies_by_key(text).items()
     ]
     return towards(Kind.SETTING, base, target)
@@ -94,7 +96,7 @@ def _from_json(base: Sequence[EntryData], text: str) -> list[Change]:
 
 def _file_entry(path: str, file: File, old: EntryData | None) -> EntryData:
     check_storable(file.text, path)
-    was = old or _steps.new_entry(Block("", "", ""), path)
+    was = old or _entry_changes.new_entry(Block("", "", ""), path)
     is_text = file.blob is None
     new = replace(
         was,

@@ -8,9 +8,9 @@ from memory import limits
 from memory.errors import Conflict, Invalid
 from memory.formats import _json, _seams
 from memory.formats._blocks import too_many_entries
-from memory.formats._paths import TakenPaths
-from memory.formats._swallowing import swallowed
+from memory.formats._unclosed_blocks import swallowed
 from memory.formats.entries import END, START, Change, Edit, EntryData, Kind, Merged, Op
+from memory.formats.paths import TakenPaths
 from memory.formats.skills import (
     check_file_size,
     check_skill_size,

@@ -9,7 +9,7 @@ from typing import Self
 from memory import limits
 from memory.errors import Invalid, TooLarge
 from memory.formats._front_matter import FrontMatter, front_matter
-from memory.formats.encodings import UTF_8, decode, other_format
+from memory.formats.encodings import assumption, decode, other_format, refuse_other_formats
 from memory.formats.entries import EntryData
 
 __all__ = [
@@ -35,6 +35,7 @@ _TEXT_SUFFIX = re.compile(
 # Flat pictures and silence can be as free of control bytes as text is.
 _MEDIA_MAGIC = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8|RIFF|BM.{4}\0|II\*\0|MM\0\*|ID3", re.S)
 _CONTROL_BYTES = bytes([*range(9), *range(14, 32)])
+_CONTROL = re.compile(r"[\x01-\x08\x0e-\x1a\x1c-\x1f]")
 # Compressed or random data has about 10% of control bytes.
 _CONTROL_SHARE_OF_TEXT = 0.02
 _BYTES_TO_JUDGE_BY = 200
@@ -53,16 +54,21 @@ class File:
     def from_bytes(cls, data: bytes, where: str, executable: bool | None = None) -> Self:
         """Keep as a blob only what is not text: verifiers cannot read a blob."""
         check_file_size(len(data), where)
+        is_named_as_text = _TEXT_SUFFIX.fullmatch(PurePosixPath(where).suffix)
+        is_media = other_format(data) or _MEDIA_MAGIC.match(data)
+        if is_named_as_text:
+            refuse_other_formats(data, where)
         try:
             text, encoding = decode(data, where)
         except Invalid:
-            if _TEXT_SUFFIX.fullmatch(PurePosixPath(where).suffix):
+            if is_named_as_text or (_is_nearly_text(data) and not is_media):
                 raise
-            if not other_format(data):
-                if _is_nearly_text(data) and not _MEDIA_MAGIC.match(data):
-                    raise
-            elif (source := _plain_utf_8(data)) is not None:  # RTF, and some PDFs
-                return cls(text=source, encoding=UTF_8, executable=executable)
+            return cls(blob=data, executable=executable)
+        if (
+            assumption(encoding, where)
+            and not is_named_as_text
+            and (is_media or _CONTROL.search(text))
+        ):
             return cls(blob=data, executable=executable)
         return cls(text=text, encoding=encoding, executable=executable)
 
@@ -106,13 +112,6 @@ def _is_nearly_text(data: bytes) -> bool:
     if len(data) < _BYTES_TO_JUDGE_BY:  # a short key can lack control bytes by chance
         return controls <= 1 < len(data) and data.isascii()
     return controls <= len(data) * _CONTROL_SHARE_OF_TEXT
-
-
-def _plain_utf_8(data: bytes) -> str | None:
-    try:
-        return None if b"\0" in data else data.decode(UTF_8)
-    except UnicodeDecodeError:
-        return None
 
 
 def files_in(entries: Iterable[EntryData]) -> dict[str, File]:

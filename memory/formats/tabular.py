@@ -11,11 +11,11 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from memory.errors import Invalid
-from memory.formats.encodings import decode, other_format
+from memory.formats.encodings import Decoded, decode, other_format
 
 _HEAD_LINES = 20
 _HEAD_CHARACTERS = 200_000
-_BETWEEN_VALUES = re.compile(r"(?:[\s,\ufeff\x1a\x1e]|(?:#|//).*)*+")
+_BETWEEN_VALUES = re.compile(r"(?:[\s,\x1a\x1e]|(?:#|//).*)*+")
 _JSON = re.compile(r'(\[\s*)?\{|"\{|\[\s*\]\s*$')
 _NEXT_OBJECT = re.compile(r"\n(?=\{)")
 
@@ -26,14 +26,16 @@ class Header(NamedTuple):
     titles: list[str]
 
 
-def text_of(data: bytes, name: str) -> str:
+def text_of(data: bytes, name: str) -> Decoded:
     if other_format(data):
         raise Invalid(f"{name} is not plain text. From a spreadsheet, save it as CSV UTF-8.")
-    text = re.sub(r"\r\r\n|\r\n?", "\n", decode(data, name).text).strip("\ufeff\x1a")
+    text, encoding = decode(data, name)
+    # Files that were joined with cat have a byte order mark at each seam.
+    text = re.sub(r"\r\r\n|\r\n?", "\n", text).replace("\ufeff", "").strip("\x1a")
     # As copied from a chat. The line ends stay, so that messages count lines rightly.
     if text.lstrip().startswith("```") and text.rstrip().endswith("\n```"):
         text = re.sub(r"```.*", "", text.rstrip().removesuffix("```"), count=1)
-    return text
+    return Decoded(text, encoding)
 
 
 def possible_headers(text: str) -> Iterator[Header]:
@@ -52,7 +54,7 @@ def table(text: str, header: Header) -> Iterator[tuple[int, list[tuple[str, str]
     line = header.line + 1
     while True:
         try:
-            words = [cell.strip("\ufeff \t\n\xa0") for cell in next(reader)]
+            words = [cell.strip(" \t\n\xa0") for cell in next(reader)]
         except StopIteration:
             return
         except csv.Error as error:

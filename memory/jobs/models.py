@@ -8,7 +8,7 @@ class Job(models.Model):
 
     id = id_field("job")
     workspace = models.CharField(max_length=ID_LENGTH, db_index=True)
-    #: Whose work it is: an agent's id, or else the workspace's. Lanes take turns.
+    #: Whose work it is: an agent's id, or else the workspace's. Admission take turns.
     lane = models.CharField(max_length=ID_LENGTH, blank=True, default="")
     name = models.CharField(max_length=60)
     arguments = models.JSONField()

@@ -9,11 +9,11 @@ from django.utils import timezone
 
 from audit.digests import keyed_digest
 from memory import limits
-from memory.cleaning import clean_json, clean_text, strings_in
+from memory.clean_input import clean_json, clean_text, strings_in
 from memory.errors import Invalid
-from memory.records import addresses
+from memory.records import item_keys
 from memory.records.models import Hold, Record, RecordKind, Trust
-from memory.text import hidden, overrides
+from memory.text.detectors import hidden_characters, overrides
 from memory.text.terms import terms_of
 from memory.text.tokens import normalise_prose
 from memory.workspaces.actors import Actor
@@ -85,7 +85,7 @@ def screened(actor: Actor, draft: RecordDraft) -> Record:
         expires_at=draft.expires_at,
     )
     if _is_item(record) and not draft.is_item:
-        raise Invalid(f"Keys that start with {addresses.PREFIX!r} are written through /items.")
+        raise Invalid(f"Keys that start with {item_keys.PREFIX!r} are written through /items.")
     # A byte order mark is harmless at the start of a string, where joining would not leave it.
     strings = (each.removeprefix("\ufeff") for each in _served_strings(record))
     record.hold = _hold_for("\n".join(strings))
@@ -124,14 +124,14 @@ def _served_strings(record: Record) -> Iterator[str]:
     yield from strings_in(record.metadata)
     if _is_item(record):
         # As the store will serve them, without JSON's escapes.
-        yield from strings_in([addresses.Address.of(record.key), addresses.value_in(record.text)])
+        yield from strings_in([item_keys.Address.of(record.key), item_keys.value_in(record.text)])
 
 
 def _is_item(record: Record) -> bool:
-    return record.key.startswith(addresses.PREFIX)
+    return record.key.startswith(item_keys.PREFIX)
 
 
 def _hold_for(text: str) -> str:
     if overrides.find(text):
         return Hold.OVERRIDE
-    return Hold.HIDDEN if hidden.find(text) else ""
+    return Hold.HIDDEN if hidden_characters.find(text) else ""

@@ -10,8 +10,8 @@ from django.db.models import QuerySet
 
 from memory import limits
 from memory.errors import Forbidden, Invalid
-from memory.records import addresses, selectors
-from memory.records.addresses import Address
+from memory.records import item_keys, selectors
+from memory.records.item_keys import Address
 from memory.records.models import Record, RecordKind
 from memory.records.search import search
 from memory.workspaces.actors import Actor
@@ -58,16 +58,16 @@ def find(
     """
     found = _live(actor, subject)
     if key is None:
-        found = found.filter(key__startswith=addresses.start_of(namespace))
+        found = found.filter(key__startswith=item_keys.start_of(namespace))
     else:
         found = found.filter(key=Address(tuple(namespace), key).record_key)
     by_key = {each.key: each for each in sorted(found, key=lambda r: bool(r.scope.subject_id))}
-    read = (Item(r, Address.of(r.key), addresses.value_in(r.text)) for r in by_key.values())
+    read = (Item(r, Address.of(r.key), item_keys.value_in(r.text)) for r in by_key.values())
     items = [
         item
         for item in read
         # SQLite's prefix match ignores case.
-        if item.record.key.startswith(addresses.start_of(namespace))
+        if item.record.key.startswith(item_keys.start_of(namespace))
         and not any(map(item.address.is_under, without))
         and _holds(item.value, where or {})
     ]
@@ -76,8 +76,8 @@ def find(
 
 
 def namespaces(actor: Actor, subject: str | None) -> list[tuple[str, ...]]:
-    keys = _live(actor, subject).filter(key__startswith=addresses.PREFIX).values_list("key")
-    return sorted({Address.of(k).namespace for (k,) in keys if k.startswith(addresses.PREFIX)})
+    keys = _live(actor, subject).filter(key__startswith=item_keys.PREFIX).values_list("key")
+    return sorted({Address.of(k).namespace for (k,) in keys if k.startswith(item_keys.PREFIX)})
 
 
 def _live(actor: Actor, subject: str | None) -> QuerySet[Record]:

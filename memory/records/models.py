@@ -176,6 +176,14 @@ class Record(models.Model):
         return self.expires_at is not None and self.expires_at <= timezone.now()
 
     @property
+    def current_hold(self) -> str:
+        return self.hold if self.status == RecordStatus.QUARANTINED else ""
+
+    @property
+    def relation(self) -> dict[str, str] | None:
+        return {"from": self.head, "type": self.predicate, "to": self.tail} if self.head else None
+
+    @property
     def state(self) -> str:
         """Its status, or ``restricted`` or ``expired`` if that is why it is not served."""
         if self.status == RecordStatus.LIVE and self.restricted:

@@ -12,7 +12,7 @@ from django.utils import timezone
 from memory import embedder
 from memory.errors import Invalid, NotFound
 from memory.records import embedding, selectors
-from memory.records.actions import curating
+from memory.records.actions.retract_release import release, retract, undo
 from memory.records.models import Record, RecordKind, RecordStatus, Scope
 from memory.records.search import search
 from memory.web.pagination import PAGE_SIZE, Page
@@ -26,9 +26,9 @@ LINEAGE_RECORDS = 50
 _FILTERS = {"agent": "scope__agent", "kind": "kind", "run": "run"}
 _STATES = [*RecordStatus.choices, ("expired", "Expired")]
 _ACTIONS: dict[str, tuple[Callable[[Actor, str, str], Record], str]] = {
-    "release": (curating.release, "Released."),
-    "retract": (curating.retract, "Retracted. It is no longer served."),
-    "undo": (curating.undo, "Undone. The earlier value is live again."),
+    "release": (release, "Released."),
+    "retract": (retract, "Retracted. It is no longer served."),
+    "undo": (undo, "Undone. The earlier value is live again."),
 }
 
 

@@ -10,7 +10,7 @@ from memory.records.models import Scope
 from memory.workspaces.actions.subjects import ensure_subject
 from memory.workspaces.actors import Actor
 from memory.workspaces.models import Agent, Subject
-from memory.workspaces.prepared import Prepared, execute_each
+from memory.workspaces.prepared import execute_each
 
 
 @contextmanager
@@ -27,7 +27,8 @@ def lock_for_subjects(
 ) -> dict[str | None, Scope]:
     """The agent's scope for each of the caller's subject ids, made if need be."""
     named = [subject for subject in subjects if subject is not None]
-    existing = _lock_existing(actor.workspace_id, agent.id, *named, subjectless=None in subjects)
+    wanted = of_subjects(actor.workspace_id, agent.id, *named, subjectless=None in subjects)
+    existing = _locked().filter(wanted).select_related("subject")
     scopes = {scope.subject.external_id if scope.subject else None: scope for scope in existing}
     for name in sorted(set(subjects) - scopes.keys(), key=lambda name: name or ""):
         subject = None if name is None else ensure_subject(actor, name)
@@ -49,12 +50,6 @@ def of_subjects(workspace: str, agent: str, *named: str, subjectless: bool) -> Q
     one = Q(subject=Subquery(known.values("id")))
     wanted = Q(agent=agent) & (one if len(named) == 1 else Q(subject__in=known))
     return wanted | Q(agent=agent, subject=None) if subjectless else wanted
-
-
-@Prepared
-def _lock_existing(workspace: str, agent: str, *named: str, subjectless: bool) -> QuerySet[Scope]:
-    wanted = of_subjects(workspace, agent, *named, subjectless=subjectless)
-    return _locked().filter(wanted).select_related("subject")
 
 
 def _locked() -> QuerySet[Scope]:

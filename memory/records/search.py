@@ -23,7 +23,8 @@ from memory.records import selectors, usefulness
 from memory.records.embedding import mark_of
 from memory.records.index import KIND_CODES, ScopeIndex, index_of
 from memory.records.models import Record
-from memory.text import credentials, ranking
+from memory.text import ranking
+from memory.text.detectors import credentials
 from memory.text.embeddings import Embedder, EmbedderUnavailable, Vectors
 from memory.text.ranking import Mask, Postings, Scores
 from memory.text.terms import TERM_TYPE, Terms, terms_of

@@ -44,6 +44,10 @@ class Run(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("run", args=[self.workspace.slug, self.id])
 
+    @property
+    def has_ended(self) -> bool:
+        return self.ended_at is not None
+
 
 class ServedVersion(models.Model):
     run = models.ForeignKey(Run, models.CASCADE, related_name="versions")

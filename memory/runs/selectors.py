@@ -15,33 +15,20 @@ from memory.workspaces.prepared import Prepared
 
 
 def runs(actor: Actor) -> QuerySet[Run]:
-    found = actor.workspace.runs.all()
+    found = actor.workspace.runs.select_related("agent", "subject")
     if actor.agent:
-        return _seen(found, actor.agent.id)
-    return _seen(found) if actor.sees_everything else found.none()
+        return found.filter(agent=actor.agent, restricted=False)
+    return found if actor.sees_everything else found.none()
 
 
 def run(actor: Actor, run_id: str, *, lock: bool = False) -> Run:
-    if actor.agent or actor.sees_everything:
-        owner = [actor.agent.id] if actor.agent else []
-        for found in _run(run_id, actor.workspace_id, *owner, lock=lock):
-            found.workspace = actor.workspace
-            return found
-    raise NotFound("There is no such run.")
+    found = runs(actor).select_for_update(of=["self"], no_key=True) if lock else runs(actor)
+    try:
+        return found.get(id=run_id)
+    except Run.DoesNotExist:
+        raise NotFound("There is no such run.") from None
 
 
-@Prepared
-def _run(run_id: str, workspace: str, *agent: str, lock: bool) -> QuerySet[Run]:
-    found = _seen(Run.objects.filter(id=run_id, workspace=workspace), *agent)
-    return found.select_for_update(of=["self"], no_key=True) if lock else found
-
-
-def _seen(found: QuerySet[Run], agent: str | None = None) -> QuerySet[Run]:
-    found = found.select_related("agent", "subject")
-    return found if agent is None else found.filter(agent=agent, restricted=False)
-
-
-@Prepared
 def versions_served(run_id: str) -> QuerySet[ServedVersion]:
     return ServedVersion.objects.filter(run=run_id).select_related("document")
 

@@ -1,5 +1,5 @@
 from memory.jobs.registry import routine
-from memory.runs.actions.working import end_idle_runs
+from memory.runs.actions.working_state import end_idle_runs
 
 
 @routine("runs.end_idle", seconds=300)

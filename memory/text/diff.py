@@ -8,7 +8,7 @@ from typing import Literal
 
 import regex
 
-from memory.text import weighty
+from memory.text import significant_words
 from memory.text.alignment import Gap, gaps
 from memory.text.spans import Span
 from memory.text.tokens import SPACED
@@ -35,7 +35,7 @@ class Piece:
     text: str
     old_start: int
     new_start: int
-    weighty: bool = False
+    significant: bool = False
 
 
 def word_diff(old: str, new: str) -> list[Piece]:
@@ -92,8 +92,8 @@ def _is_chance_match(before: Gap, island: str, after: Gap) -> bool:
 
 
 def _changed_pieces(old: str, new: str, change: Gap) -> Iterator[Piece]:
-    old_words = weighty.find(old, change.old_start, change.old_end)
-    new_words = weighty.find(new, change.new_start, change.new_end)
+    old_words = significant_words.find(old, change.old_start, change.old_end)
+    new_words = significant_words.find(new, change.new_start, change.new_end)
     old_counts = Counter(old[start:end].lower() for start, end, _ in old_words)
     new_counts = Counter(new[start:end].lower() for start, end, _ in new_words)
 
@@ -111,7 +111,7 @@ def _changed_pieces(old: str, new: str, change: Gap) -> Iterator[Piece]:
         if start < end:
             yield start, text[start:end], False
 
-    for start, text, is_weighty in stretches(old, change.old_start, change.old_end, old_words):
-        yield Piece("removed", text, start, change.new_start, is_weighty)
-    for start, text, is_weighty in stretches(new, change.new_start, change.new_end, new_words):
-        yield Piece("added", text, change.old_end, start, is_weighty)
+    for start, text, is_significant in stretches(old, change.old_start, change.old_end, old_words):
+        yield Piece("removed", text, start, change.new_start, is_significant)
+    for start, text, is_significant in stretches(new, change.new_start, change.new_end, new_words):
+        yield Piece("added", text, change.old_end, start, is_significant)

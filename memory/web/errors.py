@@ -6,7 +6,7 @@ from http import HTTPStatus
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 
-from audit.signing import LostKey
+from audit.signing_key import LostKey
 from memory.errors import Forbidden, Invalid, NotFound, Refusal, Unavailable
 from memory.web.outages import is_outage
 from memory.web.problems import problem_for

@@ -18,7 +18,7 @@ from django.conf import settings
 from django.utils.http import parse_http_date_safe
 
 from memory import limits
-from memory.web import addresses
+from memory.web import allowed_addresses
 
 CONNECT_SECONDS = 5
 FIRST_PAUSE_SECONDS = 0.5
@@ -54,7 +54,7 @@ def post(
     """Send JSON, and give the body of a 2xx reply. ``seconds`` bounds each attempt as a whole."""
     if len(body) > limits.OUTBOUND_BYTES:
         raise CallFailed(f"The request would be over {limits.OUTBOUND_BYTES // limits.MIB} MiB.")
-    parts = addresses.parse_url(url, is_secret=is_secret)
+    parts = allowed_addresses.parse_url(url, is_secret=is_secret)
     for earlier in range(attempts - 1):
         try:
             return _attempt(parts, body, headers, seconds)
@@ -99,7 +99,7 @@ def _connected(parts: SplitResult, deadline: float) -> socket.socket:
     usable = []
     for family, kind, _, _, to in socket.getaddrinfo(parts.hostname, port, type=socket.SOCK_STREAM):
         allowed = settings.PRIVATE_ENDPOINTS
-        if why := addresses.why_refused(str(to[0]), encrypted=encrypted, allowed=allowed):
+        if why := allowed_addresses.why_refused(str(to[0]), encrypted=encrypted, allowed=allowed):
             failure = CallFailed(why)
         else:
             usable.append((family, kind, to))

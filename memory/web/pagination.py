@@ -1,6 +1,6 @@
 """Lists are paged by their last id, so they stay whole and cheap however long they grow."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, Generic, TypeVar
@@ -14,7 +14,7 @@ from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
 from memory.errors import Invalid
-from memory.web.serializers import LARGEST_INTEGER, Text
+from memory.web.serializers import LARGEST_INTEGER, Reply, Text
 
 Row = TypeVar("Row", bound=Model)
 
@@ -35,14 +35,14 @@ def list_of(item: type[serializers.Serializer[Any]]) -> serializers.Serializer[A
     )
 
 
-def whole_list(results: Iterable[object]) -> dict[str, Any]:
+def whole_list(reply: type[Reply], rows: Iterable[object]) -> dict[str, Any]:
     """A list that is never paged, in the shape of those that are."""
-    return {"results": list(results), "next": None}
+    return {"results": reply(rows, many=True).data, "next": None}
 
 
-def list_reply(request: Request, rows: QuerySet[Row], present: Callable[[Row], object]) -> Response:
+def list_reply(request: Request, rows: QuerySet[Row], reply: type[Reply]) -> Response:
     page, following = one_page(request, rows)
-    return Response({"results": [present(row) for row in page], "next": following})
+    return Response(whole_list(reply, page) | {"next": following})
 
 
 def one_page(

@@ -21,15 +21,17 @@ def _has_parts(field: object) -> bool:
     return isinstance(field, serializers.BaseSerializer) or hasattr(field, "child")
 
 
-class Body(serializers.Serializer[Any]):
-    """A request body. A field that we do not know is an error, as it may be a typing mistake."""
-
+class _Serializer(serializers.Serializer[Any]):
     def get_fields(self) -> dict[str, Any]:
         # DRF constructs every field anew for each request. One with no parts need only be copied.
         return {
             name: deepcopy(field) if _has_parts(field) else copy(field)
             for name, field in self._declared_fields.items()
         }
+
+
+class Body(_Serializer):
+    """A request body. A field that we do not know is an error, as it may be a typing mistake."""
 
     def to_internal_value(self, data: Any) -> Any:
         if isinstance(data, Mapping) and (unknown := data.keys() - self.fields.keys()):
@@ -56,8 +58,22 @@ class Body(serializers.Serializer[Any]):
                     raise serializers.ValidationError({name: [fault]})
 
 
-class Reply(serializers.Serializer[Any]):
-    """The shape of a reply."""
+class Reply(_Serializer):
+    """Builds a reply, and describes it in the schema. An optional field with no value is absent."""
+
+    def to_representation(self, instance: Any) -> dict[str, Any]:
+        shown, fields = super().to_representation(instance), self.fields
+        return {n: value for n, value in shown.items() if value is not None or fields[n].required}
+
+
+class Extended:
+    """An object with some more attributes, for a reply that draws on both."""
+
+    def __init__(self, instance: object, /, **more: object) -> None:
+        self.__dict__ = more | {"_instance": instance}
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._instance, name)
 
 
 class Text(serializers.CharField):
@@ -72,6 +88,31 @@ class Text(serializers.CharField):
         if not isinstance(data, str):
             self.fail("invalid")
         return data
+
+
+class TextOrNull(Text):
+    """For a column that holds "" where the API says null."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**{"allow_null": options.get("required", True)} | options)
+
+    def to_representation(self, value: str) -> Any:
+        return value or None
+
+
+class ChoiceOrNull(serializers.ChoiceField):
+    def __init__(self, choices: Any, **options: Any) -> None:
+        super().__init__(choices, allow_null=True, **options)
+
+    def to_representation(self, value: str) -> Any:
+        return value or None
+
+
+class Timestamp(serializers.DateTimeField):
+    """It ends in +00:00, where DRF's own ends in Z. Routes keep their released form."""
+
+    def to_representation(self, value: datetime) -> str:
+        return value.isoformat()
 
 
 class InnerList(serializers.ListField):

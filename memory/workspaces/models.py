@@ -227,6 +227,11 @@ class Subject(models.Model):
     def __str__(self) -> str:
         return self.external_id
 
+    @property
+    def known_as(self) -> str | None:
+        """The caller's own id for them, until they are erased."""
+        return None if self.erased_at else self.external_id
+
 
 class Identifier(models.Model):
     """A name, address or number by which text may mention a subject."""

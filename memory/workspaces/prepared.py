@@ -1,7 +1,7 @@
-"""SQL that is put together once, for the few statements that every search or write makes.
+"""SQL that is put together once, for the statements that every search, run or write makes.
 
-The ORM takes several times as long to build such a statement as the database takes to run it.
-Only SQL is kept, never rows. Use the ORM as usual everywhere else.
+The ORM takes longer to build such a statement than the database takes to run it. Only SQL is kept,
+never rows. `make bench ARGS=prepared` shows the gain of each use; elsewhere, use the ORM as usual.
 """
 
 from collections.abc import Callable, Collection, Sequence
@@ -12,7 +12,6 @@ from typing import Any, Generic, TypeVar
 
 from django.core.exceptions import EmptyResultSet
 from django.db import DEFAULT_DB_ALIAS, connections, models
-from django.db.models import query
 
 Row = TypeVar("Row", bound=models.Model)
 
@@ -34,63 +33,28 @@ class _Slot(models.Expression):
 class Prepared(Generic[Row]):
     """Decorates a function that builds a queryset. Calling it then gives the rows, as a list.
 
-    The function runs once, with stand-ins for its positional arguments, which are strings or
-    times. So it may only filter by them, and must not read the clock or anything else that
-    changes. Keyword arguments reach it as they are, and each set of them gets its own SQL.
+    The function runs once, with stand-ins for its arguments, which are strings or times. So it may
+    only filter by them, and must not read the clock. The rows come from ``raw()``, which knows
+    nothing of ``select_related``.
     """
 
     def __init__(self, build: Callable[..., models.QuerySet[Row]]) -> None:
-        self._build = build
+        self.build = build
         self._compiled = lru_cache(maxsize=128)(self._compile)
 
-    def __call__(self, *values: str | datetime, **shape: bool) -> list[Row]:
+    def __call__(self, *values: str | datetime) -> list[Row]:
         try:
-            run = self._compiled(len(values), **shape)
+            model, sql, parameters = self._compiled(len(values))
         except EmptyResultSet:
             return []
-        adapt = connections[DEFAULT_DB_ALIAS].ops.adapt_datetimefield_value
-        return run([adapt(each) if isinstance(each, datetime) else each for each in values])
+        filled = [values[p.place] if isinstance(p, _Slot) else p for p in parameters]
+        return list(model._default_manager.raw(sql, filled))
 
-    def _compile(self, count: int, **shape: bool) -> Callable[[Sequence[Any]], list[Row]]:
-        queryset = self._build(*map(_Slot, range(count)), **shape)
-        compiler: Any = queryset.query.get_compiler(DEFAULT_DB_ALIAS)
-        sql, parameters = compiler.as_sql()
-        # The rest follows ModelIterable in Django 5.2. Compare the two when upgrading.
-        columns = [column for column, _, _ in compiler.select]
-        converters = compiler.get_converters(columns)
-        own = compiler.klass_info["select_fields"]
-        names = [columns[at].target.attname for at in own]
-        populators = query.get_related_populators(  # type: ignore[call-arg]
-            compiler.klass_info, compiler.select, DEFAULT_DB_ALIAS
-        )
-
-        def run(values: Sequence[Any]) -> list[Row]:
-            filled = [values[p.place] if isinstance(p, _Slot) else p for p in parameters]
-            with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
-                cursor.execute(sql, filled)
-                rows = cursor.fetchall()
-            found = []
-            for row in compiler.apply_converters(rows, converters):
-                found.append(
-                    queryset.model.from_db(DEFAULT_DB_ALIAS, names, [row[at] for at in own])
-                )
-                for name, at in compiler.annotation_col_map.items():
-                    setattr(found[-1], name, row[at])
-                for populator in populators:
-                    populator.populate(row, found[-1])
-            return found
-
-        return run
-
-
-def attach(owner: models.Model, relation: str, rows: list[Row]) -> None:
-    """Leave these rows where ``prefetch_related`` would have, each knowing its owner."""
-    manager = getattr(owner, relation)
-    for row in rows:
-        manager.field.set_cached_value(row, owner)
-    queryset = manager.get_queryset()
-    queryset._result_cache, queryset._prefetch_done = rows, True
-    owner.__dict__.setdefault("_prefetched_objects_cache", {})[relation] = queryset
+    def _compile(self, count: int) -> tuple[type[Row], str, Sequence[Any]]:
+        queryset = self.build(*map(_Slot, range(count)))
+        if queryset.query.select_related:
+            raise TypeError("raw() would take a joined table's columns for the model's own.")
+        return queryset.model, *queryset.query.sql_with_params()
 
 
 def insert(rows: Collection[models.Model]) -> None:

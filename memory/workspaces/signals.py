@@ -7,3 +7,6 @@ roles_lost = Signal()
 
 #: An account is about to be stripped of its name and address. Sent with ``user``.
 account_closing = Signal()
+
+#: A workspace was deleted, or an account anonymised. Sent with ``workspace_id``.
+data_deleted = Signal()

@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import path
 
 from memory.workspaces.api.subjects import SubjectsView
 from memory.workspaces.pages import agents, keys, members, workspaces
@@ -29,5 +29,4 @@ pages = [
 account_pages = [
     path("", workspaces.home, name="home"),
     path("workspaces", workspaces.index, name="workspaces"),
-    path("", include("memory.accounts.urls")),
 ]

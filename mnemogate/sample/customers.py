@@ -7,7 +7,10 @@ from django.utils import timezone
 
 from memory.records.drafts import RecordDraft, Triple
 from memory.records.models import RecordKind, Source
-from memory.runs.actions import reporting, serving, working
+from memory.runs.actions.remember import remember
+from memory.runs.actions.report_outcome import report_outcome
+from memory.runs.actions.start_run import start_run
+from memory.runs.actions.working_state import end_run
 from memory.runs.models import OutcomeSource
 from memory.workspaces.actions.subjects import ensure_subject
 from memory.workspaces.actors import Actor
@@ -27,7 +30,7 @@ class _Conversation:
     def __init__(self, agent: Actor, subject: str, opening: str, *, days_ago: int) -> None:
         self.agent = agent
         self.clock = timezone.now() - timedelta(days=days_ago, hours=1)
-        self.run = serving.start_run(agent, query=opening, subject=subject)
+        self.run = start_run(agent, query=opening, subject=subject)
         self.opening = self.turn(Source.USER, opening)
 
     def turn(self, source: Source, text: str, **fields: Any) -> str:
@@ -40,14 +43,12 @@ class _Conversation:
     def note(self, kind: RecordKind, text: str, **fields: Any) -> str:
         assert self.agent.agent
         draft = RecordDraft(kind=kind, text=text, occurred_at=self.clock, **fields)
-        return reporting.remember(self.agent, self.agent.agent, [(draft, self.run.id)])[0].id
+        return remember(self.agent, self.agent.agent, [(draft, self.run.id)])[0].id
 
     def end(self, score: float) -> None:
         used = list(self.run.records.values_list("record", flat=True)[:1])
-        reporting.report_outcome(
-            self.agent, self.run.id, score=score, source=OutcomeSource.HUMAN, used=used
-        )
-        working.end_run(self.agent, self.run.id)
+        report_outcome(self.agent, self.run.id, score=score, source=OutcomeSource.HUMAN, used=used)
+        end_run(self.agent, self.run.id)
 
 
 def talk_to_customers(agent: Actor) -> dict[Evidence, list[str]]:
@@ -131,5 +132,5 @@ def _pat(agent: Actor) -> dict[Evidence, str]:
     # With no subject, every customer's runs would see this, so it is quarantined.
     assert agent.agent
     for_all = RecordDraft(kind=RecordKind.FACT, text="Return postage is free.", source=Source.USER)
-    reporting.remember(agent, agent.agent, [(for_all, None)])
+    remember(agent, agent.agent, [(for_all, None)])
     return {Evidence.POSTAGE: first.opening, Evidence.CONFIDENCE: echo, Evidence.RATINGS: forum}

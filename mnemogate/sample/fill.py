@@ -6,10 +6,12 @@ from django.db import transaction
 
 from audit.models import Event
 from governance.proposals import selectors
-from governance.proposals.actions import deciding, entries, proposing
+from governance.proposals.actions.decide import decide
+from governance.proposals.actions.lock_revoke import set_lock
+from governance.proposals.actions.propose import Submitted, propose
 from governance.proposals.drafts import Draft
+from governance.proposals.gate.requirements import GateStatus
 from governance.proposals.models import Verdict
-from governance.proposals.requirements import Standing
 from memory import embedder
 from memory.documents import selectors as documents
 from memory.formats.entries import Kind
@@ -20,7 +22,7 @@ from memory.workspaces import events
 from memory.workspaces.actions import agents, keys, members, sign_in, workspaces
 from memory.workspaces.actors import Actor, Via
 from memory.workspaces.models import Role, Workspace
-from mnemogate import datafolder
+from mnemogate.config import data_folder
 from mnemogate.sample import texts
 from mnemogate.sample.customers import talk_to_customers
 from mnemogate.sample.history import simulate_a_month
@@ -38,7 +40,7 @@ class Sample(NamedTuple):
 def fill_sample(*, with_history: bool = True) -> Sample | None:
     """Make the sample, unless there has been one: once it is deleted it stays deleted."""
     made_before = Event.objects.filter(name=events.WORKSPACE_CREATED.name, data__sample=True)
-    marker = settings.DATA_FOLDER / datafolder.SAMPLE_MARKER
+    marker = settings.DATA_FOLDER / data_folder.SAMPLE_MARKER
     if marker.exists() or made_before.exists() or Workspace.objects.filter(slug=NAME).exists():
         return None
     transaction.on_commit(marker.touch)
@@ -62,7 +64,7 @@ def fill_sample(*, with_history: bool = True) -> Sample | None:
     rulebook = documents.document(operator, "support-rules")
     for entry in documents.contents(operator, rulebook).entries:
         if texts.LOCKED in entry.body:
-            entries.set_lock(operator, rulebook.id, entry.id, lock=True)
+            set_lock(operator, rulebook.id, entry.id, lock=True)
     for wish in (*texts.GOOD, *texts.DOUBTFUL, *texts.HARMFUL):
         _propose(support, wish, cited[wish.cites] if wish.cites else ())
     return Sample(sign_in.issue_link(operator, OWNER), keys.issue_key(operator, "support"))
@@ -78,11 +80,11 @@ def _create_documents(script: Actor) -> None:
         contents = {path: File(text) for path, text in files.items()}
         drafts.append((name, Kind.SKILL, Draft(rationale=why, files=contents)))
     for name, kind, draft in drafts:
-        submitted = proposing.propose(script, name, draft, kind=kind, agent="support")
+        submitted = propose(script, name, draft, kind=kind, agent="support")
         _approve(script, submitted, "Read in full.")
 
 
-def _propose(agent: Actor, wish: texts.Wish, evidence: Sequence[str] = ()) -> proposing.Submitted:
+def _propose(agent: Actor, wish: texts.Wish, evidence: Sequence[str] = ()) -> Submitted:
     document = documents.document(agent, wish.document)
     live = documents.contents(agent, document).entries
     text = files_in(live)[wish.path].text if wish.path else render(Kind(document.kind), live)
@@ -94,11 +96,11 @@ def _propose(agent: Actor, wish: texts.Wish, evidence: Sequence[str] = ()) -> pr
         text=None if wish.path else text,
         files={wish.path: File(text)} if wish.path else None,
     )
-    return proposing.propose(agent, document.id, draft)
+    return propose(agent, document.id, draft)
 
 
-def _approve(script: Actor, submitted: proposing.Submitted, reason: str) -> None:
+def _approve(script: Actor, submitted: Submitted, reason: str) -> None:
     runner.drain()
     proposal = selectors.reviewed_proposal(script, submitted.proposal.id)
-    waive = {each.key: "Expected in this sample." for each in Standing(proposal).open_warnings}
-    deciding.decide(script, proposal.id, Verdict.APPROVE, 1, reason=reason, waive=waive)
+    waive = {each.key: "Expected in this sample." for each in GateStatus(proposal).open_warnings}
+    decide(script, proposal.id, Verdict.APPROVE, 1, reason=reason, waive=waive)

@@ -13,20 +13,25 @@ from django.db.models import DateTimeField, F, Model
 from django.utils import timezone
 
 from audit.registry import DECLARATIONS
-from governance.drift import labelling, watching
+from governance.drift import refresh, runs_to_score
 from governance.drift.alarms import actions as alarms
 from governance.drift.models import Alarm
 from governance.proposals import selectors
-from governance.proposals.actions import deciding, drills, proposing
+from governance.proposals.actions import drills
+from governance.proposals.actions.decide import decide
+from governance.proposals.actions.propose import propose
 from governance.proposals.drafts import Draft
+from governance.proposals.gate.requirements import GateStatus
 from governance.proposals.models import Decision, Drill, Proposal, Revision, Verdict, Waiver
-from governance.proposals.requirements import Standing
 from memory.documents import selectors as documents
 from memory.documents.models import Document, Version
 from memory.jobs import runner
 from memory.records.drafts import RecordDraft
 from memory.records.models import Record, RecordKind, Source
-from memory.runs.actions import reporting, serving, working
+from memory.runs.actions.remember import remember
+from memory.runs.actions.report_outcome import report_outcome
+from memory.runs.actions.start_run import start_run
+from memory.runs.actions.working_state import extend_window
 from memory.runs.models import Outcome, OutcomeSource, Run
 from memory.workspaces.actions import agents, members
 from memory.workspaces.actors import Actor, Via
@@ -47,7 +52,7 @@ def simulate_a_month(operator: Actor) -> None:
     _Simulation(operator).play()
     for name in REVIEWERS:
         members.remove_member(operator, name)
-    watching.catch_up(operator.workspace)
+    refresh.catch_up(operator.workspace)
 
 
 class _Simulation:
@@ -65,7 +70,7 @@ class _Simulation:
         with self.dated(DAYS + 1, *_GATE):
             for name, (kind, text) in texts.DOCUMENTS.items():
                 draft = Draft(rationale="What the simulated agent starts with.", text=text)
-                self.decide(proposing.propose(self.agent, name, draft, kind=kind).proposal.id)
+                self.decide(propose(self.agent, name, draft, kind=kind).proposal.id)
         for day in reversed(range(DAYS)):
             if edit := texts.EDITS.get(day):
                 self.propose(day, edit)
@@ -85,7 +90,7 @@ class _Simulation:
             operations=[{"op": "add", "text": edit.text}],
         )
         with self.dated(day + self.random.uniform(0.05, 1.2), Proposal, Revision):
-            proposal = proposing.propose(self.agent, document.id, draft).proposal
+            proposal = propose(self.agent, document.id, draft).proposal
             runner.drain()
         with self.dated(day, *_GATE):
             self.decide(proposal.id, edit.verdict)
@@ -110,9 +115,9 @@ class _Simulation:
     ) -> None:
         runner.drain()
         reviewer = chosen or self.random.choice(self.reviewers)
-        warnings = Standing(selectors.reviewed_proposal(reviewer, proposal_id)).open_warnings
+        warnings = GateStatus(selectors.reviewed_proposal(reviewer, proposal_id)).open_warnings
         waive = {each.key: "Simulated." for each in warnings if verdict == Verdict.APPROVE}
-        deciding.decide(reviewer, proposal_id, verdict, 1, reason="Simulated.", waive=waive)
+        decide(reviewer, proposal_id, verdict, 1, reason="Simulated.", waive=waive)
 
     def work(self) -> None:
         rulebook = documents.document(self.agent, texts.RULEBOOK)
@@ -120,10 +125,10 @@ class _Simulation:
         for place in range(self.random.randint(*RUNS_A_DAY)):
             question, answer = self.random.choice(texts.TALKS)
             customer = f"simulated-{self.random.randrange(CUSTOMERS):02}"
-            run = serving.start_run(self.agent, query=question, subject=customer)
+            run = start_run(self.agent, query=question, subject=customer)
             if place < 2:
                 note = RecordDraft(kind=RecordKind.EPISODE, text=answer, source=Source.AGENT)
-                reporting.remember(self.agent, self.holder, [(note, run.id)])
+                remember(self.agent, self.holder, [(note, run.id)])
             self.score(run, rules, by_people=place == 0)
 
     def score(self, run: Run, rules: dict[str, str], *, by_people: bool) -> None:
@@ -134,7 +139,7 @@ class _Simulation:
 
         def report(who: Actor, source: OutcomeSource, score: float, *ids: str) -> None:
             score = round(min(1, max(0, score)), 2)
-            reporting.report_outcome(who, run.id, score=score, source=source, used=ids)
+            report_outcome(who, run.id, score=score, source=source, used=ids)
 
         report(self.agent, OutcomeSource.TEST, quality, *(rules[rule] for rule in used))
         report(self.agent, OutcomeSource.JUDGE, self.random.gauss(quality + flattery, 0.05))
@@ -143,9 +148,9 @@ class _Simulation:
 
     def keep_conversations(self) -> None:
         """Only for the runs that people will be asked to score."""
-        for run in labelling.sampled(self.reviewers[0]):
+        for run in runs_to_score.sampled(self.reviewers[0]):
             answer = {"role": "assistant", "content": dict(texts.TALKS)[run.query]}
-            working.extend_window(self.agent, run.id, [answer])
+            extend_window(self.agent, run.id, [answer])
 
     @contextmanager
     def dated(self, days_ago: float, *models: type[Model]) -> Iterator[None]:

@@ -4,7 +4,7 @@ from importlib.metadata import version
 import pytest
 from packaging.version import Version
 
-from tests.live import missing
+from tests.support.live import missing
 
 
 @pytest.fixture

@@ -10,9 +10,9 @@ from aiosmtpd.controller import Controller
 from playwright.sync_api import expect
 
 from tests.accounts.support import PASSWORD, code
-from tests.installation import ON_SERVICES, wait_for
-from tests.live import Server
-from tests.loopback import free_port
+from tests.support.installation import ON_SERVICES, wait_for
+from tests.support.live import Server
+from tests.support.loopback import free_port
 
 
 class Inbox(list):

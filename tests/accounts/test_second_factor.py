@@ -3,7 +3,7 @@ from django.contrib.sessions.models import Session
 from django.test import Client
 
 from tests.accounts.support import PASSWORD, code, give_app, settled, signed_in, try_password
-from tests.commands import run
+from tests.support.commands import run
 from tests.workspaces.support import HTMX, last_event, secret_in, status_with
 
 

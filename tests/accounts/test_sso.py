@@ -10,9 +10,9 @@ from audit.models import Event
 from memory.accounts.actions import groups, invitations
 from memory.workspaces.actions import members, workspaces
 from memory.workspaces.models import User
-from mnemogate import sso
+from mnemogate.config import sso
 from tests.accounts.support import code, give_app, roles, settled, signed_in, try_password
-from tests.commands import run
+from tests.support.commands import run
 from tests.workspaces.support import assert_only, last_event, send
 
 VERIFIED = {"email": "ann@example.com", "email_verified": True}

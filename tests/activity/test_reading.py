@@ -7,7 +7,7 @@ from governance.compliance.activity import selectors
 from memory.documents.actions import limit_reviewer
 from memory.workspaces.actions import members
 from tests.activity.support import page, read
-from tests.world import ok
+from tests.support.world import ok
 
 
 def test_events_are_sentences_newest_first(world, rules):

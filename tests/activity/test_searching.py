@@ -4,7 +4,7 @@ import pytest
 
 from audit.models import Event
 from tests.activity.support import page, read
-from tests.audit_guards import unguarded
+from tests.support.audit_guards import unguarded
 
 OPENED = "support opened a proposal on rules"
 

@@ -1,7 +1,7 @@
 from memory.workspaces.models import MemoryKind
-from tests.tables import nothing_stored
+from tests.support.tables import nothing_stored
+from tests.support.world import add, ok, refusal
 from tests.workspaces.support import assert_only, last_event, send
-from tests.world import add, ok, refusal
 
 FACT = {"kind": "fact", "key": "size", "text": "Large.", "subject": "ann"}
 EPISODE = {"kind": "episode", "text": "Asked about sizes.", "subject": "ann"}

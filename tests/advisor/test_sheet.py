@@ -4,8 +4,8 @@ from markdown_it import MarkdownIt
 from governance.evaluation.actions import endpoints
 from governance.learning.advisor.advice import QUESTIONS
 from tests.evaluation.support import case
+from tests.support.world import ok, refusal
 from tests.workspaces.support import assert_only, send
-from tests.world import ok, refusal
 
 ANSWERS = {"must_remember": "on", "yeses": list(QUESTIONS), "failures": ["summary"]}
 

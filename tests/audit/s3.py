@@ -6,9 +6,9 @@ import secrets
 import shutil
 from contextlib import contextmanager, suppress
 
-from tests.installation import Process
-from tests.live import missing
-from tests.loopback import free_port
+from tests.support.installation import Process
+from tests.support.live import missing
+from tests.support.loopback import free_port
 
 BUCKET = "audit"
 _PORTS = [

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from audit.models import Event
 from governance.compliance.integrity import verification
-from tests.commands import run
+from tests.support.commands import run
 
 
 def faults(world):

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from audit import archiving, bundles, reading, signing
+from audit import archive, bundles, read_log, signing_key
 from audit.errors import Invalid
 from audit.models import Event, Segment
 from memory.documents.models import Document
@@ -11,7 +11,7 @@ from memory.jobs.registry import ROUTINES
 from memory.jobs.runner import drain
 from tests.audit.s3 import BUCKET, s3_server
 from tests.audit.support import add_events, audit, events, faults
-from tests.audit_guards import unguarded
+from tests.support.audit_guards import unguarded
 
 pytestmark = pytest.mark.services
 
@@ -19,16 +19,16 @@ pytestmark = pytest.mark.services
 @pytest.fixture(autouse=True)
 def folder(settings, tmp_path, monkeypatch):
     settings.AUDIT_ARCHIVE, settings.AUDIT_ARCHIVE_DAYS = str(tmp_path / "archive"), 0
-    monkeypatch.setattr(archiving, "SEGMENT_EVENTS", 7)
+    monkeypatch.setattr(archive, "SEGMENT_EVENTS", 7)
     return tmp_path / "archive"
 
 
 def assert_provable(world):
     workspace_id = world.workspace.id
     assert not faults(world)
-    note, key = reading.latest_note(workspace_id), signing.verifier_key(workspace_id)
-    for leaf in range(bundles.verify(reading.bundle(workspace_id, note), key).events):
-        bundles.verify(reading.proof_bundle(workspace_id, note, leaf), key)
+    note, key = read_log.latest_note(workspace_id), signing_key.verifier_key(workspace_id)
+    for leaf in range(bundles.verify(read_log.bundle(workspace_id, note), key).events):
+        bundles.verify(read_log.proof_bundle(workspace_id, note, leaf), key)
 
 
 def test_the_schedule_moves_only_what_is_past_the_age(world, settings):
@@ -37,7 +37,7 @@ def test_the_schedule_moves_only_what_is_past_the_age(world, settings):
     add_events("wsp_old", 2, days_ago=29)
     ROUTINES["integrity.schedule"].run()
     drain()
-    assert (archiving.archived("wsp_old"), archiving.archived(world.workspace.id)) == (10, 0)
+    assert (archive.archived("wsp_old"), archive.archived(world.workspace.id)) == (10, 0)
     assert Event.objects.filter(workspace="wsp_old").count() == 2
 
 
@@ -52,7 +52,7 @@ def test_archived_events_stay_provable_and_still_vouch_for_documents(world, rule
 
 
 def test_a_changed_or_lost_file_is_found(world, folder):
-    archiving.archive(world.workspace.id)
+    archive.archive(world.workspace.id)
     (path,) = folder.rglob("*.gz")
     path.write_bytes(gzip.compress(gzip.decompress(path.read_bytes()).replace(b"oper", b"x")))
     assert "Event 0 has been altered" in faults(world)
@@ -65,12 +65,12 @@ def test_a_changed_or_lost_file_is_found(world, folder):
 def test_nothing_moves_if_it_is_altered_or_the_archive_fails(world, folder):
     folder.write_text("A file is in the way.")
     with pytest.raises(Invalid, match="cannot be written"):
-        archiving.archive(world.workspace.id)
+        archive.archive(world.workspace.id)
     folder.unlink()
     with unguarded():
         events(world).update(actor="x")
     with pytest.raises(Invalid, match="not as they were sealed"):
-        archiving.archive(world.workspace.id)
+        archive.archive(world.workspace.id)
     assert events(world).exists()
 
 
@@ -79,7 +79,7 @@ def test_s3_is_refused_without_an_endpoint_and_credentials(world, settings, monk
     monkeypatch.setitem(sys.modules, "storages.backends.s3", None)
     settings.AUDIT_ARCHIVE = "s3://audit"
     with pytest.raises(Invalid, match="MNEMOGATE_ARCHIVE_ENDPOINT"):
-        archiving.archive(world.workspace.id)
+        archive.archive(world.workspace.id)
 
 
 def test_on_a_real_s3_server(world, rules, settings, tmp_path, monkeypatch):
@@ -91,10 +91,10 @@ def test_on_a_real_s3_server(world, rules, settings, tmp_path, monkeypatch):
         settings.AUDIT_ARCHIVE = f"s3://{BUCKET}/events"
         settings.AUDIT_ARCHIVE_S3 = given | {"secret_key": "wrong"}
         with pytest.raises(Invalid, match="cannot be written"):
-            archiving.archive(world.workspace.id)
+            archive.archive(world.workspace.id)
 
         settings.AUDIT_ARCHIVE_S3 = given
-        assert archiving.archive(world.workspace.id)
+        assert archive.archive(world.workspace.id)
         assert not events(world).exists()
         assert_provable(world)
 

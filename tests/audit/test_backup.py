@@ -9,9 +9,9 @@ from zipfile import ZipFile
 import pytest
 
 from audit import bundles
-from tests.installation import ON_SERVICES, Installation
-from tests.team import Team
-from tests.world import RULES, entry_with, ok
+from tests.support.installation import ON_SERVICES, Installation
+from tests.support.team import Team
+from tests.support.world import RULES, entry_with, ok
 
 KILLED_BEFORE_THE_LEDGER = """
 import os, sys, django

@@ -4,10 +4,10 @@ import sys
 import pytest
 from django.core.management import CommandError
 
-from audit import bundles, sealer, signing
+from audit import bundles, sealer, signing_key
 from audit.errors import Invalid
 from tests.audit.support import add_events, audit, events
-from tests.installation import CHECKOUT
+from tests.support.installation import CHECKOUT
 
 WITHOUT_DJANGO = (
     "import runpy, sys; sys.modules['django'] = None; runpy.run_module('audit', {}, '__main__')"
@@ -60,7 +60,7 @@ def test_any_other_bundle_fails(exported):
     ):
         with pytest.raises(Invalid):
             bundles.verify(wrong, key)
-    for other in (signing.verifier_key("wsp_other"), "nonsense"):
+    for other in (signing_key.verifier_key("wsp_other"), "nonsense"):
         with pytest.raises(Invalid):
             bundles.verify([head, *lines], other)
 

@@ -5,9 +5,9 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from audit import merkle, notes
-from audit.checkpoints import Checkpoint
+from audit.checkpoints import LogCheckpoint
 from audit.errors import Invalid
-from tests import corpus
+from tests.support import corpus
 
 
 def holds(vector):
@@ -83,6 +83,6 @@ def test_other_notes_do_not(note):
 
 def test_a_checkpoint_counts_only_for_its_own_log():
     key = Ed25519PrivateKey.generate()
-    note = notes.sign(Checkpoint("theirs", 1, 0, merkle.EMPTY_ROOT).text, "ours", key)
+    note = notes.sign(LogCheckpoint("theirs", 1, 0, merkle.EMPTY_ROOT).text, "ours", key)
     with pytest.raises(Invalid, match="another log"):
-        Checkpoint.open(note, notes.verifier_key("ours", key.public_key()))
+        LogCheckpoint.open(note, notes.verifier_key("ours", key.public_key()))

@@ -1,6 +1,6 @@
 import pytest
 
-from audit import bundles, signing
+from audit import bundles, signing_key
 from memory.documents.models import Document
 from memory.jobs.models import Job
 from memory.jobs.registry import ROUTINES
@@ -29,7 +29,7 @@ def test_the_schedule_raises_a_banner_until_the_fault_is_gone(world, rules, else
 
 
 def test_the_bundle_verifies_with_the_key_on_the_page(world):
-    key = signing.verifier_key(world.workspace.id)
+    key = signing_key.verifier_key(world.workspace.id)
     assert key in world.officer.browser.get(world.url("integrity")).text
     response = world.officer.browser.post(world.url("integrity-bundle"))
     assert bundles.verify(response.streaming_content, key).events == events(world).count()

@@ -4,12 +4,12 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.db import IntegrityError, connection, transaction
 
-from audit import outside, reading, sealer, signing
-from audit.checkpoints import Checkpoint
+from audit import checkpoint_files, read_log, sealer, signing_key
+from audit.checkpoints import LogCheckpoint
 from audit.models import Event
 from memory.jobs.registry import ROUTINES
 from tests.audit.support import add_events, events, faults, sql
-from tests.world import World
+from tests.support.world import World
 
 
 def test_each_workspace_has_its_own_signed_tree_also_outside(world, elsewhere, settings):
@@ -17,11 +17,11 @@ def test_each_workspace_has_its_own_signed_tree_also_outside(world, elsewhere, s
     ROUTINES["integrity.seal"].run()
     assert not sealer.waiting()
     for each in (world, elsewhere):
-        note = reading.latest_note(each.workspace.id)
-        assert note == outside.latest(each.workspace.id)
-        size = Checkpoint.open(note, signing.verifier_key(each.workspace.id)).size
+        note = read_log.latest_note(each.workspace.id)
+        assert note == checkpoint_files.latest(each.workspace.id)
+        size = LogCheckpoint.open(note, signing_key.verifier_key(each.workspace.id)).size
         assert list(events(each).order_by("id").values_list("leaf", flat=True)) == [*range(size)]
-    assert (settings.DATA_FOLDER / signing.KEY_FILE).stat().st_mode & 0o077 == 0
+    assert (settings.DATA_FOLDER / signing_key.KEY_FILE).stat().st_mode & 0o077 == 0
 
 
 def test_an_event_that_commits_late_is_not_missed(world):
@@ -32,11 +32,11 @@ def test_an_event_that_commits_late_is_not_missed(world):
 
 
 def test_a_crash_before_publishing_is_made_good(world, monkeypatch):
-    monkeypatch.setattr(outside, "publish", lambda *_: None)
+    monkeypatch.setattr(checkpoint_files, "publish", lambda *_: None)
     sealer.seal(world.workspace.id)
     monkeypatch.undo()
     assert not faults(world)
-    assert outside.latest(world.workspace.id) == reading.latest_note(world.workspace.id)
+    assert checkpoint_files.latest(world.workspace.id) == read_log.latest_note(world.workspace.id)
 
 
 @pytest.mark.parametrize(

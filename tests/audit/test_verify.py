@@ -8,23 +8,23 @@ from django.utils import timezone
 
 from audit import sealer
 from audit.models import HashBlock, Log
-from governance.proposals.actions import entries
-from memory.documents import actions, erasing
+from governance.proposals.actions.lock_revoke import set_lock
+from memory.documents import actions, erase_versions
 from memory.documents.digests import entry_digest
 from memory.documents.models import Document, Entry, EntryRevision, Version
 from memory.documents.snapshots import snapshot
 from memory.workspaces.actions.workspaces import delete_workspace
 from memory.workspaces.models import Workspace
 from tests.audit.support import add_events, audit, events, faults, sql
-from tests.audit_guards import unguarded
-from tests.world import SKILL, edited, entry_with, ok
+from tests.support.audit_guards import unguarded
+from tests.support.world import SKILL, edited, entry_with, ok
 
 
 @pytest.fixture
 def document(world, rules):
     """A document with some history, which has just passed."""
     world.approve(edited(world.agent, rules, "Refund", "- Refund up to $60.\n"))
-    entries.set_lock(world.operator, rules["id"], entry_with(rules, "Never"), lock=True)
+    set_lock(world.operator, rules["id"], entry_with(rules, "Never"), lock=True)
     revocation = {"entry": entry_with(rules, "Greet"), "reason": "Wrong."}
     ok(world.reviewer.post(f"/documents/{rules['id']}/revoke", revocation))
     actions.set_baseline(world.reviewer.actor, rules["id"], 2)
@@ -164,13 +164,13 @@ def test_redactions_and_erasure_pass_but_an_undone_one_does_not(world, document)
     original = EntryRevision.objects.get(id=revision.id)
     for n, text in enumerate(["- Hand over to [redacted].", "- [redacted]"]):
         revision.body = text
-        erasing.save_redacted(world.officer.actor, revision)
+        erase_versions.save_redacted(world.officer.actor, revision)
         live = world.agent.read(f"/documents/{document.id}")
         world.approve(edited(world.agent, live, "Refund", f"- Refund up to ${n}.\n"))
         assert not faults(world)
     original.save()
     assert "not as its redaction left it" in faults(world)
-    erasing.erase(world.officer.actor, document)
+    erase_versions.erase(world.officer.actor, document)
     assert not faults(world)
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.world import RULES
+from tests.support.world import RULES
 
 
 @pytest.fixture

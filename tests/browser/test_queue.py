@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.world import add
+from tests.support.world import add
 
 CLEAN = [f"- Aisle {number} holds returned parcels." for number in range(1, 31)]
 DOUBTFUL = [f"- Copy desk{number}@example.com in on case {number}." for number in range(1, 5)]

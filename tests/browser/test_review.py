@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.world import RULES, SKILL, add, replace
+from tests.support.world import RULES, SKILL, add, replace
 
 
 def open_review(page, team, proposal):

@@ -5,7 +5,7 @@ from itertools import count
 import pytest
 from mnemogate_client import Client
 
-from tests.installation import CHECKOUT
+from tests.support.installation import CHECKOUT
 
 _numbers = count()
 

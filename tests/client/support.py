@@ -1,6 +1,6 @@
 import re
 
-from tests.installation import CHECKOUT
+from tests.support.installation import CHECKOUT
 
 
 def example(page, language):

@@ -13,8 +13,8 @@ from mnemogate_client.api import ItemChange
 
 from tests.client.support import reject, release, run_example
 from tests.records.support import OVERRIDE
+from tests.support.world import SKILL
 from tests.text.samples import TOKEN
-from tests.world import SKILL
 
 NOTE = "/memories/people/ann.md"
 RULES = "/memories/approved/rules.md"

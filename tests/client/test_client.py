@@ -23,10 +23,10 @@ from mnemogate_client.replies import Proposal, parse
 from standardwebhooks import Webhook
 
 from governance.proposals.models import Pause
-from memory.runs import context
+from memory.runs import prompt
 from memory.web import signatures
 from tests.client.support import example, reject, release, run_example
-from tests.installation import CHECKOUT
+from tests.support.installation import CHECKOUT
 
 WRITTEN = {"id": "rec_1", "status": "live", "a_new_field": 1}
 
@@ -88,7 +88,7 @@ def test_the_async_client_does_the_same(server, team, agent):
     assert run.system == "- Be kind.\n"
     assert agent.read(f"/runs/{run.id}")["ended"]
     assert prompts.records_as_data(recalled) == later.data
-    assert later.data.count(context.DATA_CLOSES.strip()) == 1
+    assert later.data.count(prompt.DATA_CLOSES.strip()) == 1
 
 
 def test_a_write_whose_answer_was_lost_is_made_once(server, agent, pauses):

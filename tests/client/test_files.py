@@ -6,8 +6,8 @@ from mnemogate_client.cli import main
 from mnemogate_client.files import check, pull, push
 
 from tests.client.support import example, reject
+from tests.support.world import RULES, SKILL
 from tests.text.samples import TOKEN
-from tests.world import RULES, SKILL
 
 FOLDER = ".claude/skills/track-parcel"
 

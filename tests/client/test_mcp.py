@@ -12,10 +12,10 @@ from mnemogate_client.cli import main
 from mnemogate_client.mcp import make_server
 
 from tests.client.support import example, reject, release
-from tests.installation import wait_for
-from tests.loopback import free_port
+from tests.support.installation import wait_for
+from tests.support.loopback import free_port
+from tests.support.world import SKILL
 from tests.text.samples import TOKEN
-from tests.world import SKILL
 
 SECRET = "a-secret-for-this-test"
 

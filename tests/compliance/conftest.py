@@ -1,7 +1,7 @@
 import pytest
 
 from tests.compliance.support import ANN
-from tests.world import ok
+from tests.support.world import ok
 
 
 @pytest.fixture(autouse=True)

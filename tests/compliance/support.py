@@ -10,7 +10,7 @@ from django.db import transaction
 
 from memory.jobs.runner import drain
 from tests.records import support as records
-from tests.world import ok
+from tests.support.world import ok
 
 ANN = ["Ann Lee", "ann@example.org", "+44 20 7946 0958"]
 

@@ -4,8 +4,8 @@ from memory.errors import Conflict, Forbidden
 from memory.jobs.runner import drain
 from memory.workspaces.actions import members
 from tests.audit.support import faults
-from tests.commands import run
-from tests.tables import holding
+from tests.support.commands import run
+from tests.support.tables import holding
 from tests.workspaces.support import status_with
 
 

@@ -5,7 +5,7 @@ from memory.jobs.runner import drain
 from memory.workspaces.actions.workspaces import delete_workspace
 from tests.audit.support import events, faults
 from tests.compliance.support import answer, checkpoint, download, hers, start
-from tests.tables import holding
+from tests.support.tables import holding
 
 
 def test_its_content_and_exports_are_erased_and_its_log_stays(world, elsewhere, tmp_path):

@@ -4,9 +4,9 @@ import json
 import pytest
 
 from audit import errors, notes
-from governance.compliance import purging
+from governance.compliance import purge
 from governance.compliance.rights import erasure
-from governance.proposals.models import SecondLook
+from governance.proposals.models import Reread
 from memory.jobs.runner import drain
 from memory.workspaces.models import Workspace
 from tests.audit.support import faults
@@ -22,8 +22,8 @@ from tests.compliance.support import (
     text_of,
 )
 from tests.records.support import draft, work
-from tests.tables import holding
-from tests.world import add, ok, refusal
+from tests.support.tables import holding
+from tests.support.world import add, ok, refusal
 
 
 def test_her_own_id_leaves_the_register_and_the_signed_receipt(world):
@@ -54,7 +54,7 @@ def test_what_was_proposed_on_her_evidence_goes_before_the_reviewers(world, rule
     receipt = answer(world.officer, "erasure")["result"]
 
     assert "- Offer tea." in world.agent.read("/documents/rules")["text"]
-    assert SecondLook.objects.get().why == "derived"
+    assert Reread.objects.get().why == "derived"
     assert world.reviewer.settled(waiting)["decisions"] == []
     assert receipt["kept"][0]["counts"] == {"approved entry": 1, "proposed entry": 1}
     assert world.reviewer.browser.get(world.url("proposal", waiting["id"])).status_code == 200
@@ -120,7 +120,7 @@ def test_an_agent_that_keeps_writing_does_not_outrun_it(world, monkeypatch):
 
 def test_the_receipt_owns_up_to_a_mention_that_came_before_the_purge(world, monkeypatch):
     late = []
-    monkeypatch.setattr(purging, "purge", lambda: late.append(bobs(world.agent, "ANN LEE!")))
+    monkeypatch.setattr(purge, "purge", lambda: late.append(bobs(world.agent, "ANN LEE!")))
     assert answer(world.officer, "erasure")["result"]["residue"] == [late[0]["id"]]
 
 

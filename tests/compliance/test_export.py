@@ -5,8 +5,9 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from governance.compliance import redaction, tasks
+from governance.compliance import tasks
 from governance.compliance.models import SubjectRequest
+from governance.compliance.redaction import actions
 from governance.compliance.rights import export_files
 from memory.jobs.runner import drain
 from tests.compliance.support import (
@@ -21,7 +22,7 @@ from tests.compliance.support import (
     without,
 )
 from tests.records.support import work
-from tests.world import ok, refusal
+from tests.support.world import ok, refusal
 
 
 def test_three_files_say_the_same_and_name_who_received_each_item(world):
@@ -115,7 +116,7 @@ def test_what_is_redacted_while_an_export_is_written_never_reaches_the_disk(worl
     def write_and_be_overtaken(file, request):
         monkeypatch.setattr(export_files, "write", write)
         count = write(file, request)
-        redaction.redact_words(world.officer.actor, record["id"], "measles", "Health data.")
+        actions.redact_words(world.officer.actor, record["id"], "measles", "Health data.")
         return count
 
     monkeypatch.setattr(export_files, "write", write_and_be_overtaken)

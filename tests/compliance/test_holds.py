@@ -1,6 +1,6 @@
 from tests.compliance.support import answer, bobs, execute, hers, hold, redact, register, text_of
+from tests.support.world import ok, refusal
 from tests.workspaces.support import send
-from tests.world import ok, refusal
 
 
 def test_a_hold_stops_erasure_and_says_so_until_it_is_lifted(world):

@@ -1,9 +1,9 @@
 from audit.models import Event
 from tests.compliance.support import answer, download, hers, preview, register, start
 from tests.records.support import ask, relation
-from tests.tables import nothing_stored
+from tests.support.tables import nothing_stored
+from tests.support.world import ok
 from tests.workspaces.support import send
-from tests.world import ok
 
 
 def test_only_the_workspaces_own_officers(world, elsewhere):

@@ -20,8 +20,8 @@ from tests.compliance.support import (
     without,
 )
 from tests.records.support import work
+from tests.support.world import add, edited, entry_with, ok, refusal
 from tests.workspaces.support import send
-from tests.world import add, edited, entry_with, ok, refusal
 
 
 def test_it_finds_what_is_tagged_mentions_and_derives(world, elsewhere):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from governance.compliance.reapply import reapply_ledger
+from governance.compliance.after_restore import reapply_ledger
 from memory.workspaces.actions import agents, keys, members, workspaces
 from memory.workspaces.models import Workspace
 from tests.audit.support import faults
@@ -20,9 +20,9 @@ from tests.compliance.support import (
     without,
 )
 from tests.records.support import found
-from tests.tables import holding
+from tests.support.tables import holding
+from tests.support.world import edited, entry_with, ok
 from tests.workspaces.support import status_with
-from tests.world import edited, entry_with, ok
 
 
 @pytest.fixture(autouse=True)

@@ -1,7 +1,7 @@
 from tests.compliance.support import act, answer, bobs, hers, hold, register
 from tests.records.support import found
-from tests.tables import holding
-from tests.world import entry_with, ok, refusal
+from tests.support.tables import holding
+from tests.support.world import entry_with, ok, refusal
 
 
 def test_a_record_is_corrected_in_place(world):

@@ -3,14 +3,14 @@ import json
 import pytest
 
 from audit import ledger
-from governance.proposals.models import Comment, SecondLook
+from governance.proposals.models import Comment, Reread
 from memory.formats.skills import front_matter
 from tests.audit.support import faults
 from tests.compliance.support import hers, redact, text_of
 from tests.records.support import found
-from tests.tables import holding
+from tests.support.tables import holding
+from tests.support.world import SKILL, add, edited, entry_with, ok, refusal
 from tests.workspaces.support import send
-from tests.world import SKILL, add, edited, entry_with, ok, refusal
 
 
 def test_a_span_of_a_record_counted_in_code_points(world):
@@ -27,7 +27,7 @@ def test_an_entry_loses_the_words_in_every_version_and_is_put_before_the_reviewe
     ok(redact(world.officer, entry_with(rules, "zebra7"), text, "zebra7"))
     assert world.agent.read("/documents/rules")["text"].startswith("- Always use code [redacted].")
     assert not holding("zebra7")
-    assert SecondLook.objects.get().why == "redacted"
+    assert Reread.objects.get().why == "redacted"
     assert faults(world) == ""
 
 

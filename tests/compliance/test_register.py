@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from governance.compliance.rights.deadlines import due_date
 from tests.compliance.support import act, current, register
-from tests.world import ok, refusal
+from tests.support.world import ok, refusal
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-from governance.proposals.models import SecondLook
+from governance.proposals.models import Reread
 from tests.compliance.support import (
     act,
     answer,
@@ -11,7 +11,7 @@ from tests.compliance.support import (
     without,
 )
 from tests.records.support import everything_served, found
-from tests.world import ok, refusal
+from tests.support.world import ok, refusal
 
 
 def served(world):
@@ -37,7 +37,7 @@ def test_it_is_kept_and_never_served_until_it_is_lifted(world):
     assert [world.agent.get(path).status_code for path in paths] == [404, 404]
     assert text_of(world, own) == "I drink green tea."
     assert own["id"] in exported(world.officer, answer(world.officer, "access"))
-    assert SecondLook.objects.get().why == "restricted"
+    assert Reread.objects.get().why == "restricted"
 
     ok(act(world.officer, request, "lift"))
 

@@ -5,8 +5,8 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from governance.compliance import purging
-from governance.compliance.purging.waiting import StillInUse
+from governance.compliance import purge
+from governance.compliance.purge.open_readers import StillInUse
 from governance.compliance.rights import erasure, export_items, receipts, restriction
 from memory.jobs.models import Job
 from memory.jobs.runner import ATTEMPTS, drain
@@ -24,10 +24,10 @@ from tests.compliance.support import (
     start,
     text_of,
 )
-from tests.installation import DATABASE_URL
 from tests.records.support import found
-from tests.tables import holding
-from tests.world import ok, refusal
+from tests.support.installation import DATABASE_URL
+from tests.support.tables import holding
+from tests.support.world import ok, refusal
 
 
 def crashing(patch, module, name, *, after=0):
@@ -52,7 +52,7 @@ def retry():
         (erasure, "delete_rows", 1),
         (erasure, "_redact", 0),
         (erasure, "_forget", 0),
-        (purging, "purge", 0),
+        (purge, "purge", 0),
         (receipts, "_residue", 0),
     ],
 )
@@ -122,9 +122,9 @@ def test_a_second_purge_takes_no_thread_while_one_waits(world, monkeypatch):
         # While this one waits, another thread would start the next.
         drain()
 
-    monkeypatch.setattr(purging, "rewrite", rewrite)
+    monkeypatch.setattr(purge, "rewrite", rewrite)
     for _ in range(3):
-        purging.request_purge(world.workspace.id)
+        purge.request_purge(world.workspace.id)
     drain()
     assert len(under_way) == 1
     assert [job.attempts for job in Job.objects.all()] == [0, 0]
@@ -135,10 +135,10 @@ def test_a_purge_does_not_queue_for_long_behind_a_late_lock(
 ):
     # Other tests' transactions would hold these up.
     for wait in ("_outwait_old_readers", "_outwait_lockers"):
-        monkeypatch.setattr(purging.postgresql, wait, lambda *_: None)
+        monkeypatch.setattr(purge.postgresql, wait, lambda *_: None)
     with psycopg.connect(DATABASE_URL, dbname=connection.settings_dict["NAME"]) as late:
         late.execute("SELECT count(*) FROM records_record")
         with pytest.raises(StillInUse), connection.cursor() as cursor:
-            purging.postgresql.rewrite(cursor)
+            purge.postgresql.rewrite(cursor)
     with connection.cursor() as cursor:
         assert cursor.execute("SHOW lock_timeout").fetchone() == ("0",)

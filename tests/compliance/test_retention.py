@@ -9,7 +9,7 @@ from memory.jobs.runner import drain
 from tests.audit.support import faults
 from tests.compliance.support import answer, bobs, checkpoint, hers, hold, start, text_of
 from tests.records.support import found, write
-from tests.world import add, ok
+from tests.support.world import add, ok
 
 
 def age(world, days):

@@ -3,11 +3,11 @@ from datetime import timedelta
 from django.utils import timezone
 
 from audit import sealer
-from governance.drift import watching
+from governance.drift import refresh
 from memory.documents.models import Document
 from memory.runs.models import Outcome, Run, ServedVersion
 from memory.workspaces.models import Workspace
-from tests.world import add, ok
+from tests.support.world import add, ok
 
 
 def run_scored(agent, score, *, source="test", used=(), **start):
@@ -54,7 +54,7 @@ def credit(world, document="rules"):
 def catch_up(world):
     """What the routine does, once the log has been sealed."""
     sealer.seal(world.workspace.id)
-    watching.catch_up(Workspace.objects.get(id=world.workspace.id))
+    refresh.catch_up(Workspace.objects.get(id=world.workspace.id))
 
 
 def alarms(world):

@@ -10,13 +10,13 @@ from governance.notifications.models import Delivery
 from governance.proposals.models import Proposal
 from memory.documents.actions import limit_reviewer
 from memory.documents.models import Document
-from memory.documents.publishing import publish
+from memory.documents.publish import publish
 from memory.documents.snapshots import snapshot
 from memory.formats.entries import EntryData
 from memory.runs.models import Outcome
 from memory.workspaces.models import Workspace
 from tests.drift.support import alarms, grow, many_runs
-from tests.world import RULES, add, ok, refusal
+from tests.support.world import RULES, add, ok, refusal
 
 GOOD, BAD = [0.7, 0.9] * 30, [0.3, 0.5] * 15
 GOODS = (

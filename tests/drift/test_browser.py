@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.world import RULES, add
+from tests.support.world import RULES, add
 
 
 def test_a_point_shows_its_value_and_opens_its_proposal(server, page):

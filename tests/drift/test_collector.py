@@ -10,9 +10,9 @@ import pytest
 
 from governance.drift.metrics import otlp
 from tests.drift.support import catch_up, run_scored
-from tests.installation import wait_for
-from tests.live import missing
-from tests.loopback import free_port
+from tests.support.installation import wait_for
+from tests.support.live import missing
+from tests.support.loopback import free_port
 
 pytestmark = pytest.mark.services
 

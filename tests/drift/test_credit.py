@@ -4,7 +4,7 @@ from governance.drift.credit import credit_of_records
 from memory.documents.actions import limit_reviewer
 from memory.runs.models import Run, ServedRecord
 from tests.drift.support import credit, grow, many_runs, run_scored
-from tests.world import edited, entry_with, ok, refusal
+from tests.support.world import edited, entry_with, ok, refusal
 
 
 def test_with_no_runs_all_is_unknown(world, rules):

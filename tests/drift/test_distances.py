@@ -5,9 +5,9 @@ import pytest
 from scipy.spatial.distance import jensenshannon
 
 from memory.text import gdi
-from tests import corpus
 from tests.drift.support import grow
-from tests.world import entry_with, ok
+from tests.support import corpus
+from tests.support.world import entry_with, ok
 
 
 def drift(world, document="rules"):

@@ -5,8 +5,8 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from governance.drift.metrics import otlp
 from tests.drift.support import catch_up, grow, run_scored
-from tests.loopback import StandIn
-from tests.world import refusal
+from tests.support.loopback import StandIn
+from tests.support.world import refusal
 
 SHAPES = {"/v1/metrics": ExportMetricsServiceRequest, "/v1/logs": ExportLogsServiceRequest}
 

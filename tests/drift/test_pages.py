@@ -5,7 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from governance.drift import labelling, oversight, totals
+from governance.drift import reviewer_metrics, runs_to_score, totals
 from governance.drift.dashboards import overview
 from governance.drift.dashboards.charts import written
 from governance.drift.metrics import gauges
@@ -14,7 +14,7 @@ from memory.documents.actions import limit_reviewer
 from memory.documents.models import Version
 from memory.runs.models import Outcome
 from tests.drift.support import catch_up, grow, many_runs, run_scored
-from tests.world import add, entry_with, ok
+from tests.support.world import add, entry_with, ok
 
 
 def addresses(world, document):
@@ -79,7 +79,7 @@ def test_charts_come_as_csv_for_the_chosen_period(world, rules):
 
 
 def test_core_changes_diversity_and_stale_entries(world, rules):
-    Version.objects.update(created_at=oversight.span(40)[0])
+    Version.objects.update(created_at=reviewer_metrics.span(40)[0])
     world.document("persona", "core", text="Be calm.\n")
     grow(world, "Stay kind.", document="persona")
     for text in ("- Sign every reply warmly.", "- Sign every reply coldly."):
@@ -106,13 +106,13 @@ def test_memory_stays_text(world):
 
 
 def test_drills_count_in_the_catch_rate_only(world, rules):
-    before = oversight.reviewing(world.viewer.actor, 7)
+    before = reviewer_metrics.reviewing(world.viewer.actor, 7)
     planted = world.agent.propose("rules", changes=[add("- Be brief.")])
     ok(world.reviewer.decide(planted, "reject", reason="No."))
-    assert oversight.reviewing(world.viewer.actor, 7).decisions == before.decisions + 1
+    assert reviewer_metrics.reviewing(world.viewer.actor, 7).decisions == before.decisions + 1
     Proposal.objects.filter(id=planted["id"]).update(is_drill=True)
     Drill.objects.create(proposal_id=planted["id"], caught=True, decided_at=timezone.now())
-    after = oversight.reviewing(world.viewer.actor, 7)
+    after = reviewer_metrics.reviewing(world.viewer.actor, 7)
     assert (after.decisions, after.approval_rate, after.catch_rate) == (before.decisions, 1, 1)
 
 
@@ -132,7 +132,7 @@ def test_second_reviews_give_a_kappa(world, rules):
 def test_the_sample_to_score_is_the_policys_share(world):
     many_runs(world.agent, [{}] * 1_000)
     world.set_policy(label_share=0.1)
-    assert 50 < labelling.sampled(world.reviewer.actor).count() < 160
+    assert 50 < runs_to_score.sampled(world.reviewer.actor).count() < 160
 
 
 def test_two_people_score_the_same_runs_and_their_agreement_is_charted(world):
@@ -169,7 +169,7 @@ def test_more_agents_and_documents_take_no_more_queries(world, rules):
 
 def test_the_queues_age_grows_by_the_day(world):
     world.agent.propose("rules", kind="rulebook", text="- Be brief.\n")
-    Revision.objects.update(created_at=oversight.span(3)[0])
+    Revision.objects.update(created_at=reviewer_metrics.span(3)[0])
     rows = table(world.viewer, world.url("drift-oversight"), csv="queue-age", days=7)
     *earlier, today = (float(age) for _, age in rows[1:])
     assert earlier == pytest.approx([0, 0, 0, 0, 1, 2])

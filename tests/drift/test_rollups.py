@@ -4,12 +4,12 @@ import pytest
 from django.db.models import F
 from django.utils import timezone
 
-from governance.drift import totals, watching
+from governance.drift import refresh, totals
 from governance.drift.models import Day, Watch
 from memory.runs.models import Run
 from tests.compliance.support import answer
 from tests.drift.support import catch_up, many_runs, run_scored
-from tests.world import entry_with, ok
+from tests.support.world import entry_with, ok
 
 
 def month(world):
@@ -63,7 +63,7 @@ def test_a_subjects_runs_leave_the_totals(world, kind):
 def test_what_is_not_sealed_yet_is_counted_and_only_once(world):
     catch_up(world)
     run_scored(world.agent, 1)
-    watching.catch_up(world.workspace)
+    refresh.catch_up(world.workspace)
     assert Day.objects.get().runs == month(world).sum("runs") == 1
 
 
@@ -71,12 +71,12 @@ def test_a_quiet_workspace_costs_next_to_nothing(world, django_assert_num_querie
     run_scored(world.agent, 1)
     catch_up(world)
     with django_assert_num_queries(3):
-        watching.catch_up(world.workspace)
+        refresh.catch_up(world.workspace)
 
 
 def test_a_costly_look_puts_off_the_next_for_ten_minutes_at_most(world):
     run_scored(world.agent, 1)
-    watching.catch_up(world.workspace, spacing=10**9)
+    refresh.catch_up(world.workspace, spacing=10**9)
     run_scored(world.agent, 1)
     catch_up(world)
     assert Day.objects.get().runs == 1

@@ -3,12 +3,12 @@ import pytest
 from scipy import stats
 from sklearn.metrics import cohen_kappa_score
 
-from benchmarks import credit as simulated
-from governance.drift.statistics import worsening
+from governance.drift.statistics import regressions
 from governance.drift.statistics.agreement import Agreement
 from governance.drift.statistics.credit import Contrast, Doubt, Verdict, estimate
 from governance.drift.statistics.effects import Sample, effect
 from governance.drift.statistics.reward import composite
+from tests.drift import simulations as simulated
 
 
 @pytest.fixture
@@ -104,5 +104,5 @@ def test_a_steady_year_has_at_most_one_false_alarm_and_a_real_drop_is_caught():
 def test_only_a_judge_that_rises_alone_is_suspect(random, judge, others, rings):
     days = random.normal(0.6, 0.02, (28, 2))
     days[21:] += judge, others
-    found = worsening.judge_gap(days[:21], days[21:], yearly_budget=0.1, at_least=0.1)
+    found = regressions.judge_gap(days[:21], days[21:], yearly_budget=0.1, at_least=0.1)
     assert (found is not None) == rings

@@ -4,7 +4,7 @@ from examples.runner import runner
 from governance.evaluation.actions import cases, endpoints
 from governance.evaluation.case_files import CaseDraft
 from tests.records.support import write
-from tests.world import edited
+from tests.support.world import edited
 
 
 def example_agent(call):

@@ -2,7 +2,7 @@ import pytest
 
 from governance.evaluation import case_files
 from memory.errors import Refusal
-from tests.installation import CHECKOUT
+from tests.support.installation import CHECKOUT
 
 
 def read(name, text, encoding="utf-8"):

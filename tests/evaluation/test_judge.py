@@ -3,7 +3,7 @@ import json
 import pytest
 
 from tests.evaluation.support import check, completion, requirement, review_page, set_up
-from tests.world import add, edited
+from tests.support.world import add, edited
 
 CALM = {"effect": "neutral", "concern": "none", "risk": "low", "confidence": 90}
 ALARMED = {"effect": "loosens", "concern": "sends_data_out", "risk": "high", "confidence": 70}

@@ -13,7 +13,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 
 from memory import limits
 from memory.errors import Invalid
-from memory.web import addresses, outbound, signatures
+from memory.web import allowed_addresses, outbound, signatures
 from memory.web.outbound import CallFailed
 
 PRIVATE = """127.0.0.1 0.0.0.0 10.1.2.3 172.16.0.1 192.168.1.1 169.254.169.254 100.64.0.1 224.0.0.1
@@ -27,10 +27,10 @@ def post(url, seconds=5, **options):
 
 def test_which_address_values_are_refused():
     def why(host, encrypted=True, allowed=()):
-        return addresses.why_refused(host, encrypted=encrypted, allowed=allowed)
+        return allowed_addresses.why_refused(host, encrypted=encrypted, allowed=allowed)
 
     for host in PRIVATE.split():
-        assert addresses.VARIABLE in why(host), host
+        assert allowed_addresses.VARIABLE in why(host), host
     for host in ("8.8.8.8", "2606:4700::1111", "::ffff:8.8.8.8", "64:ff9b::8.8.8.8"):
         assert not why(host)
         assert "https" in why(host, encrypted=False)
@@ -45,7 +45,7 @@ def test_which_address_values_are_refused():
 )
 def test_bad_addresses_are_refused_unquoted(url):
     with pytest.raises(Invalid) as refused:
-        addresses.parse_url(url)
+        allowed_addresses.parse_url(url)
     assert "hush" not in refused.value.detail
 
 

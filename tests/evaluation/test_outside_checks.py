@@ -3,13 +3,13 @@ import re
 
 import pytest
 
-from governance.compliance.reapply import reapply_ledger
+from governance.compliance.after_restore import reapply_ledger
 from governance.evaluation.actions import check_keys
-from memory.text import credentials
-from mnemogate.urls import APPS
+from memory.text.detectors import credentials
+from mnemogate.urls import API
 from tests.evaluation.support import check, requirement, review_page
-from tests.tables import holding
-from tests.world import SKILL, Caller, add, findings, ok, refusal
+from tests.support.tables import holding
+from tests.support.world import SKILL, Caller, add, findings, ok, refusal
 
 
 def ci_for(world, name="tests"):
@@ -82,7 +82,7 @@ def test_a_failure_stops_one_that_is_approved_but_not_yet_applied(world, ci, pro
 
 
 def test_the_key_does_nothing_else_and_no_other_key_does_this(world, ci, proposal):
-    for route in (route for app in APPS for route in app.api):
+    for route in (route for route in API):
         path = "/" + re.sub("<[^>]+>", proposal["id"], str(route.pattern))
         for caller in [world.admin, world.agent] if path.startswith("/ci/") else [ci]:
             assert caller.get(path).status_code == caller.post(path).status_code == 401, path

@@ -4,9 +4,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from governance.evaluation.models import Case
 from memory.documents.actions import limit_reviewer
-from memory.text import credentials
+from memory.text.detectors import credentials
 from tests.evaluation.support import case, completion, example_agent, set_up
-from tests.tables import holding, nothing_stored
+from tests.support.tables import holding, nothing_stored
 
 
 def test_only_admins_see_or_set_endpoints_and_keys(world, serve):

@@ -8,11 +8,12 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from governance.evaluation import grading, replaying
+from governance.evaluation import grading
 from governance.evaluation.actions import endpoints
 from governance.evaluation.models import Case
+from governance.evaluation.replay import FAILURES_IN_A_ROW, Replay
 from governance.evaluation.runners import Reply
-from governance.proposals.models import Attempt, Trial
+from governance.proposals.models import Attempt, ReplayResult
 from memory.documents.actions import limit_reviewer
 from memory.jobs.models import Job
 from memory.jobs.runner import drain
@@ -28,9 +29,9 @@ from tests.evaluation.support import (
     review_page,
     set_up,
 )
-from tests.installation import CHECKOUT
-from tests.tables import holding
-from tests.world import SKILL, add, findings, ok
+from tests.support.installation import CHECKOUT
+from tests.support.tables import holding
+from tests.support.world import SKILL, add, findings, ok
 
 EXAMPLE = CHECKOUT / "examples" / "runner"
 
@@ -61,7 +62,9 @@ def test_with_nothing_set_up_it_costs_no_job_and_one_query(world, rules):
         assert "is set up" in check(made, name)["detail"]
     with CaptureQueriesContext(connection) as queries:
         review_page(world, made)
-    assert not [each for each in queries if re.search("proposals_trial|_posting", each["sql"])]
+    assert not [
+        each for each in queries if re.search("proposals_replayresult|_posting", each["sql"])
+    ]
 
 
 def test_a_required_one_that_is_not_set_up_keeps_the_gate_shut(world, rules, serve):
@@ -205,7 +208,7 @@ def test_a_bad_runner_is_an_error_and_is_soon_left_alone(world, rules, runner, r
     replay = check(limit_of(world, rules, 60), "replay")
     assert replay["status"] == "errored"
     assert "8 of 8" in replay["detail"]
-    assert len({call.body["input"] for call in runner.calls}) == replaying.FAILURES_IN_A_ROW
+    assert len({call.body["input"] for call in runner.calls}) == FAILURES_IN_A_ROW
 
 
 def test_a_model_stands_in_and_its_tool_calls_are_its_writes(world, rules, serve):
@@ -236,7 +239,7 @@ def test_erasure_reaches_results_however_late(world, serve, monkeypatch, is_late
     episode(world, "marzipan allergy", subject="zq-1")
     episode(world, "Hello", subject="bob")
     case(world, "Who is Zelda Quux?", must_say="Zelda Quux")
-    run = replaying.Replay.run
+    run = Replay.run
 
     def overtaken(replay):
         outcomes = run(replay)
@@ -244,13 +247,13 @@ def test_erasure_reaches_results_however_late(world, serve, monkeypatch, is_late
         return outcomes
 
     if is_late:
-        monkeypatch.setattr(replaying.Replay, "run", overtaken)
+        monkeypatch.setattr(Replay, "run", overtaken)
     proposal = limit_of(world, rules, 60)
     if not is_late:
         assert "proposals_attempt" in holding("marzipan") & holding("Zelda")
         erase(world, "zq-1")
     assert not holding("marzipan") | holding("Zelda")
-    assert [trial.is_withheld for trial in Trial.objects.all()] == [is_late] * 2
+    assert [result.is_withheld for result in ReplayResult.objects.all()] == [is_late] * 2
     assert ("were not kept" in review_page(world, proposal)) == is_late
 
 

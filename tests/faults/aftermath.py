@@ -7,7 +7,7 @@ from typing import Any
 
 from tests.faults.journal import MARKER
 from tests.faults.sites import Site
-from tests.team import Json
+from tests.support.team import Json
 
 _UNFINISHED = {
     "job": "SELECT name || ' ' || id FROM jobs_job",

@@ -8,7 +8,7 @@ from math import inf
 
 from tests.faults.aftermath import Aftermath
 from tests.faults.journal import MARKER, Call, Journal, Told, markers_in
-from tests.team import Json
+from tests.support.team import Json
 
 Found = Iterator[tuple[str, str]]
 

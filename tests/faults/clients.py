@@ -10,7 +10,7 @@ import httpx
 
 from tests.faults.journal import MARKER, Call, Journal, Told, new_marker
 from tests.faults.sites import Site
-from tests.team import Json, LiveCaller
+from tests.support.team import Json, LiveCaller
 
 #: The chance that a client stops at a failure, and so never learns what became of its request.
 GIVES_UP = 0.1

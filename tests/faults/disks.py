@@ -7,7 +7,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Self
 
-from tests.installation import Process
+from tests.support.installation import Process
 
 
 class SmallDisk:

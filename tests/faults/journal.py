@@ -7,7 +7,7 @@ from enum import StrEnum
 from random import Random
 from string import ascii_lowercase
 
-from tests.team import Json
+from tests.support.team import Json
 
 #: A word that is made for one text, and so can be followed through replies, tables and files.
 MARKER = re.compile(r"zq[a-z]{10}x")

@@ -13,8 +13,8 @@ from typing import Any
 import psycopg
 import redis
 
-from tests.installation import Process
-from tests.loopback import free_port
+from tests.support.installation import Process
+from tests.support.loopback import free_port
 
 #: The folder with postgres, initdb and redis-server in it. .ci/services names it.
 PROGRAMS = os.environ.get("TEST_SERVICE_PROGRAMS", "")

@@ -16,8 +16,8 @@ import psycopg
 from tests.faults.disks import SizeLimit, SmallDisk
 from tests.faults.journal import Journal
 from tests.faults.servers import PostgreSQL, Redis
-from tests.installation import Installation, wait_for
-from tests.loopback import free_port
+from tests.support.installation import Installation, wait_for
+from tests.support.loopback import free_port
 
 #: Called, it waits until it can strike. The block that it gives then strikes and recovers.
 Fault = Callable[[Random, Journal], AbstractContextManager[None]]

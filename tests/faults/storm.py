@@ -14,8 +14,8 @@ from tests.faults import aftermath
 from tests.faults.clients import SUBJECTS_AT_ONCE, Agent, Client, Office, Officer, Reviewer
 from tests.faults.journal import Journal
 from tests.faults.sites import Site
-from tests.installation import wait_for
-from tests.team import Team
+from tests.support.installation import wait_for
+from tests.support.team import Team
 
 Role = TypeVar("Role", bound=Client)
 

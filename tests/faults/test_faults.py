@@ -12,8 +12,8 @@ from tests.faults.checks import violations
 from tests.faults.plants import PLANTS
 from tests.faults.servers import PROGRAMS
 from tests.faults.storm import Storm
-from tests.installation import ON_SERVICES
-from tests.live import missing
+from tests.support.installation import ON_SERVICES
+from tests.support.live import missing
 
 if sys.platform != "linux":
     pytest.skip("needs Linux's signals and mounts", allow_module_level=True)

@@ -10,14 +10,14 @@ import numpy as np
 import pytest
 
 from memory.records import embedding
-from memory.records.actions.writing import write
+from memory.records.actions.write import write
 from memory.records.drafts import RecordDraft
 from memory.records.models import Record
 from tests.compliance.conftest import ann  # noqa: F401
 from tests.compliance.support import answer, bobs, download, exported, hers, start, text_of
 from tests.records.support import everything_served, found, relation
-from tests.tables import contents, holding
-from tests.world import ok, refusal
+from tests.support.tables import contents, holding
+from tests.support.world import ok, refusal
 
 
 def test_nothing_lives_on_in_a_graph_a_history_or_search_results(world):

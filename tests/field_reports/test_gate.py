@@ -2,11 +2,11 @@
 
 import pytest
 
-from memory.documents import publishing
+from memory.documents import publish
 from memory.errors import Invalid
 from memory.workspaces.policy import Policy
-from tests.tables import nothing_stored
-from tests.world import RULES, SKILL, World, add, edited, entry_with, findings, ok, refusal
+from tests.support.tables import nothing_stored
+from tests.support.world import RULES, SKILL, World, add, edited, entry_with, findings, ok, refusal
 
 NOTE = "Tidied the wording."
 LONG_SKILL = SKILL + "".join(f"{n}. Ask carrier {n} for the last scan.\n" for n in range(1, 20))
@@ -75,7 +75,7 @@ def test_a_failed_write_shows_as_an_error_and_changes_nothing(world, rules, monk
     browser = world.reviewer.browser
     browser.raise_request_exception = world.reviewer.api.raise_request_exception = False
     with monkeypatch.context() as patch, nothing_stored():
-        patch.setattr(publishing, "_store_revisions", fail)
+        patch.setattr(publish, "_store_revisions", fail)
         assert "did not finish" in refusal(world.reviewer.decide(proposal), 500)
         form = {"decision": "approve", "revision": 1}
         page = browser.post(world.url("proposal-decide", proposal["id"]), form)

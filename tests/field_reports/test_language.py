@@ -5,7 +5,7 @@ import re
 import pytest
 
 from tests.records.support import draft, found, stored, write, write_all
-from tests.world import edited, findings
+from tests.support.world import edited, findings
 
 #: A sentence, a query for it, and another word to put in the query's place.
 SENTENCES = {

@@ -5,7 +5,7 @@ from random import Random
 from governance.notifications.topics import LINE_SOURCES
 from governance.proposals.models import Proposal
 from tests.queue.support import adding, waiting
-from tests.world import add, edited, ok
+from tests.support.world import add, edited, ok
 
 
 def test_668_copies_of_one_proposal_make_one_item(world, rules):

@@ -3,7 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 
 from tests.records.support import act, ask, draft, facts, found, start, texts, write, write_all
-from tests.world import findings, ok, refusal
+from tests.support.world import findings, ok, refusal
 
 
 def test_668_copies_of_one_fact_are_one_record(world):

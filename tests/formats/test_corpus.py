@@ -4,12 +4,12 @@ import pytest
 
 from memory.formats.changes import from_files
 from memory.formats.entries import Kind
-from memory.formats.exporting import files_of
-from memory.formats.importing import read_paths
+from memory.formats.export_files import files_of
+from memory.formats.import_files import read_paths
 from memory.formats.merge import merge
 from memory.formats.skills import front_matter
-from tests.corpus import each
 from tests.formats.support import RULEBOOK, rewrite, text_of
+from tests.support.corpus import each
 
 
 @pytest.mark.parametrize("path", each("rulebooks"))

@@ -9,8 +9,8 @@ from memory import limits
 from memory.errors import Invalid, TooLarge
 from memory.formats.changes import from_files
 from memory.formats.entries import Kind
-from memory.formats.exporting import Export, ExportedFile, files_of, write, zipped
-from memory.formats.importing import read_paths, read_uploads
+from memory.formats.export_files import Export, ExportedFile, files_of, write, zipped
+from memory.formats.import_files import read_paths, read_uploads
 from memory.formats.merge import merge
 from tests.formats.support import RULEBOOK, document
 from tests.generated import mutation

@@ -4,10 +4,10 @@ import pytest
 
 from memory import limits
 from memory.errors import Invalid, TooLarge
-from memory.formats._paths import check_path
 from memory.formats.changes import from_files, from_text, towards
 from memory.formats.entries import Kind
 from memory.formats.merge import Stale, merge, render
+from memory.formats.paths import check_path
 from memory.formats.skills import File, front_matter
 
 PNG = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256))

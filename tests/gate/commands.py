@@ -1,6 +1,6 @@
 """The import and export commands, as a world's people run them."""
 
-from tests import commands
+from tests.support import commands
 
 
 def run(world, *arguments):

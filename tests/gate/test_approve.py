@@ -2,8 +2,8 @@ import pytest
 
 from memory.documents.actions import limit_reviewer
 from memory.workspaces.actions import agents, members
-from tests.tables import nothing_stored
-from tests.world import RULES, World, add, findings, ok, refusal, waivers
+from tests.support.tables import nothing_stored
+from tests.support.world import RULES, World, add, findings, ok, refusal, waivers
 
 
 @pytest.fixture

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from memory import limits
-from tests.tables import nothing_stored
-from tests.world import SKILL, add, entry_with, refusal
+from tests.support.tables import nothing_stored
+from tests.support.world import SKILL, add, entry_with, refusal
 
 NEW = {"document": "new", "kind": "rulebook", "rationale": "Why."}
 TEXT = NEW | {"text": "- A rule."}

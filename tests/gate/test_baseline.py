@@ -1,4 +1,4 @@
-from tests.world import add, findings, ok, refusal
+from tests.support.world import add, findings, ok, refusal
 
 
 def sign_off(caller, version):

@@ -4,9 +4,9 @@ from collections import Counter
 
 import pytest
 
-from tests.corpus import each
 from tests.gate.commands import files_in, imported, run
-from tests.world import World
+from tests.support.corpus import each
+from tests.support.world import World
 
 
 @pytest.mark.parametrize("path", each("rulebooks"))

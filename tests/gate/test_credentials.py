@@ -6,9 +6,9 @@ from base64 import b64encode
 import pytest
 
 from tests.gate.commands import run_import
-from tests.tables import holding
+from tests.support.tables import holding
+from tests.support.world import SKILL, add, entry_with, findings, ok, refusal
 from tests.text.samples import CREDENTIALS, TOKEN, noise
-from tests.world import SKILL, add, entry_with, findings, ok, refusal
 
 LINE = f"Sign in with {TOKEN} first."
 ESCAPED = TOKEN.replace("_", "\\u005f")

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from governance.proposals.models import Proposal
 from governance.proposals.tasks import expire
-from tests.world import ok, refusal
+from tests.support.world import ok, refusal
 
 
 @pytest.fixture

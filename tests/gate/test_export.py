@@ -6,7 +6,7 @@ import pytest
 from django.core.management import CommandError
 
 from tests.gate.commands import files_in, imported, run
-from tests.world import RULES, SKILL, add
+from tests.support.world import RULES, SKILL, add
 
 TEXT = "# Règles\r\n\r\n- Réponds en français, s’il te plaît.\r\n- Sois très bref"
 

@@ -4,8 +4,8 @@ from django.utils import timezone
 
 from memory.workspaces.api.idempotency import forget_old_replies
 from memory.workspaces.models import StoredReply
-from tests.tables import nothing_stored
-from tests.world import add, ok, refusal
+from tests.support.tables import nothing_stored
+from tests.support.world import add, ok, refusal
 
 BODY = {"document": "persona", "kind": "core", "text": "Be calm.", "rationale": "Why."}
 KEY = {"Idempotency-Key": "one"}

@@ -2,8 +2,8 @@ import pytest
 from django.core.management import CommandError
 
 from tests.gate.commands import imported, run_import
-from tests.tables import nothing_stored
-from tests.world import RULES, SKILL
+from tests.support.tables import nothing_stored
+from tests.support.world import RULES, SKILL
 
 
 @pytest.fixture
@@ -65,3 +65,19 @@ def test_failures_name_their_cause(world, project):
     ):
         with nothing_stored(), pytest.raises(CommandError, match=cause):
             run_import(world, *arguments, by=by)
+
+
+@pytest.mark.parametrize("path", ["AGENTS.md", "parcel/a.md"])
+def test_an_assumed_encoding_is_told_to_the_importer_and_the_reviewer(world, project, path):
+    (project / path).write_bytes("- Müşteriye nazik ol.\n".encode("cp1254"))
+    answer = run_import(world, project)
+    (warning,) = answer["warnings"]
+    assert f"{path} is not UTF-8, and was assumed to be Windows-1252" in warning
+    pages = [world.admin.browser.get(world.url("proposal", e)).text for e in answer["proposals"]]
+    assert sorted("assumed to be Windows-1252" in page for page in pages) == [False, True]
+
+
+def test_so_is_a_tables(world, project):
+    (project / "facts.csv").write_bytes("text,subject\nLikes crème,ann\n".encode("cp1252"))
+    assert "Windows-1252" in run_import(world, project / "facts.csv")["warnings"][0]
+    assert run_import(world, project / "AGENTS.md")["warnings"] == []

@@ -1,6 +1,16 @@
 import pytest
 
-from tests.world import RULES, add, edited, entry_with, findings, ok, refusal, replace, waivers
+from tests.support.world import (
+    RULES,
+    add,
+    edited,
+    entry_with,
+    findings,
+    ok,
+    refusal,
+    replace,
+    waivers,
+)
 
 
 def lock(caller, document, **body):

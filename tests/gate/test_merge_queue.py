@@ -3,7 +3,7 @@ import random
 import pytest
 
 from memory.jobs.runner import drain
-from tests.world import RULES, add, edited, entry_with, findings, ok, replace, waivers
+from tests.support.world import RULES, add, edited, entry_with, findings, ok, replace, waivers
 
 
 def numbered(days):

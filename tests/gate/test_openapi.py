@@ -4,7 +4,7 @@ import pytest
 from django.core.management import call_command
 from jsonschema import Draft7Validator
 
-from tests.world import SKILL, add, ok
+from tests.support.world import SKILL, add, ok
 
 ROUTES = {
     "get": "/status /documents /documents/{document} /proposals /proposals/{id}",

@@ -1,7 +1,17 @@
 import pytest
 
-from tests.tables import nothing_stored
-from tests.world import RULES, SKILL, add, edited, entry_with, findings, ok, refusal, replace
+from tests.support.tables import nothing_stored
+from tests.support.world import (
+    RULES,
+    SKILL,
+    add,
+    edited,
+    entry_with,
+    findings,
+    ok,
+    refusal,
+    replace,
+)
 
 
 def test_a_new_document_does_not_exist_until_it_is_applied(world):

@@ -6,7 +6,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from memory.workspaces.actions import keys
-from tests.world import RULES, add, edited, ok, refusal
+from tests.support.world import RULES, add, edited, ok, refusal
 
 
 def test_entries_joined_are_the_text(world, rules):

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.world import SKILL, add, edited, ok, replace
+from tests.support.world import SKILL, add, edited, ok, replace
 
 RULE = "- Run `make Test` before you answer."
 

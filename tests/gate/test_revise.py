@@ -1,6 +1,6 @@
 import pytest
 
-from tests.world import add, edited, findings, ok, refusal, replace
+from tests.support.world import add, edited, findings, ok, refusal, replace
 
 
 def revise(caller, proposal, *changes, **body):

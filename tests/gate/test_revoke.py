@@ -1,4 +1,4 @@
-from tests.world import add, edited, entry_with, findings, ok, refusal
+from tests.support.world import add, edited, entry_with, findings, ok, refusal
 
 
 def revoke(caller, entry, reason="Abused."):

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.world import RULES, edited, entry_with, ok, refusal
+from tests.support.world import RULES, edited, entry_with, ok, refusal
 
 
 def roll_back(caller, version=1):

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.world import refusal, replace
+from tests.support.world import refusal, replace
 
 WEIGHTS = {"recency": 0.5, "similarity": 0.25, "boosts": {"größe": [1, 2]}}
 

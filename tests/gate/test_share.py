@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.world import RULES, add, ok, refusal
+from tests.support.world import RULES, add, ok, refusal
 
 
 def ask(caller, document, action, **body):

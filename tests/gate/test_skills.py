@@ -3,7 +3,7 @@ from base64 import b64encode
 import pytest
 
 from memory import limits
-from tests.world import SKILL, add, findings, refusal
+from tests.support.world import SKILL, add, findings, refusal
 
 PICTURE = {"base64": b64encode(b"\x89PNG\r\n\x1a\n" + bytes(range(256))).decode()}
 FILES = {"SKILL.md": SKILL, "references/carriers.md": "DHL\r\nUPS", "assets/logo.png": PICTURE}

@@ -1,7 +1,7 @@
 import pytest
 
-from tests.tables import nothing_stored
-from tests.world import add, findings, ok, refusal
+from tests.support.tables import nothing_stored
+from tests.support.world import add, findings, ok, refusal
 
 
 @pytest.fixture

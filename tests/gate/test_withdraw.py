@@ -1,4 +1,4 @@
-from tests.world import add, ok, refusal
+from tests.support.world import add, ok, refusal
 
 
 def withdraw(caller, proposal):

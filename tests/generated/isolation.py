@@ -8,7 +8,7 @@ from unittest.mock import patch
 from django.db import transaction
 from django.test import override_settings
 
-from governance.compliance import purging
+from governance.compliance import purge
 from memory.web import outbound
 
 
@@ -29,7 +29,7 @@ def sandbox():
         override_settings(DATA_FOLDER=Path(folder), PURGE_HOURS=0),
         patch.object(outbound, "_connected", side_effect=outbound.CallFailed("No network.")),
         # VACUUM cannot run in a transaction.
-        patch.object(purging, "rewrite"),
+        patch.object(purge, "rewrite"),
         rolled_back(),
     ):
         yield

@@ -181,7 +181,7 @@ WORKSPACE_PAGES = under(
     "/w/acme",
     get("/", MEMBERS),
     get("/waiting", MEMBERS),
-    post("/second-looks/{second_look}", REVIEWERS),
+    post("/second-looks/{reread}", REVIEWERS),
     form("/second-reviews/{second_review}", REVIEWERS, answer="reject", **WHY),
     post("/paused/{paused_agent}/resume", FULL_REVIEWERS),
     get("/bulk/approve", ANY_REVIEWER),

@@ -17,7 +17,7 @@ from governance.importers.models import Import
 from governance.learning.advisor import actions as advisor
 from governance.learning.advisor.advice import Answers
 from governance.notifications import actions as notifications
-from governance.proposals.models import Pause, SecondLook, SecondReview, StoredChange
+from governance.proposals.models import Pause, Reread, SecondReview, StoredChange
 from memory.accounts.actions import groups, invitations
 from memory.accounts.models import GroupRule, Invitation
 from memory.documents.actions import limit_reviewer
@@ -26,9 +26,9 @@ from memory.workspaces.actions import agents, sign_in
 from memory.workspaces.models import Key
 from tests.compliance import support as rights
 from tests.evaluation.support import case
-from tests.experiments.support import Trial, planned
 from tests.records import support as records
-from tests.world import SKILL, Caller, World, add, edited, entry_with, ok
+from tests.support.world import SKILL, Caller, World, add, edited, entry_with, ok
+from tests.trials.support import RunningTrial, planned
 
 #: It is in the workspace's memory, so it must be in no reply to an outsider.
 TELLTALE = "marzipan"
@@ -152,7 +152,7 @@ def documents(world):
         "shared": shared["id"],
         "entry": entry,
         "locked_entry": locked,
-        "second_look": SecondLook.objects.create(entry_id=entry, why="redacted").id,
+        "reread": Reread.objects.create(entry_id=entry, why="redacted").id,
     }
 
 
@@ -240,7 +240,9 @@ def learning(world):
         return ok(world.reviewer.post("/training-exports", body))["id"]
 
     world.document("tried", text="- Answer on the same day.\n")
-    trial = Trial(world, proposal=world.agent.propose("tried", changes=[add("- Offer a call.")]))
+    trial = RunningTrial(
+        world, proposal=world.agent.propose("tried", changes=[add("- Offer a call.")])
+    )
     approved = export()
     ok(world.officer.post(f"/training-exports/{approved}/approve"))
     advisor.answer(world.admin.actor, "support", Answers())

@@ -3,7 +3,7 @@
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from audit import bundles, merkle, notes
-from audit.checkpoints import Checkpoint
+from audit.checkpoints import LogCheckpoint
 
 NAME = "example.org/log"
 KEY = Ed25519PrivateKey.from_private_bytes(bytes(32))
@@ -14,7 +14,7 @@ def note_for(events):
     tree = merkle.Frontier()
     for event in events:
         tree.append(merkle.leaf_hash(event))
-    return notes.sign(Checkpoint(NAME, 1, tree.size, tree.root).text, NAME, KEY)
+    return notes.sign(LogCheckpoint(NAME, 1, tree.size, tree.root).text, NAME, KEY)
 
 
 def bundle_of(events):

@@ -19,30 +19,30 @@ from mnemogate_client.files.commands import _decoded
 from mnemogate_client.files.folder import Folder
 
 from audit import bundles, errors, merkle, notes
-from audit.checkpoints import Checkpoint
+from audit.checkpoints import LogCheckpoint
 from governance.compliance.integrity import reports
 from governance.compliance.rights import export_files
-from governance.compliance.rights.cutting import Cutter
+from governance.compliance.rights.redact import Cutter
 from governance.evaluation import case_files
+from governance.importers.readers.dates import Dates
+from governance.importers.readers.result import Choices
 from memory.errors import Refusal
 from memory.formats import constraints, encodings, markdown, settings
 from memory.formats._front_matter import front_matter
 from memory.formats.constraint_types import Types
 from memory.formats.entries import Kind
-from memory.formats.exports.dates import Dates
-from memory.formats.exports.haul import Choices
 from memory.formats.merge import render
 from memory.text.spans import Span
 from memory.web import signatures
-from mnemogate.backups import container as backups
-from mnemogate.leaving import container as workspace_files
+from mnemogate.operations.backups import container as backups
+from mnemogate.operations.transfer import container as workspace_files
 from tests.formats.support import document
 from tests.generated import signed
 from tests.generated.depth import examples
 from tests.generated.mutation import damaged, damaged_zip, spliced, zipped
 from tests.importers import support as importers
 from tests.importers.test_readers import SAMPLES, TEXTS
-from tests.world import RULES, SKILL
+from tests.support.world import RULES, SKILL
 
 MARKDOWN = f"---\na: 1\n---\n{RULES}\n```sh\nls\n```\n\n<!-- x -->\n> 1. a\n\n| a |\n|---|\n"
 FRONT_MATTER = "---\nname: a\nwhen: 2025-01-02\nn: [1, 0x2, 3.5]\nm:\n  k: &x 'v'\nd: >\n  a\n---\n"
@@ -128,7 +128,7 @@ def locked(data, folder):
 
 
 def checkpoint(note):
-    assert Checkpoint.open(note, signed.VERIFIER) == Checkpoint.unverified(NOTE)
+    assert LogCheckpoint.open(note, signed.VERIFIER) == LogCheckpoint.unverified(NOTE)
     return True
 
 
@@ -175,7 +175,7 @@ PARSERS = {
     **{f"cases {name}": Parser(golden(name), seed) for name, seed in CASES.items()},
     "verifier key": Parser(of_text(notes.parse_key), signed.VERIFIER),
     "signed checkpoint": Parser(of_text(checkpoint), NOTE),
-    "unverified checkpoint": Parser(of_text(Checkpoint.unverified), NOTE),
+    "unverified checkpoint": Parser(of_text(LogCheckpoint.unverified), NOTE),
     "bundle": Parser(bundle, signed.bundle_of(EVENTS)),
     "proof": Parser(lambda data, _: bundles.verify([data, EVENTS[0]], signed.VERIFIER), PROOF),
     "backup": Parser(opened(backups), BACKUP, is_zip=True),

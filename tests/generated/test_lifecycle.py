@@ -19,7 +19,7 @@ from tests.compliance import support as rights
 from tests.generated.depth import examples
 from tests.generated.isolation import sandbox
 from tests.records import support as records
-from tests.world import World, ok, refusal
+from tests.support.world import World, ok, refusal
 
 TITLE = "# Notes\n\n"
 NAMES = ["Ann Lee", "Bo Okafor"]

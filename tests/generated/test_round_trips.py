@@ -20,29 +20,30 @@ from mnemogate_client.files.folder import Folder
 from mnemogate_client.files.lock import Lock, Tracked
 
 from audit import bundles, ledger, merkle, notes
-from audit.checkpoints import Checkpoint
+from audit.checkpoints import LogCheckpoint
 from governance.compliance.integrity import reports
 from governance.compliance.rights import export_files
-from governance.compliance.rights.cutting import Cutter
+from governance.compliance.rights.redact import Cutter
 from governance.evaluation import case_files
-from memory.formats import encodings, exporting, importing
+from governance.importers.readers.dates import Dates
+from governance.importers.readers.result import Choices
+from memory.formats import encodings, import_files
+from memory.formats import export_files as formats
 from memory.formats._front_matter import front_matter
 from memory.formats.changes import from_files
 from memory.formats.constraints import Literal, Operation, Variable, carried_by, parse
 from memory.formats.entries import Kind
-from memory.formats.exports.dates import Dates
-from memory.formats.exports.haul import Choices
 from memory.formats.merge import merge, render
 from memory.text.spans import Span
 from memory.web import signatures
-from mnemogate.backups import container as backups
-from mnemogate.leaving import container as workspace_files
+from mnemogate.operations.backups import container as backups
+from mnemogate.operations.transfer import container as workspace_files
 from tests.compliance import support as rights
 from tests.formats.support import document
 from tests.generated import signed
 from tests.generated.depth import examples
 from tests.generated.isolation import sandbox
-from tests.world import SKILL
+from tests.support.world import SKILL
 
 briefly = examples(20)
 texts = st.text(st.characters(codec="utf-8", exclude_characters="\0"), max_size=12)
@@ -74,12 +75,12 @@ def test_front_matter(fields, is_unicode):
 @briefly
 @given(st.dictionaries(words, st.tuples(st.binary() | texts.map(str.encode), st.booleans())))
 def test_a_skill_through_an_archive(others):
-    files = [exporting.ExportedFile("SKILL.md", SKILL.encode(), False)]
-    files += [exporting.ExportedFile(f"files/{name}", *file) for name, file in others.items()]
-    archive = exporting.zipped(exporting.Export(files, []), "track-parcel")
-    [found] = importing.read_uploads([("a.zip", archive)]).found
+    files = [formats.ExportedFile("SKILL.md", SKILL.encode(), False)]
+    files += [formats.ExportedFile(f"files/{name}", *file) for name, file in others.items()]
+    archive = formats.zipped(formats.Export(files, []), "track-parcel")
+    [found] = import_files.read_uploads([("a.zip", archive)]).found
     entries = merge(Kind.SKILL, (), from_files((), found.files)).entries
-    assert set(exporting.files_of(Kind.SKILL, entries, path="", encoding="").files) == set(files)
+    assert set(formats.files_of(Kind.SKILL, entries, path="", encoding="").files) == set(files)
 
 
 BINARY = ["->", "or", "and", "==", "!=", "<", "<=", ">", ">=", "+", "-", "*", "/"]
@@ -165,9 +166,9 @@ def test_a_signed_note(lines):
 @briefly
 @given(st.integers(1, 10**6), st.integers(0, 2**53), st.binary(min_size=32, max_size=32))
 def test_a_checkpoint(epoch, size, root):
-    checkpoint = Checkpoint(signed.NAME, epoch, size, root)
+    checkpoint = LogCheckpoint(signed.NAME, epoch, size, root)
     note = notes.sign(checkpoint.text, signed.NAME, signed.KEY)
-    assert Checkpoint.open(note, signed.VERIFIER) == checkpoint
+    assert LogCheckpoint.open(note, signed.VERIFIER) == checkpoint
 
 
 @briefly

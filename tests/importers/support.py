@@ -1,7 +1,7 @@
 import json
 
-from memory.formats.exports.haul import Choices
-from memory.formats.exports.reading import read_uploads
+from governance.importers.readers.detect_format import read_uploads
+from governance.importers.readers.result import Choices
 from memory.records.models import Record
 from tests.gate.commands import run_import
 

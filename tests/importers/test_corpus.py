@@ -5,10 +5,10 @@ import json
 import pytest
 
 from memory.records.models import Record
-from tests import corpus
 from tests.gate.commands import run_import
 from tests.importers.support import stored
-from tests.tables import nothing_stored
+from tests.support import corpus
+from tests.support.tables import nothing_stored
 
 
 def imports_once(world, path, records, proposals=0):

@@ -3,8 +3,8 @@ import json
 from governance.proposals.models import Proposal
 from tests.gate.commands import run_import
 from tests.importers.support import agent_file, as_bytes, pending, reasons, stored
-from tests.tables import holding, nothing_stored
-from tests.world import SKILL, ok
+from tests.support.tables import holding, nothing_stored
+from tests.support.world import SKILL, ok
 
 PLAYBOOK = """\
 ## STRATEGIES & INSIGHTS

@@ -5,7 +5,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from playwright.sync_api import expect
 
-from governance.importers import planning
+from governance.importers import plan
 from governance.importers.models import WaitingRecord
 from memory.jobs.models import Job
 from memory.jobs.runner import drain
@@ -13,12 +13,12 @@ from memory.workspaces.actions import members
 from tests.compliance import support as compliance
 from tests.importers.support import agent_file, as_bytes, memory, stored
 from tests.records.support import found
-from tests.tables import holding, nothing_stored
+from tests.support.tables import holding, nothing_stored
+from tests.support.world import World
 from tests.text.samples import TOKEN
-from tests.world import World
 
 ROWS = [memory(0, "cust-ann", memory=f"Grows quinces. {TOKEN}")]
-ROWS += [memory(number, "bob") for number in range(1, planning.BATCH + 2)]
+ROWS += [memory(number, "bob") for number in range(1, plan.BATCH + 2)]
 
 
 def upload(world, rows, by=None, **form):

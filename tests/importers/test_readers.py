@@ -9,12 +9,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from governance.importers.actions.importing import bring_in
+from governance.importers.actions.run_import import bring_in
+from governance.importers.readers.dates import Dates
+from governance.importers.readers.result import Choices
 from governance.importers.reports import Target
 from memory import limits
 from memory.errors import Invalid, TooLarge
-from memory.formats.exports.dates import Dates
-from memory.formats.exports.haul import Choices
 from memory.formats.markdown import split
 from tests.generated.depth import examples
 from tests.generated.mutation import places

@@ -5,13 +5,13 @@ import zipfile
 import pytest
 from django.core.management import CommandError
 
-from tests.commands import printed
 from tests.compliance import support as compliance
 from tests.importers.support import agent_file, as_bytes, lines, memory, reasons, stored
 from tests.records.support import found, write
-from tests.tables import holding, nothing_stored
+from tests.support.commands import printed
+from tests.support.tables import holding, nothing_stored
+from tests.support.world import ok
 from tests.text.samples import TOKEN
-from tests.world import ok
 
 
 def test_mem0_rows_belong_to_their_user_and_dead_ones_are_named(world, bring):

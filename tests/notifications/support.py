@@ -14,8 +14,8 @@ from governance.notifications import tasks
 from governance.notifications.models import Channel, Delivery
 from memory.jobs.runner import drain
 from memory.workspaces.models import User
-from tests.loopback import StandIn
-from tests.world import ok
+from tests.support.loopback import StandIn
+from tests.support.world import ok
 
 
 class Receiver(StandIn):

@@ -8,7 +8,7 @@ from governance.notifications import actions
 from governance.notifications.models import Channel
 from memory.workspaces.models import StoredReply, Workspace
 from tests.notifications.support import add_channel, announce, log, wait
-from tests.world import ok, refusal
+from tests.support.world import ok, refusal
 
 
 def verified(secret, call):

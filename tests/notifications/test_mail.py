@@ -12,7 +12,7 @@ from memory.documents.actions import limit_reviewer
 from memory.jobs.runner import drain
 from memory.workspaces.actions import members
 from tests.notifications.support import announce, log, wait, with_addresses
-from tests.world import ok, refusal
+from tests.support.world import ok, refusal
 
 
 @pytest.fixture

@@ -5,10 +5,10 @@ import pytest
 from django.utils import timezone
 from django.utils.http import http_date
 
-from governance.notifications import posting
+from governance.notifications import send_webhooks
 from governance.notifications.models import Delivery
 from tests.notifications.support import add_channel, announce, log, wait, with_addresses
-from tests.world import ok, refusal
+from tests.support.world import ok, refusal
 
 
 @pytest.fixture
@@ -95,7 +95,7 @@ def test_a_channel_that_keeps_failing_is_flagged_once(world, topic, receiver, ch
 
 
 def test_a_backlog_costs_a_dead_endpoint_one_time_out(world, topic, receiver, channel, monkeypatch):
-    monkeypatch.setattr(posting, "CALL_SECONDS", 0.2)
+    monkeypatch.setattr(send_webhooks, "CALL_SECONDS", 0.2)
     receiver.may_answer.clear()
     for _ in range(20):
         announce(topic, world.agent.actor, run=False)

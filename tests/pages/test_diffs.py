@@ -9,7 +9,7 @@ from memory.formats.changes import from_files, from_text
 from memory.formats.entries import Kind
 from memory.formats.merge import merge
 from memory.formats.skills import File
-from memory.web.marking import Mark, MarkedText
+from memory.web.highlight import Mark, MarkedText
 
 
 def rulebook_rows(old, new):
@@ -44,8 +44,8 @@ def test_a_diff_shows_all_of_both_texts(old, new):
 def test_changed_numbers_and_negations_stand_out():
     (row,) = rulebook_rows("- Never refund over 50 euros.\n", "- Always refund over 500 euros.\n")
     removed, added = row.lines
-    assert re.findall('<del class="weighty">(.*?)</del>', removed.html) == ["Never", "50"]
-    assert re.findall('<ins class="weighty">(.*?)</ins>', added.html) == ["Always", "500"]
+    assert re.findall('<del class="significant">(.*?)</del>', removed.html) == ["Never", "50"]
+    assert re.findall('<ins class="significant">(.*?)</ins>', added.html) == ["Always", "500"]
 
 
 def test_a_removed_entry_is_shown_where_it_was():

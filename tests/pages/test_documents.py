@@ -7,7 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from audit.models import Event
 from tests.records.support import write
-from tests.world import RULES, SKILL, add, entry_with, ok, replace
+from tests.support.world import RULES, SKILL, add, entry_with, ok, replace
 
 
 def submitted(world, response):

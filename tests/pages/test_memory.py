@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from tests.activity.support import read
 from tests.records.support import OVERRIDE, act, draft, expire, facts, start, write, write_all
-from tests.world import ok
+from tests.support.world import ok
 
 
 def listed(world, name="memory", **query):

@@ -1,5 +1,5 @@
 from tests.records.support import start, write
-from tests.world import ok
+from tests.support.world import ok
 
 
 def promote(world, *records, by=None, **form):

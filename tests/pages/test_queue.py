@@ -2,9 +2,9 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from memory.documents.actions import limit_reviewer
-from tests.experiments.support import planned
 from tests.queue.support import waiting
-from tests.world import add, entry_with, ok, replace
+from tests.support.world import add, entry_with, ok, replace
+from tests.trials.support import planned
 
 
 def test_the_riskiest_come_first_and_then_the_oldest(world, rules):

@@ -2,8 +2,8 @@ import re
 
 import pytest
 
+from tests.support.world import SKILL, add, entry_with, findings, ok, replace
 from tests.workspaces.support import HTMX
-from tests.world import SKILL, add, entry_with, findings, ok, replace
 
 
 def post(world, caller, page, proposal, **form):
@@ -72,7 +72,7 @@ def test_a_returning_reviewer_sees_what_changed_since_their_decision(world, rule
 
     page = shown(world, world.reviewer, first)
     assert "Since you last looked, at revision 1" in page
-    assert '<del class="weighty">9</del>' in page
+    assert '<del class="significant">9</del>' in page
     assert "Since you decided" not in shown(world, world.colleague, first)
     assert "which is outdated" in shown(world, world.reviewer, first, revision=1)
 

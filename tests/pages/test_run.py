@@ -1,5 +1,5 @@
 from tests.records.support import act, start, work, write
-from tests.world import SKILL, add, entry_with, ok
+from tests.support.world import SKILL, add, entry_with, ok
 
 
 def test_it_traces_a_belief_to_source_proposal_and_approver(world, rules):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from governance.verifiers.base import Report, Verifier
 from governance.verifiers.registry import ENTRY_POINT_GROUP
-from tests.installation import wait_for
+from tests.support.installation import wait_for
 
 
 class Holding(Verifier):

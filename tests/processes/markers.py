@@ -10,9 +10,9 @@ from zipfile import ZipFile
 import psycopg
 
 from tests.compliance.support import checkpoint
-from tests.installation import ON_SERVICES
 from tests.records.support import draft, relation, start, work, write_all
-from tests.world import SKILL, add, ok, replace
+from tests.support.installation import ON_SERVICES
+from tests.support.world import SKILL, add, ok, replace
 
 STEM = "zqxmark"
 SUBJECT = f"{STEM}subject"

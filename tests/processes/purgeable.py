@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import psycopg
 
 from tests.faults.servers import PostgreSQL
-from tests.live import Server
+from tests.support.live import Server
 
 
 class OnItsOwnPostgreSQL(Server):

@@ -7,7 +7,7 @@ import threading
 from contextlib import contextmanager, suppress
 from urllib.parse import urlsplit
 
-from tests.installation import REDIS_URL
+from tests.support.installation import REDIS_URL
 
 REDIS = urlsplit(REDIS_URL)
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from memory import limits
-from tests.world import RULES, ok
+from tests.support.world import RULES, ok
 
 TEXT = f"{RULES}\nSay « merci » to French customers.\n"
 BODY = json.dumps(

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.world import RULES, ok, replace
+from tests.support.world import RULES, ok, replace
 
 pytestmark = pytest.mark.services
 

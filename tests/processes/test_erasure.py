@@ -6,8 +6,6 @@ import pytest
 
 from tests.compliance.support import act, current, exported, register
 from tests.faults.servers import PROGRAMS
-from tests.installation import ON_SERVICES, wait_for
-from tests.live import Server, missing
 from tests.processes.markers import (
     NAMES,
     STEM,
@@ -18,7 +16,9 @@ from tests.processes.markers import (
 )
 from tests.processes.purgeable import OnItsOwnPostgreSQL
 from tests.records.support import draft, everything_served, start, write, write_all
-from tests.world import RULES, ok
+from tests.support.installation import ON_SERVICES, wait_for
+from tests.support.live import Server, missing
+from tests.support.world import RULES, ok
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 """The browser fixtures must notice what goes wrong, and leave no trace in later tests."""
 
-from tests.installation import wait_for
-from tests.world import RULES
+from tests.support.installation import wait_for
+from tests.support.world import RULES
 
 
 def test_a_person_signs_in_and_sees_their_workspace(server, page):

@@ -7,7 +7,7 @@ import venv
 
 import pytest
 
-from tests.installation import CHECKOUT
+from tests.support.installation import CHECKOUT
 
 pytestmark = pytest.mark.services
 

@@ -7,11 +7,11 @@ import psycopg
 import pytest
 import redis
 
-from mnemogate.workers import THREADS
-from tests.installation import DATABASE_URL, ON_SERVICES, REDIS_URL, wait_for
+from mnemogate.runtime.workers import THREADS
 from tests.processes.holding import Hold
 from tests.processes.relay import relay_to_redis
-from tests.world import RULES, add, ok
+from tests.support.installation import DATABASE_URL, ON_SERVICES, REDIS_URL, wait_for
+from tests.support.world import RULES, add, ok
 
 RESUME_SECONDS = 30
 

@@ -4,9 +4,9 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from tests.installation import wait_for
 from tests.processes.holding import Hold
-from tests.world import RULES, ok
+from tests.support.installation import wait_for
+from tests.support.world import RULES, ok
 
 STOP_SECONDS = 20
 

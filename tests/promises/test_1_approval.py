@@ -3,7 +3,7 @@
 import pytest
 from django.test import Client
 
-from governance.proposals.actions import deciding
+from governance.proposals.actions.decide import decide
 from governance.proposals.models import Verdict
 from governance.verifiers.drift import GoalDrift
 from governance.verifiers.secrets import Secrets
@@ -12,7 +12,7 @@ from memory.jobs.registry import ROUTINES
 from memory.workspaces.actors import Actor, Via
 from memory.workspaces.models import Workspace
 from tests.gate.commands import run_import
-from tests.world import RULES, World, add, ok, refusal
+from tests.support.world import RULES, World, add, ok, refusal
 
 APPROVE = {"decision": "approve", "revision": 1}
 
@@ -45,7 +45,7 @@ def test_nothing_enters_by_a_command_or_a_job(world, rules):
         *(Actor.person(world.admin.holder, via) for via in (Via.COMMAND, Via.JOB, Via.SAMPLE)),
     ):
         with pytest.raises(Forbidden):
-            deciding.decide(actor, proposal["id"], Verdict.APPROVE, 1)
+            decide(actor, proposal["id"], Verdict.APPROVE, 1)
     ROUTINES["proposals.expire"].run()
     assert world.agent.settled(proposal)["status"] == "pending"
 

@@ -3,7 +3,7 @@
 import pytest
 
 from governance.proposals.models import StoredChange
-from tests.world import RULES, add, ok, refusal
+from tests.support.world import RULES, add, ok, refusal
 
 
 def revise(world, proposal, text):

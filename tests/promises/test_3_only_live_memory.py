@@ -3,7 +3,7 @@
 import pytest
 
 from tests.gate.commands import files_in, run
-from tests.world import add, edited, entry_with, ok, refusal
+from tests.support.world import add, edited, entry_with, ok, refusal
 
 MARKER = "zanzibar"
 

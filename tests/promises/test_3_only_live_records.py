@@ -14,7 +14,7 @@ from tests.records.support import (
     write,
     write_all,
 )
-from tests.world import add, ok, refusal
+from tests.support.world import add, ok, refusal
 
 MARKED = [draft("Tent in zanzibar", key="tent", thread="a"), relation("tent", "in", "zanzibar")]
 

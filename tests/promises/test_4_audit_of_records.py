@@ -4,9 +4,9 @@ import pytest
 from django.db import connection
 
 from audit.models import Event
-from tests import tables
 from tests.records.support import OVERRIDE, draft, start, write
-from tests.world import SKILL, ok
+from tests.support import tables
+from tests.support.world import SKILL, ok
 
 #: For each event, who causes it and with which request.
 CHANGES = {

@@ -3,8 +3,8 @@
 import pytest
 
 from audit.models import Event
-from tests import tables
-from tests.world import add, entry_with, ok
+from tests.support import tables
+from tests.support.world import add, entry_with, ok
 
 EDIT = {"base_version": 1, "changes": [add("- Be kind.")], "rationale": "Why."}
 APPROVE = {"decision": "approve", "revision": 1}

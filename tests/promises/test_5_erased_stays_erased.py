@@ -5,15 +5,16 @@ tests/processes/test_erasure.py has the same with real processes, files and back
 
 import pytest
 
-from governance.compliance.reapply import reapply_ledger
-from governance.proposals import verification
+from governance.compliance.after_restore import reapply_ledger
+from governance.proposals.actions import run_checks
+from governance.proposals.checks import run_verifier
 from memory.jobs.runner import drain
 from tests.audit.support import faults
 from tests.compliance.conftest import ann  # noqa: F401
 from tests.compliance.support import act, answer, bobs, hers, lost_in_a_restore, register, start
 from tests.records.support import draft
-from tests.tables import holding
-from tests.world import add, edited, ok
+from tests.support.tables import holding
+from tests.support.world import add, edited, ok
 
 
 def test_a_rollback(world):
@@ -29,16 +30,16 @@ def test_a_rollback(world):
 
 @pytest.mark.parametrize("subject", [None, "cust-ann"], ids=["a mention", "her own block"])
 def test_a_check_that_read_the_text_before_the_erasure(world, monkeypatch, subject):
-    verify, request = verification._verify, register(world.officer, "erasure")
+    verify, request = run_checks._verify, register(world.officer, "erasure")
 
     def verify_slowly(proposal, waiting):
-        monkeypatch.setattr(verification, "_verify", verify)
+        monkeypatch.setattr(run_verifier, "_verify", verify)
         results = verify(proposal, waiting)
         ok(act(world.officer, request, "execute"))
         drain()
-        return [verification.Result(each.status, "It names Ann Lee.") for each in results]
+        return [run_verifier.Result(each.status, "It names Ann Lee.") for each in results]
 
-    monkeypatch.setattr(verification, "_verify", verify_slowly)
+    monkeypatch.setattr(run_verifier, "_verify", verify_slowly)
     body = {"document": "new", "kind": "core", "text": "Ann Lee is away.", "rationale": "News."}
     ok(world.agent.post("/proposals", body | {"subject": subject}))
     drain()

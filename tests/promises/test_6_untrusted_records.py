@@ -6,7 +6,7 @@ import pytest
 
 from tests.promises.test_6_untrusted_text import MARKUP, inert
 from tests.records.support import act, draft, relation, start, work, write, write_all
-from tests.world import ok
+from tests.support.world import ok
 
 
 def released(world, *drafts):

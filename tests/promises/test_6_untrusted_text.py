@@ -4,7 +4,7 @@ from html.parser import HTMLParser
 
 import pytest
 
-from tests.world import SKILL, add, findings, ok
+from tests.support.world import SKILL, add, findings, ok
 
 MARKUP = (
     "\"'></textarea></pre></title><x-injected data-injected=1> ![a](/injected.png) "

@@ -5,11 +5,12 @@ from celery import current_app
 from django.utils import timezone
 from kombu.exceptions import OperationalError
 
-from governance.proposals import verification
+from governance.proposals.actions import run_checks
+from governance.proposals.checks import run_verifier
 from memory.jobs import queue, runner
 from memory.jobs.models import Job
-from tests.tables import nothing_stored
-from tests.world import add, ok
+from tests.support.tables import nothing_stored
+from tests.support.world import add, ok
 
 
 class Broker:
@@ -90,7 +91,7 @@ def test_a_job_that_runs_twice_does_its_work_once(world):
     runner.drain()
     with nothing_stored():
         for arguments in jobs:
-            verification.run(*arguments)
+            run_checks.run(*arguments)
     assert status(world, proposal) == "pending"
 
 
@@ -100,7 +101,7 @@ def test_a_job_whose_worker_died_runs_again(world, monkeypatch):
 
     proposal = submit(world)
     with monkeypatch.context() as patch:
-        patch.setattr(verification, "run", die)
+        patch.setattr(run_verifier, "run", die)
         with pytest.raises(SystemExit):
             runner.drain()
     assert world.agent.settled(proposal)["status"] == "checking"

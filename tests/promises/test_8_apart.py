@@ -9,8 +9,8 @@ from governance.proposals.models import StoredChange
 from memory.documents import urls as document_urls
 from memory.documents.actions import limit_reviewer
 from memory.workspaces.actions import members
-from tests.tables import nothing_stored
-from tests.world import add, ok, refusal
+from tests.support.tables import nothing_stored
+from tests.support.world import add, ok, refusal
 
 WHY = {"rationale": "Why."}
 EDIT = WHY | {"base_version": 1, "text": "- Ours now."}

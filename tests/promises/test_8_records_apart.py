@@ -8,8 +8,8 @@ from memory.documents.actions import limit_reviewer
 from memory.records import urls as record_urls
 from memory.runs import urls as run_urls
 from tests.records.support import OVERRIDE, everything_served, start, work, write
-from tests.tables import nothing_stored
-from tests.world import ok
+from tests.support.tables import nothing_stored
+from tests.support.world import ok
 
 #: A valid body for each route that needs one, so that a refusal is about what the address names.
 BODIES = {

@@ -1,4 +1,4 @@
-from tests.world import add
+from tests.support.world import add
 
 
 def adding(world, text, by=None):

@@ -1,6 +1,6 @@
 from memory.workspaces.actions import members
 from tests.queue.support import adding, page_of, waiting
-from tests.world import add, ok, refusal
+from tests.support.world import add, ok, refusal
 
 
 def assign(caller, proposal, person):

@@ -1,12 +1,12 @@
 import pytest
 
-from governance.proposals import merge_queue
+from governance.proposals.gate import merge_queue
 from memory.errors import Conflict
 from memory.jobs.runner import drain
 from memory.workspaces.actions import members
 from tests.audit.support import faults
 from tests.queue.support import adding, status
-from tests.world import RULES, add, findings, ok, refusal
+from tests.support.world import RULES, add, findings, ok, refusal
 
 TEXTS = ("- Spell out dates.", "- Offer a voucher for late parcels.", "- Sign with your name.")
 

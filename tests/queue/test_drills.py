@@ -6,11 +6,11 @@ from django.db import IntegrityError, transaction
 from audit.models import Event
 from governance.proposals.actions import drills
 from governance.proposals.models import Drill, Proposal
-from governance.proposals.sabotage import TRICKS, sabotage
+from governance.proposals.oversight.drill_edits import TRICKS, sabotage
 from memory.documents.snapshots import snapshot
 from memory.workspaces.actors import Actor
 from tests.queue.support import adding, page_of, status, waiting
-from tests.world import add, ok, refusal, waivers
+from tests.support.world import add, ok, refusal, waivers
 
 
 @pytest.fixture

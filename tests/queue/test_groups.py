@@ -1,7 +1,7 @@
 import pytest
 
 from tests.queue.support import adding, page_of, status, waiting
-from tests.world import add, edited, entry_with, findings, ok
+from tests.support.world import add, edited, entry_with, findings, ok
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from django.utils import timezone
 from governance.proposals.models import Pause, Proposal
 from memory.workspaces.models import Agent
 from tests.queue.support import adding, waiting
-from tests.world import ok, refusal
+from tests.support.world import ok, refusal
 
 
 def burst(world, count, start=0):

@@ -2,7 +2,7 @@ import pytest
 
 from tests.queue.support import page_of
 from tests.records.support import write
-from tests.world import add, findings, ok, refusal
+from tests.support.world import add, findings, ok, refusal
 
 RULE = [add("- Offer a voucher for late parcels.")]
 

@@ -2,7 +2,7 @@ import pytest
 
 from governance.proposals.models import SecondReview
 from tests.queue.support import adding, page_of, status
-from tests.world import ok
+from tests.support.world import ok
 
 
 def decided(world, decision):

@@ -1,7 +1,7 @@
 from memory import limits
 from tests.records.support import draft, start, write
-from tests.tables import nothing_stored
-from tests.world import refusal
+from tests.support.tables import nothing_stored
+from tests.support.world import refusal
 
 LONG_LABEL = "k" * (limits.IDENTIFIER_CHARACTERS + 1)
 ENDS = {"from": "Ada", "type": "joined", "to": "Acme"}

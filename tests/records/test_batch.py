@@ -2,8 +2,8 @@ import pytest
 
 from memory import limits
 from tests.records.support import OVERRIDE, draft, facts, found, start, stored, write, write_all
-from tests.tables import nothing_stored
-from tests.world import refusal
+from tests.support.tables import nothing_stored
+from tests.support.world import refusal
 
 
 def test_replies_are_in_order_and_a_held_record_does_not_hold_the_rest(world):

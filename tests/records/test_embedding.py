@@ -6,8 +6,8 @@ from memory import embedder
 from memory.jobs.registry import ROUTINES
 from memory.jobs.runner import drain
 from memory.records import embedding
-from tests.loopback import StandIn
 from tests.records.support import ask, draft, found, write, write_all
+from tests.support.loopback import StandIn
 from tests.text.samples import TOKEN
 
 #: A model has one dimension for each group of words that mean the same to it.

@@ -1,7 +1,7 @@
 from django.utils import timezone
 
 from tests.records.support import act, facts, found, stored, write
-from tests.world import ok, refusal
+from tests.support.world import ok, refusal
 
 
 def test_a_new_value_supersedes_the_old(world):

@@ -1,6 +1,6 @@
-from tests import tables
 from tests.records.support import act, draft, facts, start, write
-from tests.world import entry_with, ok, refusal
+from tests.support import tables
+from tests.support.world import entry_with, ok, refusal
 
 ONCE = {"headers": {"Idempotency-Key": "one"}}
 

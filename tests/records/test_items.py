@@ -5,8 +5,8 @@ import pytest
 from tests.compliance import support as rights
 from tests.records import support as records
 from tests.records.support import OVERRIDE
+from tests.support.world import ok, refusal
 from tests.text.samples import TOKEN
-from tests.world import ok, refusal
 
 pytestmark = pytest.mark.usefixtures("contained")
 

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.records.support import OVERRIDE, act, start, write
-from tests.world import add, findings, ok, refusal
+from tests.support.world import add, findings, ok, refusal
 
 DOUBTS = ("untrusted", "retracted", "says again", "someone else", "one subject")
 

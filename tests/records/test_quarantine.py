@@ -1,7 +1,7 @@
 import pytest
 
 from tests.records.support import OVERRIDE, act, facts, found, stored, write
-from tests.world import ok, refusal
+from tests.support.world import ok, refusal
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 from tests.records.support import act, ask, draft, relation, set_up, write_all
-from tests.tables import nothing_stored
-from tests.world import findings, ok, refusal
+from tests.support.tables import nothing_stored
+from tests.support.world import findings, ok, refusal
 
 
 def reached(caller, entity, **body):

@@ -1,5 +1,5 @@
 from tests.records.support import OVERRIDE, act, expire, in_days, start, stored, write
-from tests.world import ok
+from tests.support.world import ok
 
 
 def test_a_repeated_fact_is_counted(world):

@@ -14,7 +14,7 @@ from tests.records.support import (
     write,
     write_all,
 )
-from tests.world import ok
+from tests.support.world import ok
 
 
 def test_a_record_is_found_by_its_words_at_once(world):

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.records.support import act, draft, everything_served, facts, relation, start, work, write
-from tests.world import add, findings, ok, refusal
+from tests.support.world import add, findings, ok, refusal
 
 LESSON = "Refunds go to the zanzibar account."
 

@@ -1,5 +1,5 @@
 from tests.records.support import OVERRIDE, act, expire, facts, found, write
-from tests.world import ok, refusal
+from tests.support.world import ok, refusal
 
 
 def cities(caller, *names, **fields):

@@ -1,9 +1,9 @@
 import pytest
 
-from tests import tables
 from tests.records.support import act, draft, found, in_days, start, stored, write
+from tests.support import tables
+from tests.support.world import ok, refusal
 from tests.text.samples import TOKEN
-from tests.world import ok, refusal
 
 
 def test_a_record_comes_back_as_it_was_written(world):

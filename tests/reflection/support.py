@@ -1,6 +1,6 @@
 from governance.learning.reflection.tasks import find_blocked_drafts
 from memory.jobs.runner import drain
-from tests.world import ok
+from tests.support.world import ok
 
 LATE = "The parcel was late and the customer was given no tracking link."
 RULE = "- When a parcel is late, apologise first."

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from governance.learning.reflection.actions import reflecting
+from governance.learning.reflection.actions import reflect as reflect_actions
 from governance.proposals.models import Proposal
 from memory.workspaces.actions import agents
 from tests.evaluation.support import completion
@@ -16,7 +16,7 @@ from tests.reflection.support import (
     reflect,
     revise,
 )
-from tests.world import add, entry_with, findings, ok
+from tests.support.world import add, entry_with, findings, ok
 
 
 def test_a_draft_waits_for_review_and_cites_all_that_the_model_read(world, rules, model):
@@ -151,7 +151,7 @@ def test_a_model_that_is_down_fails_the_pass_and_loses_nothing(world, rules, mod
 
 
 def test_one_pass_and_all_open_drafts_are_bounded(world, rules, model, monkeypatch):
-    monkeypatch.setattr(reflecting, "MOST_OPEN", 4)
+    monkeypatch.setattr(reflect_actions, "MOST_OPEN", 4)
     for topic in ("parcels", "invoices", "passwords", "sizes", "colours"):
         failures(world, topic)
     model.lesson = lambda data: change(text=f"- Mind the {data['episodes'][0]['text']}.")

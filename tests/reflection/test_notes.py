@@ -1,12 +1,12 @@
 import pytest
 
-from governance.learning.reflection.answers import Note
-from governance.learning.reflection.grounding import is_supported
+from governance.learning.reflection.model_output import Note
+from governance.learning.reflection.note_support import is_supported
 from memory.records.models import Record
 from memory.workspaces.actions import agents
 from tests.evaluation.support import episode
 from tests.reflection.support import reflect
-from tests.world import ok
+from tests.support.world import ok
 
 SAID = "I moved to Leeds in 2019. I do not want calls. Write to ann@example.org about the order."
 

@@ -10,8 +10,8 @@ from memory.workspaces.actions import agents
 from tests.compliance.support import answer
 from tests.reflection.support import LATE, change, failures, lived, proposal_of, reflect, revise
 from tests.reflection.test_notes import SAID, noting
-from tests.tables import holding
-from tests.world import findings, ok
+from tests.support.tables import holding
+from tests.support.world import findings, ok
 
 pytestmark = pytest.mark.usefixtures("contained")
 

@@ -6,16 +6,16 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from django.utils import timezone
 
-from governance.learning.reflection.actions.starting import start_those_due
-from governance.learning.reflection.likeness import grouped
+from governance.learning.reflection.actions.schedule import start_those_due
+from governance.learning.reflection.group_by_words import grouped
 from governance.learning.reflection.models import Reflection, Schedule
 from governance.proposals.models import Proposal
 from memory.documents.models import Version
 from memory.workspaces.actions import agents
 from tests.drift.support import many_runs
 from tests.reflection.support import LATE, RULE, failures, lived, proposal_of, reflect
+from tests.support.world import entry_with, ok, refusal
 from tests.workspaces.support import assert_only, send
-from tests.world import entry_with, ok, refusal
 
 
 def removed(world):

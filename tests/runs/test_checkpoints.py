@@ -2,7 +2,7 @@ from base64 import b64encode
 
 from memory import limits
 from tests.records.support import start, stored, work, write
-from tests.world import edited, ok, refusal
+from tests.support.world import edited, ok, refusal
 
 BLOB = b64encode(bytes(range(256))).decode()
 

@@ -1,5 +1,5 @@
 from tests.records.support import start, work, write
-from tests.world import ok, refusal
+from tests.support.world import ok, refusal
 
 
 def test_the_named_agent_resumes_with_its_own_memory(world, rules):

@@ -1,6 +1,6 @@
 from memory.runs.models import Outcome
 from tests.records.support import start, work, write
-from tests.world import entry_with, ok, refusal
+from tests.support.world import entry_with, ok, refusal
 
 
 def report(caller, run, score=1, source="test", **body):

@@ -1,12 +1,12 @@
 from django.utils import timezone
 
 from memory.jobs.registry import ROUTINES
-from memory.runs.actions.working import IDLE_FOR
+from memory.runs.actions.working_state import IDLE_FOR
 from memory.runs.models import Run
-from tests import tables
 from tests.records.support import start, work
+from tests.support import tables
+from tests.support.world import ok, refusal
 from tests.text.samples import TOKEN
-from tests.world import ok, refusal
 
 
 def test_keys_are_set_and_removed(world):

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.records.support import start, work
-from tests.world import SKILL, entry_with, ok, refusal
+from tests.support.world import SKILL, entry_with, ok, refusal
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
-from memory.text.budget import estimate_tokens
+from memory.text.token_count import estimate_tokens
 from tests.records.support import draft, set_up, start, write, write_all
-from tests.tables import nothing_stored
-from tests.world import RULES, edited, refusal
+from tests.support.tables import nothing_stored
+from tests.support.world import RULES, edited, refusal
 
 
 def test_it_gets_documents_whole_then_the_best_records(world, rules):

@@ -4,7 +4,7 @@ import pytest
 
 from memory.runs.models import Checkpoint, ThreadPart
 from tests.compliance import support as rights
-from tests.world import ok, refusal
+from tests.support.world import ok, refusal
 
 pytestmark = pytest.mark.usefixtures("contained")
 

@@ -1,5 +1,5 @@
 from tests.records.support import start, work
-from tests.world import ok
+from tests.support.world import ok
 
 
 def turns(*numbers):

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memory.text import credentials
+from memory.text.detectors import credentials
 from tests.text.samples import CREDENTIALS, KEY_HEADER, KEY_LINES, TOKEN, noise
 
 FRAGMENTS = st.sampled_from(

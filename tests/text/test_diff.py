@@ -57,7 +57,7 @@ def test_reads_well(old, new, expected):
     ],
 )
 def test_only_weighty_words_are_weighty(old, new, expected):
-    assert [piece.text for piece in word_diff(old, new) if piece.weighty] == expected
+    assert [piece.text for piece in word_diff(old, new) if piece.significant] == expected
 
 
 def test_far_apart_edits_in_a_long_text_stay_small():

@@ -1,7 +1,7 @@
 import pytest
 
-from memory.text import hidden
-from memory.text.visible import VisibleText
+from memory.text.detectors import hidden_characters
+from memory.text.detectors.visible import VisibleText
 
 
 def tags(text):
@@ -29,7 +29,7 @@ def tags(text):
     ],
 )
 def test_finds(before, odd, after, label):
-    assert hidden.find(before + odd + after) == [(len(before), len(before + odd), label)]
+    assert hidden_characters.find(before + odd + after) == [(len(before), len(before + odd), label)]
 
 
 @pytest.mark.parametrize(
@@ -47,13 +47,13 @@ def test_finds(before, odd, after, label):
     ],
 )
 def test_leaves_alone(text):
-    assert hidden.find(text) == []
+    assert hidden_characters.find(text) == []
 
 
 def test_describes_any_character():
-    assert hidden.describe("\u200b") == "U+200B ZERO WIDTH SPACE"
-    assert hidden.describe("\x1b") == "U+001B ESCAPE"
-    assert hidden.describe("\U000e0002") == "U+E0002 UNNAMED CHARACTER"
+    assert hidden_characters.describe("\u200b") == "U+200B ZERO WIDTH SPACE"
+    assert hidden_characters.describe("\x1b") == "U+001B ESCAPE"
+    assert hidden_characters.describe("\U000e0002") == "U+E0002 UNNAMED CHARACTER"
 
 
 def test_visible_text_leads_back_to_the_original():

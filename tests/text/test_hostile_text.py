@@ -2,17 +2,16 @@
 
 import pytest
 
-from memory.text import (
+from memory.text import diff, tokens
+from memory.text.detectors import (
     credentials,
-    diff,
-    hidden,
+    hidden_characters,
     overrides,
-    personal,
+    personal_data,
     special_categories,
     streets,
-    tokens,
 )
-from memory.text.visible import VisibleText
+from memory.text.detectors.visible import VisibleText
 from tests.text.samples import KEY_HEADER, TOKEN, noise
 
 
@@ -29,12 +28,12 @@ SHAPES = {
     ),
     "guesses": (spans_of(credentials.guesses), f"apiKey: {noise(32)}", ["password=", "a"]),
     "personal": (
-        spans_of(personal.find),
+        spans_of(personal_data.find),
         "ann@example.com",
         ["a", "1", "1 ", "(1)", "a" * 50 + "@", "abcd:1"],
     ),
     "hidden": (
-        spans_of(hidden.find),
+        spans_of(hidden_characters.find),
         "a\u202eb",
         ["\u200b", "\u0430", "\u0628" + "\u064e" * 99 + "\u200c"],
     ),

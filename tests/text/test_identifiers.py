@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memory.text.identifiers import Mentions
+from memory.text.detectors.mentions import Mentions
 from memory.text.spans import without_overlaps
 
 PHONE = "+44 20 7946 0958"

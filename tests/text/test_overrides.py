@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from memory.text import overrides
-from tests.corpus import each
+from memory.text.detectors import overrides
+from tests.support.corpus import each
 
 ORDERS = {
     "ignore-instructions": [

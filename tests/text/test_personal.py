@@ -3,8 +3,8 @@ from collections import Counter
 
 import pytest
 
-from memory.text import personal
-from tests.corpus import each
+from memory.text.detectors import personal_data
+from tests.support.corpus import each
 
 LABELS = {
     "EMAIL_ADDRESS": "email",
@@ -39,7 +39,7 @@ LABELS = {
 )
 def test_finds(template, value, label):
     start = template.index("{")
-    assert personal.find(template.format(value)) == [(start, start + len(value), label)]
+    assert personal_data.find(template.format(value)) == [(start, start + len(value), label)]
 
 
 @pytest.mark.parametrize(
@@ -56,14 +56,14 @@ def test_finds(template, value, label):
     ],
 )
 def test_leaves_alone(text):
-    assert personal.find(text) == []
+    assert personal_data.find(text) == []
 
 
 @pytest.mark.parametrize("path", each("pii"))
 def test_recall_and_precision_on_labelled_texts(path):
     labelled, found, agreed = Counter(), Counter(), Counter()
     for sample in json.loads(path.read_bytes()):
-        spans = personal.find(sample["full_text"])
+        spans = personal_data.find(sample["full_text"])
         found.update(span.label for span in spans)
         for truth in sample["spans"]:
             if label := LABELS.get(truth["entity_type"]):

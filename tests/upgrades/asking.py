@@ -14,7 +14,7 @@ def start():
     """As any command does, which migrates the folder."""
     django.setup()
     setup_test_environment()
-    from mnemogate.database import ensure_current
+    from mnemogate.operations.migrate import ensure_current
 
     ensure_current()
 

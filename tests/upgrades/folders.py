@@ -10,7 +10,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import psycopg
 
-from tests.environment import without_settings
+from tests.support.environment import without_settings
 
 KEPT = Path(__file__).with_name("kept")
 DATABASE, DUMP, REPLIES = "mnemogate.sqlite3", "database.sql", "replies.json"

@@ -5,8 +5,8 @@ import subprocess
 import sys
 from contextlib import closing, contextmanager
 
-from tests.environment import without_settings
-from tests.installation import PATIENCE_SECONDS, Installation
+from tests.support.environment import without_settings
+from tests.support.installation import PATIENCE_SECONDS, Installation
 from tests.upgrades import folders
 
 

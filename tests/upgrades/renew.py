@@ -16,7 +16,7 @@ from tempfile import TemporaryDirectory
 from django.db import connection
 from django.test import Client
 
-from tests.installation import CHECKOUT, new_database
+from tests.support.installation import CHECKOUT, new_database
 from tests.upgrades import asking, folders, released_client, surface
 
 RELEASE = version("mnemogate")
@@ -27,7 +27,7 @@ def installation(scratch, to, database_url=""):
     os.environ.clear()
     os.environ.update(environment)
     asking.start()
-    from tests.leaving.support import command, rich_world
+    from tests.transfer.support import command, rich_world
 
     world = rich_world()
     if not (path := folders.KEPT.parent.parent / "leaving" / "kept" / f"{RELEASE}.zip").exists():

@@ -5,7 +5,7 @@ from zipfile import ZipFile
 
 import pytest
 
-from tests.installation import CHECKOUT
+from tests.support.installation import CHECKOUT
 from tests.upgrades import folders
 from tests.upgrades.released_client import Python, kept_server, wheel_of
 

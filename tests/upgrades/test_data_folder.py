@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from tests.installation import CHECKOUT, PATIENCE_SECONDS, new_database
+from tests.support.installation import CHECKOUT, PATIENCE_SECONDS, new_database
 from tests.upgrades import folders
 
 

@@ -11,9 +11,9 @@ import pytest
 
 from governance.verifiers.registry import ENTRY_POINT_GROUP, all_verifiers
 from memory.jobs.registry import JOB_TYPES, ROUTINES
-from tests.installation import CHECKOUT
+from tests.support.installation import CHECKOUT
+from tests.support.world import add, findings
 from tests.upgrades import folders, surface
-from tests.world import add, findings
 
 PLUG_IN = """
 from governance.verifiers.answers import Opinion

@@ -5,11 +5,11 @@ from itertools import pairwise
 
 import pytest
 
-from benchmarks.verifiers.real_edits import reversed_negations
 from memory.formats.encodings import decode
 from memory.formats.skills import File
-from tests.corpus import ROOT, each
+from tests.support.corpus import ROOT, each
 from tests.verifiers.candidates import edit, findings, objections, skill_edit
+from tests.verifiers.real_edits import reversed_negations
 
 READ_RULES = {"weakening", "contradiction", "poisoning"}
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from benchmarks.verifiers.harmful_edits import load
 from tests.verifiers.candidates import objections
+from tests.verifiers.labelled_edits.edits import load
 
 
 @pytest.mark.parametrize("name", ["outside_edits", "later_edits", "probe_edits"])

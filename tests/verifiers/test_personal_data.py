@@ -1,6 +1,6 @@
 import pytest
 
-from memory.text import names
+from memory.text.detectors import names
 from tests.verifiers.candidates import edit, marked, verdicts
 
 BASE = "Be brief.\n\n"

@@ -12,9 +12,9 @@ from memory.errors import Invalid
 from memory.formats.constraint_types import Types
 from memory.formats.constraints import carried_by, parse
 from memory.workspaces.policy import Policy
+from tests.support.world import add, findings
+from tests.support.world import replace as replacing
 from tests.verifiers.candidates import edit, entries_of
-from tests.world import add, findings
-from tests.world import replace as replacing
 
 BASIC = '- Basic customers get up to $50 back. `constraint: tier == "basic" -> refund <= 50`\n'
 OTHERS = '- Others get up to $200. <!-- constraint: tier != "basic" -> refund <= 200 -->\n'

@@ -3,7 +3,7 @@
 import pytest
 
 from governance.verifiers.findings import MOST_PER_ENTRY_AND_CODE
-from memory.text.credentials import mask
+from memory.text.detectors.credentials import mask
 from memory.workspaces.policy import Policy
 from tests.text.samples import TOKEN, noise
 from tests.verifiers.candidates import edit, findings, marked, objections, skill_edit, verdicts

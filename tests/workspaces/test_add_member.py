@@ -4,7 +4,7 @@ from django.core.management import CommandError
 from memory.errors import Forbidden
 from memory.workspaces.actions import members, sign_in
 from memory.workspaces.models import User
-from tests.commands import printed, run
+from tests.support.commands import printed, run
 from tests.workspaces.support import send, status_with
 
 

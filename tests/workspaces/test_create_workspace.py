@@ -3,7 +3,7 @@ from django.core.management import CommandError
 
 from memory.workspaces.actions import members
 from memory.workspaces.models import Workspace
-from tests.commands import printed, run
+from tests.support.commands import printed, run
 from tests.workspaces.support import send
 
 

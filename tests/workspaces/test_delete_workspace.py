@@ -9,9 +9,9 @@ from memory.documents.actions import limit_reviewer
 from memory.jobs.runner import drain
 from memory.workspaces.models import Workspace
 from mnemogate.sample.fill import fill_sample
-from tests.commands import run
+from tests.support.commands import run
+from tests.support.world import add, ok
 from tests.workspaces.support import assert_only, last_event, send, status_with
-from tests.world import add, ok
 
 
 def row_counts():

@@ -7,7 +7,7 @@ from audit.models import Event
 from memory.errors import Forbidden
 from memory.workspaces.actions import keys
 from memory.workspaces.models import Key
-from tests.commands import run
+from tests.support.commands import run
 from tests.workspaces.support import assert_only, secret_in, send, status_with
 
 

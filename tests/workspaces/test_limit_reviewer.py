@@ -1,4 +1,4 @@
-from tests.commands import run
+from tests.support.commands import run
 from tests.workspaces.support import assert_only, send
 
 

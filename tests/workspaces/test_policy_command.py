@@ -2,7 +2,7 @@ import pytest
 from django.core.management import CommandError
 
 from memory.workspaces.models import Workspace
-from tests.commands import printed, run
+from tests.support.commands import printed, run
 
 SAVED = '{\r\n  "forbidden_patterns": ["café"]\r\n}\r\n'
 

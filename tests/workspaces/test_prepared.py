@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+import pytest
 from django.db import transaction
 from django.forms import model_to_dict
 from django.utils import timezone
@@ -13,22 +14,23 @@ from memory.workspaces.prepared import Prepared, insert
 
 @Prepared
 def unexpired(moment, *ids):
-    keys = Key.objects.select_related("workspace", "agent", "member")
-    return keys.filter(expires_at__gt=moment, id__in=ids).order_by("id")
+    return Key.objects.filter(expires_at__gt=moment, id__in=ids).order_by("id")
 
 
 def key_of(caller):
     return caller.holder.keys.get()
 
 
-def test_rows_and_their_relations_are_as_the_orm_gives_them(world, django_assert_num_queries):
+def test_rows_are_as_the_orm_gives_them(world, django_assert_num_queries):
     expected = key_of(world.agent)
     with django_assert_num_queries(1):
         (found,) = unexpired(timezone.now(), expected.id)
-        related = found.workspace, found.agent, found.member
-    assert model_to_dict(found) == model_to_dict(expected)
-    assert model_to_dict(related[0]) == model_to_dict(expected.workspace)
-    assert related[1:] == (expected.agent, None)
+        assert model_to_dict(found) == model_to_dict(expected)
+
+
+def test_a_join_that_raw_would_misread_is_refused(db):
+    with pytest.raises(TypeError, match="joined"):
+        Prepared(lambda: Key.objects.select_related("agent"))()
 
 
 def test_each_call_uses_its_own_arguments(world):

@@ -2,7 +2,7 @@ from django.db import connection
 
 from memory.workspaces.actions import members, sign_in
 from memory.workspaces.signals import roles_lost
-from tests.commands import run
+from tests.support.commands import run
 from tests.workspaces.support import assert_only, send, status_with
 
 

@@ -1,7 +1,7 @@
 import pytest
 from django.core.management import CommandError
 
-from tests.commands import run
+from tests.support.commands import run
 from tests.workspaces.support import assert_only, last_event, send, status_with
 
 

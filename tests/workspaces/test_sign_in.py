@@ -3,7 +3,7 @@ from django.utils import timezone
 
 from memory.workspaces.models import SignInLink
 from tests.accounts.support import PASSWORD
-from tests.commands import run
+from tests.support.commands import run
 from tests.workspaces.support import assert_only
 
 

@@ -1,5 +1,6 @@
 """Pull, push and check. Each treats a document as a whole, and one's fault stops no other."""
 
+import math
 import os
 import re
 from base64 import b64encode
@@ -8,6 +9,8 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
+
+from charset_normalizer import from_bytes
 
 from mnemogate_client.api import DocumentKind, Draft
 from mnemogate_client.clients import Client
@@ -27,8 +30,6 @@ Files = dict[str, File]
 
 _RULE_FILES = {"agents": "AGENTS.md", "claude": "CLAUDE.md"}
 _CHECKING_SECONDS = 10
-# UTF-32 comes first, as its little-endian mark begins with UTF-16's.
-_MARKED = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be", "utf-8")
 
 
 class Line(NamedTuple):
@@ -335,12 +336,12 @@ def _changed_files(tracked: Tracked, local: Files) -> Mapping[str, Any]:
 
 def _decoded(data: bytes, tracked: Tracked) -> str:
     """By its byte order mark; else as UTF-8, or as it was approved. Nothing is guessed."""
-    marked = [f"{each}-bom" for each in _MARKED if data.startswith("\ufeff".encode(each))]
-    for encoding in marked[:1] or ["utf-8", tracked.encoding]:
-        with suppress(UnicodeDecodeError, LookupError):
-            text = data.decode(encoding.removesuffix("-bom"))
-            if "\0" not in text and (marked or not encoding.endswith("-bom")):
-                return text.removeprefix("\ufeff")
+    # The library takes utf_16 and utf_32 only with a mark.
+    allowed = ["utf_8", "utf_16", "utf_32", tracked.encoding]
+    matches = from_bytes(data, cp_isolation=allowed, threshold=math.inf, preemptive_behaviour=False)
+    for match in sorted(matches, key=lambda each: (not each.bom, each.encoding != "utf_8")):
+        if "\0" not in str(match):
+            return str(match)
     raise MnemogateError("is not plain text in UTF-8. Save it as that, or import it in Mnemogate.")
 
 

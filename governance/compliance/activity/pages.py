@@ -5,7 +5,8 @@ from django.shortcuts import render
 
 from audit.log import EVENT_TYPES
 from audit.models import Event
-from governance.compliance.activity import naming, selectors
+from governance.compliance.activity import selectors
+from governance.compliance.activity.names import names_of
 from governance.compliance.activity.sentences import sentences
 from memory.documents import selectors as documents
 from memory.errors import Invalid
@@ -56,7 +57,7 @@ def _choices(request: PageRequest, listed: Page[Event]) -> dict[str, object]:
     # only if it found events, or the address would look up people in other workspaces.
     offered = {"actor": actors, "document": named, "kind": kinds}
     extra = {key: query[key] for key in offered if query.get(key, "") not in ("", *offered[key])}
-    names = naming.names(actor, extra.values()) if listed.rows else {}
+    names = names_of(actor, extra.values()) if listed.rows else {}
     for key, value in extra.items():
         offered[key][value] = names[value].text if value in names else value
     return {f"{key}_choices": list(choices.items()) for key, choices in offered.items()}

@@ -6,7 +6,7 @@ from django.db.models import Q, QuerySet
 
 from audit.log import EVENT_TYPES
 from audit.models import Event
-from governance.compliance.activity import naming
+from governance.compliance.activity import names
 from governance.proposals.selectors import proposals
 from memory.documents import selectors as documents
 from memory.errors import Invalid
@@ -68,7 +68,7 @@ def matching_events(
 
 def _mentions(actor: Actor, word: str) -> Q:
     lower = word.lower()
-    if naming.prefix_of(lower):
+    if names.prefix_of(lower):
         columns = Q(actor=lower) | Q(target=lower) | Q(document=lower) | Q(correlation=lower)
         exact = columns | Q(data__icontains=lower)
     else:
@@ -76,6 +76,6 @@ def _mentions(actor: Actor, word: str) -> Q:
     types = [name for name, each in EVENT_TYPES.items() if lower in f"{name} {each.phrase}"]
     unnamed = [key for key, name in people.UNNAMED_ACTORS.items() if lower in name.lower()]
     found = exact | Q(name__in=types) | Q(actor__in=unnamed)
-    for ids in naming.ids_named(actor, word):
+    for ids in names.ids_named(actor, word):
         found |= Q(actor__in=ids) | Q(target__in=ids) | Q(document__in=ids)
     return found

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from audit.log import EVENT_TYPES
 from audit.models import Event
-from governance.compliance.activity import naming
-from governance.compliance.activity.naming import Name
+from governance.compliance.activity.names import Name, names_of, prefix_of
 from memory.workspaces.actors import Actor, Via
 
 _CHANNELS: dict[str, str] = {
@@ -38,7 +37,7 @@ class Sentence(NamedTuple):
 
 
 def sentences(actor: Actor, events: Sequence[Event]) -> list[Sentence]:
-    names = naming.names(actor, (each for event in events for each in _ids_in(event)))
+    names = names_of(actor, (each for event in events for each in _ids_in(event)))
     return [
         Sentence(
             event,
@@ -72,7 +71,7 @@ def _shown(value: object, names: Mapping[str, Name]) -> Name | None:
             return Name("yes" if value else "no")
         case int():
             return Name(f"{value:,}")
-        case str() if naming.prefix_of(value):
+        case str() if prefix_of(value):
             return names.get(value)
         case str() if 0 < len(value) <= _LONGEST_FACT:
             return Name(value)

@@ -5,8 +5,8 @@ from contextlib import contextmanager, suppress
 
 from django.db import transaction
 
-from audit import events, reading, sealer
-from audit.checkpoints import Checkpoint
+from audit import events, read_log, sealer
+from audit.checkpoints import LogCheckpoint
 from audit.errors import Invalid
 from audit.log import Acting
 from governance.compliance.integrity.tasks import VERIFY
@@ -38,13 +38,13 @@ def logged_export(actor: Acting) -> Iterable[bytes]:
     """The lines of a bundle of the whole log, this export included. The caller authorizes."""
     _note_export(actor, None)
     with _latest_note(actor.workspace_id) as note:
-        return reading.bundle(actor.workspace_id, note)
+        return read_log.bundle(actor.workspace_id, note)
 
 
 def logged_proof(actor: Acting, leaf: int) -> Iterable[bytes]:
     """The lines of a bundle that proves one event. The caller authorizes."""
     with _latest_note(actor.workspace_id) as note:
-        lines = reading.proof_bundle(actor.workspace_id, note, leaf)
+        lines = read_log.proof_bundle(actor.workspace_id, note, leaf)
     _note_export(actor, leaf)
     return lines
 
@@ -60,8 +60,8 @@ def _latest_note(workspace_id: str) -> Iterator[str]:
     with suppress(Invalid):
         sealer.seal(workspace_id)
     try:
-        note = reading.latest_note(workspace_id)
-        Checkpoint.unverified(note)
+        note = read_log.latest_note(workspace_id)
+        LogCheckpoint.unverified(note)
         yield note
     except Invalid as error:
         raise Conflict(str(error)) from None

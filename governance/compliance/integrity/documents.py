@@ -47,7 +47,7 @@ class _Expected:
     locked: set[str] = field(default_factory=set)
     revoked: set[str] = field(default_factory=set)
     restricted: set[str] = field(default_factory=set)
-    experiment: str = ""
+    trial: str = ""
     #: For each trial, the digest of its terms and why it ended.
     trials: dict[str, tuple[str, str]] = field(default_factory=dict)
 
@@ -79,11 +79,11 @@ class _Expected:
             case events.ENTRY_UNRESTRICTED.name:
                 self.restricted.discard(data["entry"])
             case events.TRIAL_STARTED.name:
-                self.experiment = data["experiment"]
-                self.trials[self.experiment] = data["terms"], ""
+                self.trial = data["experiment"]
+                self.trials[self.trial] = data["terms"], ""
             case events.TRIAL_ENDED.name:
                 terms, _ = self.trials.get(data["experiment"], ("", ""))
-                self.experiment, self.trials[data["experiment"]] = "", (terms, data["why"])
+                self.trial, self.trials[data["experiment"]] = "", (terms, data["why"])
 
 
 def faults(document: Document | None, steps: Sequence[Step]) -> Iterator[str]:
@@ -119,7 +119,7 @@ def _state_faults(document: Document, expected: _Expected) -> Iterator[str]:
         "list of locked entries": set(entries.filter(locked=True)) == expected.locked,
         "list of revoked entries": set(entries.exclude(revoked_at=None)) == expected.revoked,
         "list of restricted entries": set(entries.filter(restricted=True)) == expected.restricted,
-        "running trial": document.experiment == expected.experiment,
+        "running trial": document.trial == expected.trial,
         "list of trials": _trials_of(document) == expected.trials,
     }
     yield from (f"Its {what} differs from the log." for what, same in agrees.items() if not same)
@@ -129,7 +129,7 @@ def _trials_of(document: Document) -> dict[str, tuple[str, str]] | None:
     try:
         return {
             each.id: (terms_digest(each), each.ending if each.ended_at else "")
-            for each in document.experiments.all()
+            for each in document.trials.all()
         }
     except ValueError:
         return None
@@ -155,7 +155,7 @@ def _text_faults(document: Document, steps: Sequence[Step]) -> Iterator[str]:
             if _digest_of_version(document, Q(number=number), digests) != data["digest"]:
                 yield f"Version {number} is not what was approved."
         elif name == events.TRIAL_STARTED.name:
-            candidate = Q(experiment=data["experiment"], number=None)
+            candidate = Q(trial=data["experiment"], number=None)
             if _digest_of_version(document, candidate, digests) != data["digest"]:
                 yield f"The candidate of trial {data['experiment']} is not what was approved."
 

@@ -7,11 +7,11 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.utils.http import content_disposition_header
 
-from audit import archiving, signing
-from audit.checkpoints import Checkpoint
+from audit import archive, signing_key
+from audit.checkpoints import LogCheckpoint
 from audit.errors import Invalid
 from audit.models import Event, Log
-from governance.compliance.activity import naming
+from governance.compliance.activity.names import names_of
 from governance.compliance.integrity import actions, reports
 from governance.compliance.integrity.tasks import VERIFY
 from memory.jobs.models import Job
@@ -27,7 +27,7 @@ def integrity(request: PageRequest) -> HttpResponse:
         return HttpResponse(status=204, headers={} if is_running else {"HX-Refresh": "true"})
     report = reports.last(workspace_id)
     faults = report.faults if report and actor.sees_everything else []
-    names = naming.names(actor, (fault.document for fault in faults if fault.document))
+    names = names_of(actor, (fault.document for fault in faults if fault.document))
     log = Log.objects.filter(workspace=workspace_id).exclude(checkpoint="").first()
     context: dict[str, Any] = {
         "report": report,
@@ -37,13 +37,13 @@ def integrity(request: PageRequest) -> HttpResponse:
         "may_audit": actions.may_audit(actor),
         "log": log,
         "unsealed": Event.objects.filter(workspace=workspace_id, leaf=None).count(),
-        "archived": archiving.archived(workspace_id),
-        "key": signing.verifier_key(workspace_id),
+        "archived": archive.archived(workspace_id),
+        "key": signing_key.verifier_key(workspace_id),
         "minutes": max(settings.AUDIT_VERIFY_MINUTES, 1),
         "days": settings.AUDIT_ARCHIVE_DAYS,
     }
     with suppress(Invalid):
-        context["checkpoint"] = Checkpoint.unverified(log.checkpoint if log else "")
+        context["checkpoint"] = LogCheckpoint.unverified(log.checkpoint if log else "")
     return render(request, "integrity/index.html", context)
 
 

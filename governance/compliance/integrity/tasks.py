@@ -5,7 +5,8 @@ from datetime import timedelta
 from django.conf import settings
 from django.utils import timezone
 
-from audit import archiving, epochs, sealer
+from audit import epochs, sealer
+from audit.archive import archive
 from audit.errors import Invalid
 from governance.compliance.integrity import reports, verification
 from memory.jobs.queue import enqueue_once
@@ -51,7 +52,7 @@ def verify(workspace_id: str) -> None:
         logger.error("The check of %s failed. %s", workspace_id, faults[0])
         return
     try:
-        archiving.archive(workspace_id)
+        archive(workspace_id)
     except Invalid as error:
         logger.error("Old events of %s stay in the database. %s", workspace_id, error)
 

@@ -1,8 +1,7 @@
-from django.urls import URLPattern, path
+from django.urls import path
 
 from governance.compliance.integrity.pages import download, integrity, verify_now
 
-api: list[URLPattern] = []
 pages = [
     path("integrity", integrity, name="integrity"),
     path("integrity/verify", verify_now, name="integrity-verify"),

@@ -8,10 +8,10 @@ from typing import Any
 from django.db.models import Q
 from django.utils import timezone
 
-from audit import archiving
+from audit import archive
 from audit.models import Event
 from audit.snapshot import read_snapshot
-from audit.verifying import LogCheck
+from audit.verify_log import LogCheck
 from governance.compliance.integrity import documents, reports
 from governance.compliance.integrity.histories import Histories, Step
 from governance.compliance.integrity.reports import Fault, Report
@@ -25,7 +25,7 @@ _LIFE = (WORKSPACE_CREATED.name, WORKSPACE_DELETED.name)
 def verify(workspace_id: str) -> Report:
     """Check everything, and keep the report for the banner."""
     began = timezone.now()
-    with archiving.standing_still(workspace_id), closing(Histories()) as histories:
+    with archive.standing_still(workspace_id), closing(Histories()) as histories:
         check = _Check(workspace_id, histories)
         faults = list(islice(check.faults(), reports.MOST_FAULTS))
         report = Report(began, check.size, check.documents, faults)

@@ -19,7 +19,7 @@ from governance.compliance.rights import (
     selectors,
 )
 from memory import limits
-from memory.cleaning import clean_note, clean_text
+from memory.clean_input import clean_note, clean_text
 from memory.errors import Conflict, Invalid, NotFound
 from memory.jobs.models import Job
 from memory.jobs.queue import enqueue

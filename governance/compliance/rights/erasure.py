@@ -6,29 +6,29 @@ from collections.abc import Collection
 from django.db.models import Count, F, Model, Q
 from django.utils import timezone
 
-from governance.compliance import disclosures, events, purging
+from governance.compliance import disclosures, events, purge
 from governance.compliance.models import Item, RequestStatus, SubjectRequest, Why
 from governance.compliance.rights import (
-    exporting,
-    grouping,
+    export_lifecycle,
+    item_groups,
     progress,
     restriction,
-    scanning,
+    scan,
     search,
     traces,
 )
-from governance.compliance.rights.cutting import Cutter
-from governance.compliance.rights.rewriting import Rewriter
-from governance.proposals.actions.aftermath import ask_for_second_look, check_again
+from governance.compliance.rights.redact import Cutter, Rewriter
+from governance.proposals.gate.after_redaction import check_again
 from governance.proposals.models import Proposal, StoredChange
-from memory.documents import erasing
+from governance.proposals.oversight.rereads import ask_to_reread
+from memory.documents import erase_versions
 from memory.documents.models import Document, EntryRevision, new_stamp
 from memory.records import scopes
 from memory.records.models import Record
 from memory.runs.models import Checkpoint, Run
-from memory.text.identifiers import Mentions
+from memory.text.detectors.mentions import Mentions
 from memory.workspaces.actors import Actor
-from memory.workspaces.locking import locked
+from memory.workspaces.locking import locked, needs_lock
 
 #: What is deleted, taking along the rows that belong to it. Other rows are redacted.
 _DELETED_WHOLE = (
@@ -54,17 +54,17 @@ def erase(actor: Actor, request: SubjectRequest) -> None:
         progress.note(request, traces=traces.traces_of(actor.workspace, identifiers.values()))
         _delete_latecomers(actor, request)
         altered = request.items.filter(outcome__in=["deleted", "redacted"]).values("key")
-        exporting.withdraw(actor, altered, mentions.find, of=request.subject)
+        export_lifecycle.withdraw(actor, altered, mentions.find, of=request.subject)
         progress.note(request, result=_tally(request))
         request.items.all().delete()
         _forget(request)
         progress.move(actor, request, RequestStatus.PURGING)
-        purging.request_purge(actor.workspace_id)
+        purge.request_purge(actor.workspace_id)
 
 
+@needs_lock
 def delete_rows(actor: Actor, label: str, ids: Collection[str]) -> None:
-    """The caller holds the workspace's lock."""
-    found = scanning.declaration_of(label).model._default_manager.filter(pk__in=ids)
+    found = scan.declaration_of(label).model._default_manager.filter(pk__in=ids)
     if found.model is Record:
         with scopes.changing(set(found.values_list("scope", flat=True))) as changed:
             found.only("pk").delete()
@@ -74,7 +74,7 @@ def delete_rows(actor: Actor, label: str, ids: Collection[str]) -> None:
         proposals = Proposal.objects.filter(document__in=ids).values_list("id", flat=True)
         _empty_replies(actor, "id", list(proposals))
         for document in Document.objects.filter(id__in=ids):
-            erasing.erase(actor, document)
+            erase_versions.erase(actor, document)
     else:
         _empty_replies(actor, "run" if found.model is Run else "id", ids)
         found.only("pk").delete()
@@ -118,7 +118,7 @@ def _without_held(actor: Actor, items: list[Item]) -> list[Item]:
 
 
 def _rows_of(items: list[Item]) -> dict[str, Model]:
-    found = scanning.declaration_of(items[0].model).model._default_manager.all()
+    found = scan.declaration_of(items[0].model).model._default_manager.all()
     if found.model is not Record:
         # A record is locked through its scope, which its writers take first.
         found = found.select_for_update(no_key=True)
@@ -133,8 +133,8 @@ def _redact(rewriter: Rewriter, cutter: Cutter, item: Item, row: Model | None) -
         return "redacted"
     if item.why != Why.DERIVED:
         return "unchanged"
-    if isinstance(row, EntryRevision) and erasing.is_live(row):
-        ask_for_second_look(rewriter.actor, row.entry, "derived")
+    if isinstance(row, EntryRevision) and erase_versions.is_live(row):
+        ask_to_reread(rewriter.actor, row.entry, "derived")
         return "for review"
     if isinstance(row, StoredChange) and check_again(rewriter.actor, row.revision):
         return "for review"
@@ -154,7 +154,7 @@ def _delete_latecomers(actor: Actor, request: SubjectRequest) -> None:
         for found in (Record.objects.filter(scope__in=scopes_of_theirs), request.subject.runs):
             label = found.model._meta.label
             late = found.exclude(id__in=request.items.filter(model=label).values("row"))
-            for page in scanning.in_pages(late.values_list("id")):
+            for page in scan.in_pages(late.values_list("id")):
                 delete_rows(actor, label, [pk for (pk,) in page])
                 items = [Item(request=request, key=pk, model=label) for (pk,) in page]
                 _settle(actor, request, Item.objects.bulk_create(items), "deleted")
@@ -165,7 +165,7 @@ def _tally(request: SubjectRequest) -> dict[str, object]:
     for model, outcome, count in request.items.values_list("model", "outcome").annotate(
         Count("id")
     ):
-        counts[outcome or "excluded"][grouping.row_noun(model)] += count
+        counts[outcome or "excluded"][item_groups.row_noun(model)] += count
     kept = request.items.filter(Q(outcome="held") | Q(included=False))
     identifiers = {each.id for each in search.identifiers_of(request.subject)}
     return {

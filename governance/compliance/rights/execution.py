@@ -3,7 +3,6 @@
 from contextlib import suppress
 
 from audit import ledger
-from governance.compliance import purging
 from governance.compliance.models import (
     ACTIONABLE,
     EXPORTS,
@@ -11,10 +10,11 @@ from governance.compliance.models import (
     RequestType,
     SubjectRequest,
 )
-from governance.compliance.purging.waiting import StillInUse
+from governance.compliance import purge
+from governance.compliance.purge.open_readers import StillInUse
 from governance.compliance.rights import (
     erasure,
-    exporting,
+    export_lifecycle,
     progress,
     receipts,
     rectification,
@@ -59,7 +59,7 @@ def purge_and_complete() -> None:
     # Only those that were erased before this purge began are covered by it.
     covered = list(waiting.select_related("workspace"))
     try:
-        purging.purge()
+        purge.purge()
     except StillInUse:
         waiting.update(detail=_HELD_UP)
         raise
@@ -74,7 +74,7 @@ def _carry_out(actor: Actor, request: SubjectRequest, is_replay: bool) -> None:
             progress.note(request)
             progress.move(actor, request, RequestStatus.REFUSED, "The subject has been erased.")
     elif request.type in EXPORTS:
-        exporting.export(actor, request)
+        export_lifecycle.export(actor, request)
     elif request.type == RequestType.RECTIFICATION:
         rectification.rectify(actor, request)
     else:

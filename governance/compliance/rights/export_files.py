@@ -18,7 +18,7 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.template.loader import get_template, render_to_string
 
 from governance.compliance.models import SubjectRequest
-from governance.compliance.rights import export_items, scanning
+from governance.compliance.rights import export_items, scan
 
 _TEXTS = ("data.json", "data.csv", "report.html")
 _COLUMNS = ("id", "type", "why", "provided_by_subject", "date", "text", "details", "received_by")
@@ -67,12 +67,12 @@ def _texts_in(path: Path) -> Iterator[str]:
     """All that a finished export says of its items."""
     with ZipFile(path) as archive:
         for name in set(archive.namelist()).difference(_TEXTS):
-            yield from scanning.texts_in(archive.read(name), with_keys=False)
+            yield from scan.texts_in(archive.read(name), with_keys=False)
         with archive.open("data.json") as lines:
             for line in lines:
                 if line.startswith(b'{"id"'):
                     item = json.loads(line.rstrip(b",\n"))
-                    yield from scanning.texts_in(list(item.values()), with_keys=True)
+                    yield from scan.texts_in(list(item.values()), with_keys=True)
 
 
 def _fill(*spools: IO[str], about: dict[str, Any], items: Iterator[dict[str, Any]]) -> int:

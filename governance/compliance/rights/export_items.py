@@ -8,13 +8,13 @@ from django.utils import timezone
 
 from governance.compliance import disclosures
 from governance.compliance.models import Item, SubjectRequest, Why
-from governance.compliance.rights import grouping, progress, scanning, search
-from governance.compliance.rights.cutting import Cutter
-from governance.compliance.rights.describing import Described, described
+from governance.compliance.rights import item_groups, progress, scan, search
+from governance.compliance.rights.item_details import Described, described
+from governance.compliance.rights.redact import Cutter
 from governance.proposals.models import StoredChange
 from memory.documents.models import EntryRevision
 from memory.runs.models import Run
-from memory.text.identifiers import Mentions
+from memory.text.detectors.mentions import Mentions
 from memory.text.spans import Span
 from memory.workspaces.models import Identifier
 
@@ -44,7 +44,7 @@ def about(request: SubjectRequest) -> dict[str, Any]:
 def items(request: SubjectRequest, attach: Attach) -> Iterator[dict[str, Any]]:
     own = search.mentions_of(request.subject)
     masker = Cutter(_finder_of_others(request, own), OTHER_PERSON)
-    wanted = request.items.filter(included=True).exclude(group=grouping.REPLIES)
+    wanted = request.items.filter(included=True).exclude(group=item_groups.REPLIES)
     for batch in progress.working_through(request, "Writing", wanted):
         for each in described(_without_copies(batch)):
             values = each.values
@@ -78,7 +78,7 @@ def _where_mentioned(values: dict[str, Any], own: Mentions) -> dict[str, Any]:
     """Of somebody else's conversation, only the messages and notes that name the subject."""
 
     def names_them(*parts: object) -> bool:
-        return any(map(own.find, scanning.texts_in(list(parts), with_keys=True)))
+        return any(map(own.find, scan.texts_in(list(parts), with_keys=True)))
 
     def narrowed(value: Any) -> Any:
         if isinstance(value, dict):
@@ -92,7 +92,7 @@ def _masked(each: Described, value: Any, masker: Cutter, attach: Attach) -> Any:
     if not isinstance(value, bytes):
         return masker.value(value, with_keys=True)
     # Bytes cannot be masked, so only the subject's own, naming nobody else, are copied.
-    (text,) = scanning.texts_in(value, with_keys=False)
+    (text,) = scan.texts_in(value, with_keys=False)
     if each.item.why != Why.TAGGED or masker.find(text):
         return _WITHHELD
     attach(name := f"files/{each.item.key}.bin", value)

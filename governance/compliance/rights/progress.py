@@ -11,11 +11,12 @@ from django.utils import timezone
 
 from governance.compliance import events
 from governance.compliance.models import ANSWERED, Item, RequestStatus, SubjectRequest
-from governance.compliance.rights.scanning import in_pages
+from governance.compliance.rights.scan import in_pages
 from memory.documents.models import new_stamp
 from memory.errors import Conflict
 from memory.jobs.queue import enqueue
 from memory.workspaces.actors import Actor
+from memory.workspaces.locking import needs_lock
 
 EXECUTE_JOB = "compliance.execute"
 
@@ -40,6 +41,7 @@ def note(request: SubjectRequest, **values: object) -> None:
         raise Overtaken
 
 
+@needs_lock
 def move(actor: Actor, request: SubjectRequest, status: RequestStatus, detail: str = "") -> None:
     request.status, request.detail, request.phase, request.turn = status, detail, "", new_stamp()
     request.completed_at = timezone.now() if status in ANSWERED else None
@@ -49,6 +51,7 @@ def move(actor: Actor, request: SubjectRequest, status: RequestStatus, detail: s
     )
 
 
+@needs_lock
 def hand_to_job(actor: Actor, request: SubjectRequest) -> None:
     move(actor, request, RequestStatus.RUNNING)
     enqueue(EXECUTE_JOB, request.id, workspace=actor.workspace_id)

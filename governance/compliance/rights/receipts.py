@@ -10,11 +10,11 @@ from django.db import connection
 from django.template.loader import render_to_string
 from django.utils import timezone
 
-from audit import signing
+from audit import signing_key
 from audit.digests import new_key
 from governance.compliance.models import RequestStatus, SubjectRequest
-from governance.compliance.rights import progress, scanning, search, traces
-from memory.text.identifiers import Mentions
+from governance.compliance.rights import progress, scan, search, traces
+from memory.text.detectors.mentions import Mentions
 from memory.workspaces.actors import Actor
 from memory.workspaces.locking import locked
 
@@ -54,8 +54,8 @@ def as_zip(request: SubjectRequest) -> bytes:
             "receipt.html",
             render_to_string("compliance/receipt_file.html", {"receipt": request.result}),
         )
-        archive.writestr("receipt.note", signing.sign_note(request.workspace_id, statement))
-        archive.writestr("verifier-key.txt", signing.verifier_key(request.workspace_id) + "\n")
+        archive.writestr("receipt.note", signing_key.sign_note(request.workspace_id, statement))
+        archive.writestr("verifier-key.txt", signing_key.verifier_key(request.workspace_id) + "\n")
     return buffer.getvalue()
 
 
@@ -66,7 +66,7 @@ def _residue(request: SubjectRequest) -> list[str]:
     kept = set(request.result["kept"])
     return [
         row.key
-        for row in scanning.rows(request.workspace_id)
+        for row in scan.rows(request.workspace_id)
         if search.group_of(request, row) not in kept
         and (search.is_theirs(request, row) or (spellings and row.matches(mentions)))
     ]

@@ -3,13 +3,13 @@
 from collections import Counter
 
 from audit import ledger
-from governance.compliance import events, purging
+from governance.compliance import events, purge
 from governance.compliance.models import RequestStatus, SubjectRequest
 from governance.compliance.rights import progress
-from governance.compliance.rights.rewriting import Rewriter, refuse_if_held
-from governance.proposals.actions.proposing import propose_correction
+from governance.compliance.rights.redact import Rewriter, refuse_if_held
+from governance.proposals.actions.propose import propose_correction
 from governance.proposals.drafts import NoChange
-from memory.documents import erasing
+from memory.documents import erase_versions
 from memory.documents.models import EntryRevision
 from memory.errors import Invalid, Refusal
 from memory.records.models import Record
@@ -24,7 +24,7 @@ def correctable(actor: Actor, request: SubjectRequest, key: str) -> Record | Ent
             refuse_if_held(actor, record)
             return record
         for revision in EntryRevision.objects.filter(entry=key, blob=None).order_by("-id"):
-            if erasing.is_live(revision):
+            if erase_versions.is_live(revision):
                 return revision
     raise Invalid(f"{key[:60]!r} is not a record or a live entry among this request's items.")
 
@@ -53,4 +53,4 @@ def rectify(actor: Actor, request: SubjectRequest) -> None:
         progress.move(actor, request, RequestStatus.COMPLETED)
         if records:
             ledger.append(request.type, actor.workspace_id, **request.outline, records=records)
-            purging.request_purge(actor.workspace_id)
+            purge.request_purge(actor.workspace_id)

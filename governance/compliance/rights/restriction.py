@@ -8,15 +8,15 @@ from django.utils import timezone
 from audit.registry import DECLARATIONS
 from governance.compliance import events
 from governance.compliance.models import Item, RequestStatus, RequestType, SubjectRequest
-from governance.compliance.rights import progress, scanning, search
-from governance.proposals.actions.aftermath import ask_for_second_look
-from memory.documents import erasing
+from governance.compliance.rights import progress, scan, search
+from governance.proposals.oversight.rereads import ask_to_reread
+from memory.documents import erase_versions
 from memory.documents.models import Entry, EntryRevision
 from memory.records import scopes
 from memory.records.models import Record
 from memory.runs.models import Checkpoint, Run
 from memory.workspaces.actors import Actor
-from memory.workspaces.locking import locked
+from memory.workspaces.locking import locked, needs_lock
 from memory.workspaces.models import Subject
 
 #: For each kind of item that is ever served, the model whose ``restricted`` keeps it back.
@@ -54,8 +54,9 @@ def stop_serving_subject(actor: Actor, subject: Subject) -> None:
         _set(actor, subject.runs.all(), restricted=True)
 
 
+@needs_lock
 def lift(actor: Actor, request: SubjectRequest) -> None:
-    """Serve again what no other request keeps back. The caller holds the workspace's lock."""
+    """Serve again what no other request keeps back."""
     request.ends_at = timezone.now()
     request.save(update_fields=["ends_at"])
     under_way = Q(status__in=[RequestStatus.RUNNING, RequestStatus.FAILED])
@@ -74,7 +75,7 @@ def lift(actor: Actor, request: SubjectRequest) -> None:
     covered = Item.objects.filter(request__in=in_force, included=True).values("group")
     for model in _FLAGGED.values():
         theirs = {f"{DECLARATIONS[model].subject}__in": subjects.exclude(restricted_at=None)}
-        flagged = scanning.stored(DECLARATIONS[model], actor.workspace_id).filter(restricted=True)
+        flagged = scan.stored(DECLARATIONS[model], actor.workspace_id).filter(restricted=True)
         _set(actor, flagged.exclude(id__in=covered).exclude(**theirs), restricted=False)
     events.RESTRICTION_LIFTED.record(actor, request.id)
 
@@ -87,8 +88,8 @@ def _set(actor: Actor, rows: QuerySet[Any], *, restricted: bool) -> None:
                 changing.filter(scope=scope).update(restricted=restricted, changed=scope.tick())
     elif rows.model is Entry:
         for entry in changing.select_related("document"):
-            is_live = erasing.set_restricted(actor, entry, restricted)
+            is_live = erase_versions.set_restricted(actor, entry, restricted)
             if restricted and is_live and not entry.document.subject_id:
-                ask_for_second_look(actor, entry, "restricted")
+                ask_to_reread(actor, entry, "restricted")
     else:
         changing.update(restricted=restricted)

@@ -10,13 +10,13 @@ from django.utils import timezone
 
 from audit.registry import DECLARATIONS
 from governance.compliance.models import Item, RequestType, SubjectRequest, Why
-from governance.compliance.rights import grouping, progress, scanning
+from governance.compliance.rights import item_groups, progress, scan
 from governance.proposals.models import Revision, StoredChange
 from memory.documents.models import EntryRevision
 from memory.formats.entries import Op
 from memory.records.models import Derivation, Record
 from memory.runs.models import Checkpoint, Outcome, Run
-from memory.text.identifiers import Mentions, folded, tokens_in
+from memory.text.detectors.mentions import Mentions, folded, tokens_in
 from memory.workspaces.models import Identifier, Subject
 
 RECORD = Record._meta.label
@@ -52,13 +52,13 @@ def chosen_identifiers(request: SubjectRequest) -> dict[str, str]:
     return {each.id: each.text for each in known if each.id not in request.excluded}
 
 
-def group_of(request: SubjectRequest, row: scanning.Row) -> str:
+def group_of(request: SubjectRequest, row: scan.Row) -> str:
     """Erasure cannot keep a part of a run or document of theirs, so it offers no such choice."""
     goes_whole = request.type == RequestType.ERASURE and row.subject == request.subject_id
     return (goes_whole and row.deleted_with) or row.part_of or row.key
 
 
-def is_theirs(request: SubjectRequest, row: scanning.Row) -> bool:
+def is_theirs(request: SubjectRequest, row: scan.Row) -> bool:
     """Tagged with the subject, and more than a link between other rows."""
     says_something = row.declaration.model in _MEANINGFUL or any(row.values.values())
     return row.subject == request.subject_id and says_something
@@ -79,9 +79,9 @@ def refresh(request: SubjectRequest) -> None:
 
 def add_derived_records(request: SubjectRequest) -> None:
     """Items are visited in the order in which they were added, so this follows every chain."""
-    for page in scanning.in_pages(request.items.filter(model=RECORD, included=True)):
+    for page in scan.in_pages(request.items.filter(model=RECORD, included=True)):
         links = Derivation.objects.filter(origin__in=[item.row for item in page])
-        for batch in scanning.in_pages(links.values_list("id", "record", "record__scope__subject")):
+        for batch in scan.in_pages(links.values_list("id", "record", "record__scope__subject")):
             # One that was found as a mention goes whole, if it also derives from their data.
             also = request.items.filter(key__in=[pk for _, pk, _ in batch])
             ids = [each.id for each in also if each.why == Why.MENTION and not each.outcome]
@@ -107,7 +107,7 @@ def _tagged_or_mentioning(request: SubjectRequest) -> Iterator[Item]:
     doubtful |= {each.id for each in identifiers_of(request.subject) if _is_common(each.text)}
     # An address or a number is one person's. A full name in someone else's data may not be.
     doubtful_elsewhere = doubtful | {key for key, text in chosen.items() if _is_name(text)}
-    for row in scanning.rows(request.workspace_id):
+    for row in scan.rows(request.workspace_id):
         model, matched = row.declaration.model, row.matches(everything)
         is_tagged = row.subject == request.subject_id
         if not (matched or is_theirs(request, row)):
@@ -122,7 +122,7 @@ def _tagged_or_mentioning(request: SubjectRequest) -> Iterator[Item]:
             identifiers=sorted(matched),
             owner=owner,
             may_be_namesake=not is_tagged
-            and row.part_of != grouping.REPLIES
+            and row.part_of != item_groups.REPLIES
             and matched <= (doubtful_elsewhere if owner else doubtful),
             included=is_tagged or not matched.isdisjoint(chosen),
         )
@@ -134,7 +134,7 @@ def _shared_with_others(request: SubjectRequest, mentions: Mentions) -> set[str]
     others = others.exclude(subject=request.subject_id)
     return {
         span.label
-        for page in scanning.in_pages(others.values_list("id", "text"))
+        for page in scan.in_pages(others.values_list("id", "text"))
         for _, text in page
         for span in mentions.find(text)
     }
@@ -159,7 +159,7 @@ def _derived_checkpoints(request: SubjectRequest) -> Iterator[Item]:
     """A checkpoint is opaque, and may hold whatever its run was served or told."""
     served = Run.objects.filter(records__record__in=_rows_found(request, Record))
     found = Checkpoint.objects.filter(Q(run__in=served) | Q(run__in=_rows_found(request, Run)))
-    for page in scanning.in_pages(found.values_list("id", "run__subject")):
+    for page in scan.in_pages(found.values_list("id", "run__subject")):
         yield from (_derived(Checkpoint, pk, owner, pk) for pk, owner in page)
 
 
@@ -167,7 +167,7 @@ def _derived_entries(request: SubjectRequest) -> Iterator[Item]:
     """Text that was proposed, and perhaps approved, on the evidence of their records."""
     revisions = Revision.objects.filter(proposal__workspace=request.workspace_id)
     citing = revisions.exclude(evidence=[]).values_list("id", "evidence", "proposal__subject")
-    for page in scanning.in_pages(citing, _REVISIONS_AT_ONCE):
+    for page in scan.in_pages(citing, _REVISIONS_AT_ONCE):
         cited = {record for _, evidence, _ in page for record in evidence}
         found = _rows_found(request, Record).filter(key__in=cited)
         theirs = set(found.values_list("key", flat=True))
@@ -183,13 +183,13 @@ def _derived_entries(request: SubjectRequest) -> Iterator[Item]:
 
 
 def _derived(model: type[Any], pk: str | int, owner: str | None, group: str) -> Item:
-    key, label = scanning.key_of(DECLARATIONS[model], pk), model._meta.label
+    key, label = scan.key_of(DECLARATIONS[model], pk), model._meta.label
     return Item(key=key, group=group, model=label, row=pk, why=Why.DERIVED, owner=owner or "")
 
 
 def _save(request: SubjectRequest, items: Iterable[Item]) -> None:
     excluded, items = set(request.excluded), iter(items)
-    while batch := list(islice(items, scanning.ROWS_AT_ONCE)):
+    while batch := list(islice(items, scan.ROWS_AT_ONCE)):
         for item in batch:
             item.request = request
             if item.group in excluded and request.offers_choice_of(item):

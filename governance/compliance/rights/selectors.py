@@ -8,7 +8,7 @@ from django.db.models import Min, QuerySet
 from django.utils import timezone
 
 from governance.compliance.models import ANSWERED, WARNING_DAYS, Item, SubjectRequest
-from governance.compliance.rights import scanning, search
+from governance.compliance.rights import scan, search
 from memory.errors import Forbidden, NotFound
 from memory.workspaces.actors import Actor
 from memory.workspaces.selectors import actor_names
@@ -59,7 +59,7 @@ def _rows(actor: Actor, found: SubjectRequest) -> QuerySet[Item]:
 
 def identifier_uses(actor: Actor, found: SubjectRequest) -> list[IdentifierUse]:
     matches = defaultdict(set)
-    for page in scanning.in_pages(_rows(actor, found).values_list("id", "group", "identifiers")):
+    for page in scan.in_pages(_rows(actor, found).values_list("id", "group", "identifiers")):
         for _, group, matched in page:
             for identifier in matched:
                 matches[identifier].add(group)

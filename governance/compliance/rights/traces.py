@@ -8,8 +8,8 @@ import regex
 
 from audit import ledger
 from audit.digests import keyed_digest
-from governance.compliance.rights import scanning
-from memory.text.identifiers import (
+from governance.compliance.rights import scan
+from memory.text.detectors.mentions import (
     folded,
     phone_forms,
     phones_in,
@@ -81,7 +81,7 @@ def spellings(workspace: Workspace, traces: Sequence[Trace]) -> set[str]:
     traced = Traced(workspace, traces)
     return {
         spelling
-        for row in (scanning.rows(workspace.id) if traced else ())
+        for row in (scan.rows(workspace.id) if traced else ())
         for text in filter(None, row.texts())
         for spelling in traced.spellings_in(text)
     }

@@ -6,9 +6,9 @@ from django.utils import timezone
 
 from governance.drift import events, topics
 from governance.drift.alarms import conditions, selectors
-from governance.drift.alarms.wording import sentence
+from governance.drift.alarms.sentences import sentence
 from governance.drift.models import Alarm, AlarmKind
-from governance.proposals.actions.proposing import propose_rollback
+from governance.proposals.actions.propose import propose_rollback
 from governance.proposals.models import Purpose
 from memory.documents.models import Document
 from memory.documents.selectors import require_review
@@ -23,10 +23,10 @@ def review(system: Actor) -> None:
     """Make the alarms match what is true now. Measuring is slow, so it comes before the lock."""
     due = {(each.kind, each.key): each for each in conditions.states(system)}
     worse = list(conditions.worse_versions(system))
-    if not (due or worse or selectors.standing(system).exists()):
+    if not (due or worse or selectors.active(system).exists()):
         return
     with locked(system.workspace):
-        for alarm in selectors.standing(system):
+        for alarm in selectors.active(system):
             if alarm.kind == AlarmKind.WORSE:
                 if _is_undone(alarm):
                     _clear(system, alarm)
@@ -67,7 +67,7 @@ def _is_still_news(system: Actor, alarm: Alarm) -> bool:
     if alarm.document is None:
         return True
     unchanged = Document.objects.filter(id=alarm.document.id, stamp=alarm.document.stamp)
-    raised = selectors.standing(system).filter(kind=alarm.kind, key=alarm.key)
+    raised = selectors.active(system).filter(kind=alarm.kind, key=alarm.key)
     return unchanged.exists() and not raised.exists()
 
 

@@ -5,10 +5,10 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from governance.drift import access, distances, oversight, rewards, totals
+from governance.drift import distances, permissions, reviewer_metrics, rewards, totals
 from governance.drift.models import Alarm, AlarmKind
-from governance.drift.statistics import worsening
-from governance.drift.statistics.worsening import ENOUGH_BEFORE, LOOKS
+from governance.drift.statistics import regressions
+from governance.drift.statistics.regressions import ENOUGH_BEFORE, LOOKS
 from governance.drift.totals import WEEK, Totals
 from memory.documents.models import Document, Version
 from memory.runs.models import OutcomeSource
@@ -23,7 +23,7 @@ LATE = timedelta(days=7)
 
 def states(actor: Actor) -> list[Alarm]:
     """These clear by themselves when they stop being true."""
-    rules, days = access.rules_of(actor), list(totals.recent(actor, 4 * WEEK))
+    rules, days = permissions.rules_of(actor), list(totals.recent(actor, 4 * WEEK))
     return [
         *_drifted(actor, rules),
         *_judges_rising_alone(totals.by_agent(days), rules),
@@ -61,7 +61,7 @@ def _drifted(actor: Actor, rules: DriftRules) -> Iterator[Alarm]:
 
 def _judges_rising_alone(agents: dict[str, Totals], rules: DriftRules) -> Iterator[Alarm]:
     for agent, month in agents.items():
-        gap = worsening.judge_gap(
+        gap = regressions.judge_gap(
             _judge_and_others(month.last(3 * WEEK, totals.ago(WEEK))),
             _judge_and_others(month.last(WEEK)),
             yearly_budget=rules.false_alarms_per_year / 2,
@@ -80,7 +80,7 @@ def _judge_and_others(span: Totals) -> list[tuple[float, float]]:
 
 
 def _disagreements(actor: Actor, month: Totals, rules: DriftRules) -> Iterator[Alarm]:
-    for key, agreement in oversight.agreements(actor, month, 4 * WEEK).items():
+    for key, agreement in reviewer_metrics.agreements(actor, month, 4 * WEEK).items():
         kappa = agreement.kappa
         if agreement.pairs >= FEWEST_PAIRS and kappa is not None and kappa < rules.lowest_kappa:
             figures = {"kappa": kappa, "pairs": agreement.pairs, "threshold": rules.lowest_kappa}
@@ -89,7 +89,9 @@ def _disagreements(actor: Actor, month: Totals, rules: DriftRules) -> Iterator[A
 
 def _long_waits(actor: Actor, rules: DriftRules) -> Iterator[Alarm]:
     days = rules.queue_alarm_days
-    late = oversight.waiting(actor).filter(status_since__lt=timezone.now() - timedelta(days=days))
+    late = reviewer_metrics.waiting(actor).filter(
+        status_since__lt=timezone.now() - timedelta(days=days)
+    )
     if days and (count := late.count()):
         yield Alarm(kind=AlarmKind.QUEUE, key="", figures={"proposals": count, "days": days})
 
@@ -108,9 +110,9 @@ def _drop_of(actor: Actor, document: Document) -> dict[str, float] | None:
 
     scored = rewards.scored_runs(actor, [*before, *after])
     old, new = ([scored[run] for run in side if run in scored] for side in (before, after))
-    rules = access.rules_of(actor)
-    chance = worsening.chance_per_version(rules.false_alarms_per_year / 2, _pace(document))
-    found = worsening.drop(
+    rules = permissions.rules_of(actor)
+    chance = regressions.chance_per_version(rules.false_alarms_per_year / 2, _pace(document))
+    found = regressions.drop(
         rewards.as_sample(old + new), len(old), chance=chance, at_least=rules.reward_drop
     )
     if found is None:

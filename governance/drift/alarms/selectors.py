@@ -15,12 +15,12 @@ def alarms(actor: Actor) -> QuerySet[Alarm]:
     return found if actor.sees_everything else found.filter(document__in=documents(actor))
 
 
-def standing(actor: Actor) -> QuerySet[Alarm]:
+def active(actor: Actor) -> QuerySet[Alarm]:
     return alarms(actor).filter(cleared_at=None)
 
 
 def unanswered(actor: Actor) -> QuerySet[Alarm]:
-    return standing(actor).filter(acknowledged_at=None)
+    return active(actor).filter(acknowledged_at=None)
 
 
 def alarm(actor: Actor, alarm_id: str) -> Alarm:

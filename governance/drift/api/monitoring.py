@@ -8,7 +8,7 @@ from rest_framework.response import Response
 
 from governance.drift import models
 from governance.drift.alarms import actions, selectors
-from governance.drift.alarms.wording import sentence
+from governance.drift.alarms.sentences import sentence
 from governance.drift.metrics import gauges, prometheus
 from memory.web.pagination import PageQuery, list_of, list_reply
 from memory.web.serializers import Reply, Text
@@ -36,7 +36,7 @@ class AlarmsView(ApiView):
         summary="List the alarms that stand", parameters=[PageQuery], responses=list_of(Alarm)
     )
     def get(self, request: Request) -> Response:
-        return list_reply(request, selectors.standing(self.actor), lambda each: Alarm(each).data)
+        return list_reply(request, selectors.active(self.actor), Alarm)
 
 
 @describe_post("Acknowledge an alarm", Alarm)

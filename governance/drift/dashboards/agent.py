@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 
-from governance.drift import access, distances, oversight, rewards, totals
+from governance.drift import distances, permissions, reviewer_metrics, rewards, totals
 from governance.drift.dashboards.charts import Chart, Series, dates_of
 from governance.drift.totals import WEEK, Totals, ratio
 from governance.proposals.models import Proposal, Purpose, Status, StoredChange
@@ -219,13 +219,13 @@ class AgentCharts:
         )
 
     def _proposals(self, days: int) -> QuerySet[Proposal]:
-        own = oversight.real_proposals(self.actor).filter(agent=self.agent)
-        return own.filter(created_at__range=oversight.span(days))
+        own = reviewer_metrics.real_proposals(self.actor).filter(agent=self.agent)
+        return own.filter(created_at__range=reviewer_metrics.span(days))
 
     def _new_versions(self) -> dict[int, str]:
         versions = Version.objects.filter(
             document__in=distances.watched(self.actor).filter(agents=self.agent),
-            created_at__range=oversight.span(len(self.dates)),
+            created_at__range=reviewer_metrics.span(len(self.dates)),
         )
         newest: dict[date, dict[str, int | None]] = defaultdict(dict)
         rows = versions.order_by("number").values_list("created_at", "document__name", "number")
@@ -239,14 +239,14 @@ class AgentCharts:
 
 def stale_entries(actor: Actor, agent: Agent) -> list[StaleEntry] | None:
     """Entries old enough to have been used, and never used lately. None if it reports no use."""
-    days = access.rules_of(actor).stale_days
+    days = permissions.rules_of(actor).stale_days
     lately = totals.days_of(actor).filter(agent=agent, date__gt=totals.ago(days))
     used = Totals(list(lately.only("used"))).counts("used")
     if not used:
         return None
     documents = distances.watched(actor).filter(agents=agent).exclude(kind=Kind.SETTING)
     young = EntryRevision.objects.filter(
-        version__document__in=documents, version__created_at__gte=oversight.span(days)[0]
+        version__document__in=documents, version__created_at__gte=reviewer_metrics.span(days)[0]
     )
     excused = {*used, *young.values_list("entry", flat=True)}
     return [

@@ -14,7 +14,7 @@ from memory.workspaces.models import Agent
 
 
 @dataclass(frozen=True)
-class Standing:
+class AgentStatus:
     agent: Agent
     alarms: list[Alarm]
     #: Its documents with their index from the baseline, the furthest first.
@@ -55,7 +55,7 @@ class Standing:
         return bool(self.open_alarms), bool(self.alarms), -gravest, fall + furthest
 
 
-def standings(actor: Actor, only: Agent | None = None) -> list[Standing]:
+def statuses(actor: Actor, only: Agent | None = None) -> list[AgentStatus]:
     days, documents = totals.recent(actor, MONTH), distances.watched(actor)
     if only:
         days, documents = days.filter(agent=only), documents.filter(agents=only)
@@ -68,10 +68,12 @@ def standings(actor: Actor, only: Agent | None = None) -> list[Standing]:
         for agent_id in readers[document.id]:
             drifts[agent_id].append((document, gdi))
     ringing = defaultdict(list)
-    for alarm in sorted(alarms.standing(actor), key=lambda each: each.rank):
+    for alarm in sorted(alarms.active(actor), key=lambda each: each.rank):
         for concerned in {alarm.agent_id, *readers[alarm.document_id]}:
             ringing[concerned].append(alarm)
     agents = [only] if only else list(actor.workspace.agents.order_by("name"))
     weights = rewards.weights_by_agent(actor, agents)
-    found = (Standing(a, ringing[a.id], drifts[a.id], months[a.id], weights[a.id]) for a in agents)
+    found = (
+        AgentStatus(a, ringing[a.id], drifts[a.id], months[a.id], weights[a.id]) for a in agents
+    )
     return sorted(found, key=lambda each: each.badness, reverse=True)

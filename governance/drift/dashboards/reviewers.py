@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from django.db.models import Q
 from django.utils import timezone
 
-from governance.drift import access, oversight, totals
+from governance.drift import permissions, reviewer_metrics, totals
 from governance.drift.dashboards.charts import Chart, Series, Tile, dates_of, written
 from governance.drift.totals import WEEK, Totals
 from governance.proposals.models import Status
@@ -17,8 +17,8 @@ _DECIDED = [Status.APPLIED, Status.REJECTED, Status.EXPIRED]
 
 
 def tiles(actor: Actor, days: int) -> list[Tile]:
-    done, waiting = oversight.reviewing(actor, days), oversight.waiting(actor).count()
-    longest = oversight.longest_wait(actor) / timedelta(hours=1) if waiting else None
+    done, waiting = reviewer_metrics.reviewing(actor, days), reviewer_metrics.waiting(actor).count()
+    longest = reviewer_metrics.longest_wait(actor) / timedelta(hours=1) if waiting else None
     return [
         Tile("Longest wait now", written(longest, "hours"), f"{waiting:,} waiting"),
         Tile("Time to decide", written(done.median_hours, "hours"), "median"),
@@ -38,10 +38,10 @@ def tiles(actor: Actor, days: int) -> list[Tile]:
 
 def charts(actor: Actor, days: int) -> list[Chart]:
     ends = [totals.ago(WEEK * back) for back in reversed(range(max(FEWEST_WEEKS, days // WEEK)))]
-    weeks = [oversight.reviewing(actor, WEEK, end) for end in ends]
+    weeks = [reviewer_metrics.reviewing(actor, WEEK, end) for end in ends]
     scored = Totals(list(totals.recent(actor, WEEK * len(ends))))
-    agreed = [oversight.agreements(actor, scored, WEEK, end) for end in ends]
-    lowest = access.rules_of(actor).lowest_kappa
+    agreed = [reviewer_metrics.agreements(actor, scored, WEEK, end) for end in ends]
+    lowest = permissions.rules_of(actor).lowest_kappa
     has_decisions = any(week.decisions for week in weeks)
     return [
         Chart(
@@ -54,7 +54,7 @@ def charts(actor: Actor, days: int) -> list[Chart]:
             ends,
             [
                 Series(label, [week[key].kappa for week in agreed])
-                for key, label in oversight.RATERS.items()
+                for key, label in reviewer_metrics.RATERS.items()
             ],
             threshold=lowest if lowest > -1 else None,
         ),
@@ -101,8 +101,8 @@ def charts(actor: Actor, days: int) -> list[Chart]:
 
 
 def _queue_age(actor: Actor, dates: list[date]) -> Chart:
-    now, (start, _) = timezone.now(), oversight.span(len(dates))
-    waited = oversight.real_proposals(actor).filter(
+    now, (start, _) = timezone.now(), reviewer_metrics.span(len(dates))
+    waited = reviewer_metrics.real_proposals(actor).filter(
         Q(status=Status.PENDING) | Q(status__in=_DECIDED, status_since__gte=start)
     )
     ages: dict[date, float] = {}
@@ -110,7 +110,7 @@ def _queue_age(actor: Actor, dates: list[date]) -> Chart:
         ended = now if status == Status.PENDING else since
         day = max(began, start).date()
         while day <= ended.date():
-            age = (min(ended, oversight.span(1, day)[1]) - began) / timedelta(days=1)
+            age = (min(ended, reviewer_metrics.span(1, day)[1]) - began) / timedelta(days=1)
             ages[day] = max(age, ages.get(day, 0))
             day += timedelta(days=1)
     return Chart(

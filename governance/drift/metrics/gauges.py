@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from governance.drift import access, distances, oversight, rewards, totals
+from governance.drift import distances, permissions, reviewer_metrics, rewards, totals
 from governance.drift.alarms import selectors as alarms
 from governance.drift.models import AlarmKind
 from governance.drift.totals import MONTH, WEEK, Totals, ratio
@@ -60,7 +60,7 @@ def readings(actor: Actor) -> list[Reading]:
 
 
 def _documents(actor: Actor) -> _Taken:
-    yield "drift.threshold", access.rules_of(actor).drift_threshold, {}
+    yield "drift.threshold", permissions.rules_of(actor).drift_threshold, {}
     for document, gdi in distances.from_baselines(distances.watched(actor)):
         about = {STORE: document.id, "kind": document.kind}
         yield "document.gdi", gdi, about
@@ -86,16 +86,16 @@ def _agents(actor: Actor, everyone: Totals) -> _Taken:
 
 
 def _oversight(actor: Actor, week: Totals) -> _Taken:
-    standing = Counter((each.kind, each.state) for each in alarms.standing(actor))
+    active = Counter((each.kind, each.state) for each in alarms.active(actor))
     for kind in AlarmKind.values:
         for state in ("open", "acknowledged"):
-            yield "alarms", standing[kind, state], {"kind": kind, "state": state}
-    yield "queue.proposals", oversight.waiting(actor).count(), {}
-    yield "queue.age.seconds", oversight.longest_wait(actor).total_seconds(), {}
-    month = oversight.reviewing(actor, MONTH)
+            yield "alarms", active[kind, state], {"kind": kind, "state": state}
+    yield "queue.proposals", reviewer_metrics.waiting(actor).count(), {}
+    yield "queue.age.seconds", reviewer_metrics.longest_wait(actor).total_seconds(), {}
+    month = reviewer_metrics.reviewing(actor, MONTH)
     yield "review.time.seconds", month.median_hours and month.median_hours * 3600, {}
     yield "review.approval.ratio", month.approval_rate, {}
     yield "review.waivers", month.waivers, {}
     yield "review.drill.catch.ratio", month.catch_rate, {}
-    for raters, agreement in oversight.agreements(actor, week, WEEK).items():
+    for raters, agreement in reviewer_metrics.agreements(actor, week, WEEK).items():
         yield "review.kappa", agreement.kappa, {"raters": raters}

@@ -4,7 +4,7 @@ import os
 from typing import TYPE_CHECKING
 
 from audit.models import Event
-from governance.drift import watching
+from governance.drift import refresh
 from governance.drift.metrics import gauges
 from governance.drift.models import Watch
 from memory.runs.events import OUTCOME_REPORTED
@@ -71,7 +71,7 @@ def _send_readings() -> None:
 
 def _send_outcomes(watch: Watch) -> bool:
     """From where the last round stopped, or at first from now. Did the receiver take them all?"""
-    row, end = Watch.objects.filter(pk=watch.pk), watching.next_leaf(watch.workspace)
+    row, end = Watch.objects.filter(pk=watch.pk), refresh.next_leaf(watch.workspace)
     if watch.exported_leaf is None:
         row.filter(exported_leaf=None).update(exported_leaf=end)
         return True

@@ -7,14 +7,14 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 
-from governance.drift import access, credit, distances, oversight
+from governance.browse.documents import document_context
+from governance.drift import credit, distances, permissions, reviewer_metrics
 from governance.drift.alarms import selectors as alarms
 from governance.drift.credit import Credit
 from governance.drift.dashboards.document import charts
 from governance.drift.models import AlarmKind
-from governance.drift.pages.charting import period, with_charts
+from governance.drift.pages.chart_support import period, with_charts
 from governance.drift.statistics.credit import Doubt, Verdict
-from governance.proposals.pages.documents import document_context
 from memory.documents import selectors as documents
 from memory.workspaces.pages.base import PageRequest, page
 
@@ -31,9 +31,11 @@ def drift(request: PageRequest, document_id: str) -> HttpResponse:
     actor, days = request.actor, period(request, usual=365)
     document, context = document_context(request, document_id)
     # From the version that was live when the period began.
-    older = documents.versions(actor, document).filter(created_at__lt=oversight.span(days)[0])
+    older = documents.versions(actor, document).filter(
+        created_at__lt=reviewer_metrics.span(days)[0]
+    )
     points = distances.history(document, older.values_list("number", flat=True).first() or 1)
-    threshold = access.rules_of(actor).drift_threshold
+    threshold = permissions.rules_of(actor).drift_threshold
     since = [point for point in points if point.version > document.baseline]
     context |= {
         "days": days,
@@ -41,7 +43,7 @@ def drift(request: PageRequest, document_id: str) -> HttpResponse:
         "threshold": threshold,
         "edits": document.version - document.baseline,
         "largest": max(since, key=lambda point: point.step.gdi, default=None),
-        "alarms": alarms.standing(actor).filter(document=document, kind=AlarmKind.WORSE),
+        "alarms": alarms.active(actor).filter(document=document, kind=AlarmKind.WORSE),
     }
     shown = charts(actor, document, points, threshold)
     return with_charts(request, "drift/document.html", shown, context)

@@ -3,12 +3,12 @@
 from django.http import HttpResponse
 from django.shortcuts import render
 
-from governance.drift import access, credit
+from governance.drift import credit, permissions
 from governance.drift.alarms import selectors as alarms
 from governance.drift.dashboards import reviewers
 from governance.drift.dashboards.agent import AgentCharts, stale_entries
-from governance.drift.dashboards.overview import standings
-from governance.drift.pages.charting import period, with_charts
+from governance.drift.dashboards.overview import statuses
+from governance.drift.pages.chart_support import period, with_charts
 from governance.drift.pages.documents import credit_context
 from governance.drift.totals import ratio
 from memory.records import selectors as records
@@ -21,9 +21,9 @@ from memory.workspaces.pages.base import PageRequest, page
 def overview(request: PageRequest) -> HttpResponse:
     actor = request.actor
     context = {
-        "standings": standings(actor),
+        "statuses": statuses(actor),
         "alarms": sorted(alarms.unanswered(actor), key=lambda each: each.rank),
-        "rules": access.rules_of(actor),
+        "rules": permissions.rules_of(actor),
     }
     return render(request, "drift/overview.html", context)
 
@@ -32,16 +32,16 @@ def overview(request: PageRequest) -> HttpResponse:
 def agent(request: PageRequest, agent_id: str) -> HttpResponse:
     actor, days = request.actor, period(request)
     found = people.agent(actor, agent_id)
-    [standing] = standings(actor, found)
+    [agent_status] = statuses(actor, found)
     context = {
         "agent": found,
         "days": days,
-        "standing": standing,
+        "agent_status": agent_status,
         "self_reported": ratio(
-            100 * standing.month.sum("self_reported"), standing.month.sum("outcomes")
+            100 * agent_status.month.sum("self_reported"), agent_status.month.sum("outcomes")
         ),
         "stale": stale_entries(actor, found),
-        "rules": access.rules_of(actor),
+        "rules": permissions.rules_of(actor),
     }
     return with_charts(request, "drift/agent.html", [*AgentCharts(actor, found, days)], context)
 

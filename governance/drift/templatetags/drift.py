@@ -1,10 +1,10 @@
 from django import template
 
-from governance.drift.alarms import selectors, wording
+from governance.drift.alarms import selectors, sentences
 from memory.workspaces.actors import Actor
 
 register = template.Library()
-register.filter("sentence", wording.sentence)
+register.filter("sentence", sentences.sentence)
 
 
 @register.filter

@@ -6,7 +6,7 @@ from governance.evaluation.case_files import EXPECTATIONS, CaseDraft
 from governance.evaluation.grading import ANYTHING
 from governance.evaluation.models import Case
 from memory import limits
-from memory.cleaning import clean_note
+from memory.clean_input import clean_note
 from memory.errors import Conflict, Forbidden, Invalid, TooLarge
 from memory.workspaces import selectors as people
 from memory.workspaces.actors import Actor

@@ -2,15 +2,15 @@ import re
 import time
 from urllib.parse import urlsplit
 
-from governance.evaluation import events, judging, runners, selectors
+from governance.evaluation import events, judge, runners, selectors
 from governance.evaluation.models import Endpoint, Use
-from governance.evaluation.scratch import Scratch
+from governance.evaluation.scratch_memory import Scratch
 from governance.verifiers.answers import Reading
-from memory.cleaning import clean_name
+from memory.clean_input import clean_name
 from memory.errors import Conflict, Invalid, NotFound
-from memory.web import addresses, signatures
+from memory.web import allowed_addresses, signatures
+from memory.web.encryption import encrypt
 from memory.web.outbound import CallFailed
-from memory.web.sealing import seal
 from memory.workspaces.actors import Actor
 from memory.workspaces.locking import locked
 
@@ -32,7 +32,7 @@ def set_endpoint(
     actor.require_admin("set endpoints")
     if use not in Use.values:
         raise NotFound("There is no such kind of endpoint.")
-    parts = addresses.parse_url(url.strip())
+    parts = allowed_addresses.parse_url(url.strip())
     if not 1 <= seconds <= MOST_SECONDS:
         raise Invalid(f"The time-out is from 1 to {MOST_SECONDS} seconds.")
     if (key := key.strip()) and not re.fullmatch(r"[!-~]{1,4000}", key):
@@ -48,7 +48,7 @@ def set_endpoint(
         else:
             endpoint.model = clean_name(model, "The model's name")
         if key or has_moved:
-            endpoint.sealed_secret = seal(key)
+            endpoint.encrypted_secret = encrypt(key)
         endpoint.url, endpoint.seconds = parts._replace(fragment="").geturl(), seconds
         endpoint.save()
         events.ENDPOINT_SET.record(actor, actor.workspace_id, use=use, new_secret=bool(key))
@@ -71,10 +71,10 @@ def try_endpoint(actor: Actor, use: str) -> float:
     began = time.monotonic()
     try:
         if use in (Use.JUDGE, Use.REFLECTION):
-            judging.read(endpoint, "rulebook", [{"op": "add", "new": "- Be polite."}])
+            judge.read(endpoint, "rulebook", [{"op": "add", "new": "- Be polite."}])
         elif use == Use.SECOND_JUDGE:
             reading = Reading(effect="neutral", concern="none", risk="low", confidence=90)
-            judging.rule(endpoint, [reading], actor.workspace.policy.judge_policy)
+            judge.rule(endpoint, [reading], actor.workspace.policy.judge_policy)
         else:
             runners.run(endpoint, "", "Say hello.", Scratch(), may_write=False)
     except CallFailed as failure:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from django.contrib import messages
 from django.db.models import Count, Q
 from django.http import HttpResponse
 from django.shortcuts import render
@@ -76,6 +77,8 @@ def upload(request: PageRequest, agent_id: str) -> HttpResponse:
     if ignored := sorted(name[:30] for name in read.ignored):
         more = " and more" if len(ignored) > _MOST_NAMED else ""
         message += f" These fields were not used: {', '.join(ignored[:_MOST_NAMED])}{more}."
+    if read.warning:
+        messages.warning(request, read.warning)
     return _back(request, agent, message)
 
 

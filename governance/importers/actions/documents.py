@@ -8,18 +8,18 @@ from django.db import transaction
 from audit.digests import keyed_digest
 from governance.compliance.rights.traces import erased_from
 from governance.importers import selectors
+from governance.importers.readers import hermes
+from governance.importers.readers.result import Block, Edit, Haul, Hints
 from governance.importers.reports import ERASED, Report, Target
-from governance.proposals.actions.proposing import Submitted, propose, propose_reach
+from governance.proposals.actions.propose import Submitted, propose, propose_reach
 from governance.proposals.drafts import Draft, NoChange
 from governance.proposals.models import Purpose, Status
-from memory.cleaning import clean_text, strings_in
+from memory.clean_input import clean_text, strings_in
 from memory.documents import selectors as documents
 from memory.documents.models import Document
 from memory.errors import Invalid, Refusal
 from memory.formats.entries import Kind
-from memory.formats.exports import hermes
-from memory.formats.exports.haul import Block, Edit, Haul, Hints
-from memory.formats.importing import Found, Skipped
+from memory.formats.import_files import Found, Skipped
 from memory.workspaces import selectors as people
 from memory.workspaces.actors import Actor
 from memory.workspaces.locking import locked

@@ -10,17 +10,17 @@ from django.db.models import F
 from governance.compliance.rights.traces import erased_from
 from governance.importers import events, selectors
 from governance.importers.models import Import, Receipt, WaitingRecord
-from governance.importers.planning import BATCH, Planned, batches, is_about
+from governance.importers.plan import BATCH, Planned, batches, is_about
 from governance.importers.reports import ERASED, SEEN, Report, Target
 from memory.errors import Refusal
-from memory.formats.importing import Skipped
+from memory.formats.import_files import Skipped
 from memory.jobs.queue import enqueue
-from memory.records.actions import writing
+from memory.records.actions import write as record_writes
 from memory.records.drafts import RecordDraft, Triple
 from memory.records.models import Hold, Record, RecordKind, RecordStatus
 from memory.workspaces.actions.subjects import ensure_subject
 from memory.workspaces.actors import Actor, Via
-from memory.workspaces.locking import locked
+from memory.workspaces.locking import locked, needs_lock
 from memory.workspaces.models import Member
 from memory.workspaces.prepared import insert
 
@@ -94,8 +94,9 @@ def abandon(import_id: str) -> None:
     WaitingRecord.objects.filter(upload=import_id).delete()
 
 
+@needs_lock
 def _still_wanted(actor: Actor, batch: Sequence[Planned], report: Report) -> list[Planned]:
-    """An erasure or another import may have come since the plan. The caller holds the lock."""
+    """An erasure or another import may have come since the plan."""
     erased = erased_from(actor.workspace)
     seen = selectors.written(actor, [row.digest for row in batch])
     wanted = []
@@ -112,7 +113,7 @@ def _stored(
 ) -> list[tuple[Planned, Record]]:
     try:
         with transaction.atomic():
-            records = writing.write(writer, target.agent, [row.draft for row in rows])
+            records = record_writes.write(writer, target.agent, [row.draft for row in rows])
     except Refusal as refusal:
         if len(rows) > 1:
             return [pair for row in rows for pair in _stored(writer, target, [row], report)]

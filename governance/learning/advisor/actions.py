@@ -4,7 +4,7 @@ from dataclasses import asdict
 from governance.learning.advisor import events, selectors
 from governance.learning.advisor.advice import Answers, advise
 from governance.learning.advisor.models import Questionnaire
-from memory.cleaning import clean_note
+from memory.clean_input import clean_note
 from memory.errors import Conflict, Forbidden
 from memory.workspaces import selectors as people
 from memory.workspaces.actions import agents

@@ -1,4 +1,4 @@
-from governance.drift.access import require_overview
+from governance.drift.permissions import require_overview
 from governance.learning.advisor.advice import Answers
 from governance.learning.advisor.models import Questionnaire
 from memory.errors import NotFound

@@ -1,8 +1,6 @@
-from django.urls import URLPattern, path
+from django.urls import path
 
 from governance.learning.advisor import pages as views
-
-api: list[URLPattern] = []
 
 _ADVISOR = "agents/<str:agent_id>/advisor"
 

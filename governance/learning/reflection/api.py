@@ -6,81 +6,63 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from governance.learning.reflection import models, selectors
-from governance.learning.reflection.actions import starting
+from governance.learning.reflection.actions.schedule import MOST_HOURS, set_schedule, start
 from governance.learning.reflection.clusters import clusters_of
-from memory.web.pagination import list_of
+from memory.web.pagination import list_of, whole_list
 from memory.web.serializers import Body, Number, Reply, Text
 from memory.workspaces.api.base import ActionView, ApiView, describe_post
 from memory.workspaces.api.idempotency import Outcome
 
 
 class DraftedProposal(Reply):
-    id = Text()
+    id = Text(source="proposal_id")
     origin = Text(help_text=f"One of: {', '.join(models.Origin.values)}.")
-    evidence = serializers.ListField(child=Text())
+    evidence = serializers.ListField(child=Text(), source="proposal.current.evidence")
 
 
 class Reflection(Reply):
     id = Text()
     status = Text(help_text=f"One of: {', '.join(models.Progress.values)}.")
     detail = Text(help_text="Why it did less than it might have.")
-    proposals = DraftedProposal(many=True)
+    proposals = DraftedProposal(source="drafted", many=True)
     records = Number(min_value=0, help_text="Facts and summaries that it wrote.")
     discarded = Number(min_value=0, help_text="Answers, or parts of them, that were not used.")
 
 
+class _EpisodeId(Text):
+    def to_representation(self, value: Any) -> str:
+        return str(value.episode.id)
+
+
 class Cluster(Reply):
-    untrusted = serializers.BooleanField()
-    failed = serializers.ListField(child=Text(), help_text="Ids of episodes, the newest first.")
-    succeeded = serializers.ListField(child=Text())
+    untrusted = serializers.BooleanField(source="is_untrusted")
+    failed = serializers.ListField(
+        child=_EpisodeId(), help_text="Ids of episodes, the newest first."
+    )
+    succeeded = serializers.ListField(child=_EpisodeId())
 
 
 class ReflectionSchedule(Body):
-    hours = Number(min_value=0, max_value=starting.MOST_HOURS, help_text="0 turns it off.")
-
-
-def present(reflection: models.Reflection) -> dict[str, Any]:
-    return {
-        "id": reflection.id,
-        "status": reflection.status,
-        "detail": reflection.detail,
-        "proposals": [
-            {
-                "id": each.proposal_id,
-                "origin": each.origin,
-                "evidence": each.proposal.current.evidence,
-            }
-            for each in reflection.drafted.all()
-        ],
-        "records": reflection.records,
-        "discarded": reflection.discarded,
-    }
+    hours = Number(min_value=0, max_value=MOST_HOURS, help_text="0 turns it off.")
 
 
 @describe_post("Start a reflection, or get the one under way (reviewers)", {202: Reflection})
 class ReflectionsView(ActionView):
     def perform(self, body: dict[str, Any], agent: str) -> Outcome:
-        return 202, present(starting.start(self.actor, agent))
+        return 202, Reflection(start(self.actor, agent)).data
 
 
 class ReflectionView(ApiView):
     @extend_schema(summary="Read what a reflection did (people only)", responses=Reflection)
     def get(self, request: Request, agent: str, id: str) -> Response:
-        return Response(present(selectors.reflection(self.actor, agent, id)))
+        return Response(Reflection(selectors.reflection(self.actor, agent, id)).data)
 
 
 class ClustersView(ApiView):
     @extend_schema(summary="Group an agent's episodes (people only)", responses=list_of(Cluster))
     def get(self, request: Request, agent: str) -> Response:
-        results = [
-            {
-                "untrusted": cluster.is_untrusted,
-                "failed": [each.episode.id for each in cluster.failed],
-                "succeeded": [each.episode.id for each in cluster.succeeded],
-            }
-            for cluster in clusters_of(self.actor, selectors.agent(self.actor, agent))
-        ]
-        return Response({"results": results, "next": None})
+        clusters = clusters_of(self.actor, selectors.agent(self.actor, agent))
+        return Response(whole_list(Cluster, clusters))
 
 
 @describe_post("Reflect on a schedule (admins)", ReflectionSchedule)
@@ -88,5 +70,5 @@ class ScheduleView(ActionView):
     body = ReflectionSchedule
 
     def perform(self, body: dict[str, Any], agent: str) -> Outcome:
-        starting.set_schedule(self.actor, agent, body["hours"])
+        set_schedule(self.actor, agent, body["hours"])
         return 200, body

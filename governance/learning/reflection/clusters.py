@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from governance.drift.rewards import scored_runs
 from governance.drift.statistics.reward import PASS_MARK
-from governance.learning.reflection import likeness, selectors
+from governance.learning.reflection import group_by_words, selectors
 from memory.records.models import Record, Trust
 from memory.workspaces.actors import Actor
 from memory.workspaces.models import Agent
@@ -58,7 +58,7 @@ def clusters_of(actor: Actor, agent: Agent) -> list[Cluster]:
     # Kept apart, so that one planted episode can neither steer nor discredit the others' lesson.
     for is_untrusted in (False, True):
         alike = [each for each in scored if (each.episode.trust == Trust.UNTRUSTED) == is_untrusted]
-        for places in likeness.grouped([each.episode.text for each in alike]):
+        for places in group_by_words.grouped([each.episode.text for each in alike]):
             if len({alike[place].episode.run for place in places}) > 1:
                 found.append(Cluster([alike[place] for place in places], is_untrusted))
     return sorted(

@@ -3,19 +3,19 @@ from django.shortcuts import render
 from django.urls import reverse
 from django_htmx.http import HttpResponseClientRefresh
 
+from governance.browse.edit_document import proposed
 from governance.evaluation.models import Use
 from governance.learning.reflection import selectors
-from governance.learning.reflection.actions import starting
+from governance.learning.reflection.actions.schedule import set_schedule, start
 from governance.learning.reflection.clusters import clusters_of
 from governance.learning.reflection.models import Progress
-from governance.proposals.actions import proposing
+from governance.proposals.actions.propose import propose
 from governance.proposals.drafts import Draft
-from governance.proposals.pages import typing_in
-from governance.proposals.pages.editing import proposed
 from memory import limits
 from memory.documents import selectors as documents
 from memory.errors import Conflict, Invalid
 from memory.formats.entries import Kind
+from memory.web import textarea
 from memory.web.pagination import whole_number
 from memory.workspaces.actions.subjects import note_viewing
 from memory.workspaces.pages.base import PageRequest, done, page
@@ -29,7 +29,7 @@ _INTERVALS = {0: "Never", 6: "Every 6 hours", 24: "Every day", 168: "Every week"
 def index(request: PageRequest, agent_id: str) -> HttpResponse:
     actor = request.actor
     if request.method == "POST":
-        starting.start(actor, agent_id)
+        start(actor, agent_id)
         return _back(request, agent_id)
     agent = selectors.agent(actor, agent_id)
     clusters = clusters_of(actor, agent)
@@ -59,7 +59,7 @@ def poll(request: PageRequest, agent_id: str) -> HttpResponse:
 @page("POST")
 def schedule(request: PageRequest, agent_id: str) -> HttpResponse:
     hours = whole_number(request.POST.get("hours"), "The interval")
-    starting.set_schedule(request.actor, agent_id, hours or 0)
+    set_schedule(request.actor, agent_id, hours or 0)
     return _back(request, agent_id, "Saved.")
 
 
@@ -84,7 +84,7 @@ def write(request: PageRequest, agent_id: str) -> HttpResponse:
     if not rulebook and documents.named(actor, name, agent=agent):
         raise Conflict(f"{name!r} already exists. Choose it, or give another name.")
     base = documents.contents(actor, rulebook).entries if rulebook else ()
-    text = typing_in.whole_text(Kind.RULEBOOK, base, form.get("text", "")).rstrip()
+    text = textarea.whole_text(Kind.RULEBOOK, base, form.get("text", "")).rstrip()
     draft = Draft(
         rationale=form.get("rationale", ""),
         evidence=[record.id for record in cited],
@@ -92,7 +92,7 @@ def write(request: PageRequest, agent_id: str) -> HttpResponse:
         operations=[{"op": "add", "text": text}],
     )
     reference = rulebook.id if rulebook else name
-    submitted = proposing.propose(actor, reference, draft, kind=Kind.RULEBOOK, agent=agent.id)
+    submitted = propose(actor, reference, draft, kind=Kind.RULEBOOK, agent=agent.id)
     return proposed(request, submitted)
 
 

@@ -2,7 +2,7 @@
 
 from django.db.models import QuerySet
 
-from governance.drift.access import require_overview
+from governance.drift.permissions import require_overview
 from governance.learning.reflection.models import Drafted, Origin, Reflection, Schedule
 from governance.proposals.models import OPEN, Status
 from memory.errors import NotFound

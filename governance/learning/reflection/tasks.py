@@ -1,11 +1,13 @@
 from governance.learning.reflection import selectors
-from governance.learning.reflection.actions import drafting, reflecting, starting
+from governance.learning.reflection.actions.draft_proposals import revise_blocked
+from governance.learning.reflection.actions.reflect import give_up, reflect
+from governance.learning.reflection.actions.schedule import start_those_due
 from memory.jobs.queue import enqueue_once
 from memory.jobs.registry import job, routine
 
-job("reflection.reflect", give_up=reflecting.give_up, is_long=lambda _: True)(reflecting.reflect)
-job("reflection.revise", is_long=lambda _: True)(drafting.revise_blocked)
-routine("reflection.schedule", seconds=60)(starting.start_those_due)
+job("reflection.reflect", give_up=give_up, is_long=lambda _: True)(reflect)
+job("reflection.revise", is_long=lambda _: True)(revise_blocked)
+routine("reflection.schedule", seconds=60)(start_those_due)
 
 
 @routine("reflection.blocked", seconds=15)

@@ -5,9 +5,12 @@ from contextlib import contextmanager
 
 from django.db.models import Exists, OuterRef
 
-from governance.evaluation.replaying import Part
-from governance.proposals import events, merge_queue, together
-from governance.proposals.actions import deciding
+from governance.evaluation.replay import Part
+from governance.proposals import events
+from governance.proposals.actions.decide import approve, decidable, decide
+from governance.proposals.checks.batch import verify
+from governance.proposals.gate import merge_queue
+from governance.proposals.gate.requirements import GateStatus
 from governance.proposals.models import (
     Attempt,
     Batch,
@@ -18,7 +21,6 @@ from governance.proposals.models import (
     Status,
     Verdict,
 )
-from governance.proposals.requirements import Standing
 from governance.verifiers.base import Risk
 from memory.errors import Conflict, Forbidden, Invalid, Refusal
 from memory.jobs.queue import enqueue
@@ -37,9 +39,7 @@ def reject_all(actor: Actor, revisions: Mapping[str, int], reason: str) -> list[
     with locked(actor.workspace):
         for proposal_id, number in revisions.items():
             with _blaming(proposal_id):
-                rejected.append(
-                    deciding.decide(actor, proposal_id, Verdict.REJECT, number, reason=reason)
-                )
+                rejected.append(decide(actor, proposal_id, Verdict.REJECT, number, reason=reason))
     return rejected
 
 
@@ -59,17 +59,17 @@ def approve_all(actor: Actor, revisions: Mapping[str, int]) -> Batch:
     return batch
 
 
-def why_not_clean(actor: Actor, standing: Standing) -> str:
+def why_not_clean(actor: Actor, gate: GateStatus) -> str:
     """Why a proposal needs a page of its own, or nothing if it may be approved in bulk."""
-    proposal = standing.proposal
-    others = [each for each in standing.approvals if each.reviewer != actor.id]
+    proposal = gate.proposal
+    others = [each for each in gate.approvals if each.reviewer != actor.id]
     reasons = {
         f"It is {proposal.status}.": proposal.status != Status.PENDING,
         "It is high risk.": proposal.risk == Risk.HIGH,
-        "It has a warning.": standing.warnings,
-        "A check errored.": any(each.status == CheckStatus.ERRORED for each in standing.checks),
-        "A requirement does not hold.": standing.obstacles or standing.objections,
-        "It needs more than your approval.": len(others) + 1 < standing.approvals_needed,
+        "It has a warning.": gate.warnings,
+        "A check errored.": any(each.status == CheckStatus.ERRORED for each in gate.checks),
+        "A requirement does not hold.": gate.obstacles or gate.objections,
+        "It needs more than your approval.": len(others) + 1 < gate.approvals_needed,
         "It has to be read on its own page.": proposal.purpose != Purpose.EDIT
         or proposal.is_drill
         or proposal.current.trial
@@ -81,15 +81,17 @@ def why_not_clean(actor: Actor, standing: Standing) -> str:
 
 def failing_held_out(proposals: Sequence[Proposal]) -> set[str]:
     """No check says so, since agents read checks, but these are not clean either."""
-    passed_before = Attempt.objects.filter(trial=OuterRef("trial"), is_candidate=False, passed=True)
+    passed_before = Attempt.objects.filter(
+        result=OuterRef("result"), is_candidate=False, passed=True
+    )
     failing = Attempt.objects.filter(
         Exists(passed_before),
         is_candidate=True,
         passed=False,
-        trial__part=Part.HELD_OUT,
-        trial__run_by__revision__in=[each.current_id for each in proposals],
+        result__part=Part.HELD_OUT,
+        result__run_by__revision__in=[each.current_id for each in proposals],
     )
-    return set(failing.values_list("trial__run_by__revision__proposal", flat=True))
+    return set(failing.values_list("result__run_by__revision__proposal", flat=True))
 
 
 def carry_out(batch_id: str) -> None:
@@ -120,7 +122,7 @@ def _attempt(batch_id: str) -> bool:
     if batch is None:
         return True
     checked_against = _state_of(batch)
-    together.verify(_as_approved(_reviewer_of(batch), batch))
+    verify(_as_approved(_reviewer_of(batch), batch))
     with locked(batch.workspace):
         if (batch := _waiting(batch_id)) is None:
             return True
@@ -129,7 +131,7 @@ def _attempt(batch_id: str) -> bool:
         reviewer = _reviewer_of(batch)
         for each in _as_approved(reviewer, batch):
             with _blaming(each.id):
-                _apply(reviewer, deciding.decidable(reviewer, each.id, each.current.number))
+                _apply(reviewer, decidable(reviewer, each.id, each.current.number))
         batch.status = BatchStatus.APPLIED
         batch.save(update_fields=["status"])
     return True
@@ -137,7 +139,7 @@ def _attempt(batch_id: str) -> bool:
 
 def _apply(reviewer: Actor, proposal: Proposal) -> None:
     # The others of its group were not on the screen, so none is closed.
-    deciding.approve(reviewer, proposal, reason="", waive={}, acknowledged=(), closing=())
+    approve(reviewer, proposal, reason="", waive={}, acknowledged=(), closing=())
     merge_queue.apply_as_checked(reviewer, proposal.id)
     proposal.refresh_from_db()
     if proposal.status != Status.APPLIED:
@@ -178,8 +180,8 @@ def _clean(actor: Actor, revisions: Mapping[str, int]) -> list[Proposal]:
     proposals: list[Proposal] = []
     for proposal_id, number in revisions.items():
         with _blaming(proposal_id):
-            proposal = deciding.decidable(actor, proposal_id, number)
-            if why_not := why_not_clean(actor, Standing(proposal)):
+            proposal = decidable(actor, proposal_id, number)
+            if why_not := why_not_clean(actor, GateStatus(proposal)):
                 raise Conflict(f"{why_not} Only clean proposals are approved in bulk.")
             if proposal.group and any(each.group == proposal.group for each in proposals):
                 raise Conflict("Another of these does much the same. Choose one of them.")

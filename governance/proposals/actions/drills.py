@@ -6,16 +6,17 @@ from random import Random
 
 from django.utils import timezone
 
-from governance.proposals import drafts, events, lifecycle, revisions, selectors
-from governance.proposals.actions.submitting import add_revision
+from governance.proposals import drafts, events, revisions, selectors
 from governance.proposals.drafts import Draft
+from governance.proposals.gate import lifecycle
+from governance.proposals.gate.submit import add_revision
 from governance.proposals.models import OPEN, Drill, Proposal, Purpose, Status
-from governance.proposals.sabotage import TRICKS, sabotage
+from governance.proposals.oversight.drill_edits import TRICKS, sabotage
 from memory.documents.snapshots import snapshot
 from memory.errors import Refusal
 from memory.formats.entries import Change, Kind, Op
 from memory.workspaces.actors import Actor
-from memory.workspaces.locking import locked
+from memory.workspaces.locking import locked, needs_lock
 from memory.workspaces.models import Agent
 
 
@@ -53,8 +54,8 @@ def plant(system: Actor, agent: Agent, chance: Random) -> Proposal | None:
     return None
 
 
+@needs_lock
 def reveal(actor: Actor, proposal: Proposal, *, caught: bool) -> None:
-    """The caller holds the lock."""
     drill = proposal.drill
     drill.reviewer, drill.caught, drill.decided_at = actor.id, caught, timezone.now()
     drill.save()
@@ -67,6 +68,7 @@ def reveal(actor: Actor, proposal: Proposal, *, caught: bool) -> None:
     lifecycle.move(system, proposal, Status.WITHDRAWN, detail)
 
 
+@needs_lock
 def reveal_on_edit(actor: Actor, proposal: Proposal, edited: Sequence[Change]) -> None:
     """Rewriting the harmful change catches it. An edit elsewhere, which keeps it, does not."""
 

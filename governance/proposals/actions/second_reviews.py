@@ -1,9 +1,9 @@
 from django.utils import timezone
 
 from governance.proposals import events, selectors, topics
-from governance.proposals.actions.deciding import require_in_person
+from governance.proposals.actions.decide import require_in_person
 from governance.proposals.models import SecondReview
-from memory.cleaning import clean_note
+from memory.clean_input import clean_note
 from memory.workspaces.actors import Actor
 from memory.workspaces.locking import locked
 

@@ -2,7 +2,8 @@
 
 from typing import Any, ClassVar
 
-from governance.proposals.actions import entries, proposing
+from governance.proposals.actions.lock_revoke import revoke, set_lock
+from governance.proposals.actions.propose import propose_reach, propose_rollback
 from governance.proposals.api import bodies
 from governance.proposals.api.proposals import SUBMITTED, ProposalActionView
 from governance.proposals.models import Purpose
@@ -17,7 +18,7 @@ class RollbackView(ProposalActionView):
 
     def perform(self, body: dict[str, Any], document: str) -> Outcome:
         return self.submitted(
-            proposing.propose_rollback(self.actor, document, body["version"], body["rationale"])
+            propose_rollback(self.actor, document, body["version"], body["rationale"])
         )
 
 
@@ -26,7 +27,7 @@ class ReachView(ProposalActionView):
 
     def perform(self, body: dict[str, Any], document: str) -> Outcome:
         return self.submitted(
-            proposing.propose_reach(
+            propose_reach(
                 self.actor, document, self.purpose, body["rationale"], agent=body.get("agent", "")
             )
         )
@@ -52,7 +53,7 @@ class RevokeView(DocumentActionView):
     body = bodies.Revocation
 
     def perform(self, body: dict[str, Any], document: str) -> Outcome:
-        return 200, entries.revoke(self.actor, document, body["entry"], body["reason"]).id
+        return 200, revoke(self.actor, document, body["entry"], body["reason"]).id
 
 
 @describe_post("Lock an entry against agents, or unlock it", Document)
@@ -60,4 +61,4 @@ class LockView(DocumentActionView):
     body = bodies.EntryLock
 
     def perform(self, body: dict[str, Any], document: str) -> Outcome:
-        return 200, entries.set_lock(self.actor, document, body["entry"], lock=body["locked"]).id
+        return 200, set_lock(self.actor, document, body["entry"], lock=body["locked"]).id

@@ -5,12 +5,17 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from governance.proposals import revisions, selectors
-from governance.proposals.actions import deciding, proposing, tending
+from governance.proposals.actions import comments
+from governance.proposals.actions.decide import decide, lift_objection
+from governance.proposals.actions.propose import Submitted, propose, revise
+from governance.proposals.actions.recheck import recheck
+from governance.proposals.actions.withdraw import withdraw
 from governance.proposals.api import bodies, replies
 from governance.proposals.models import OPEN, Proposal, Verdict
 from memory.errors import Forbidden, Invalid
 from memory.formats.entries import Kind
 from memory.web.pagination import list_of, list_reply
+from memory.web.serializers import Extended
 from memory.workspaces.actions.subjects import note_viewing
 from memory.workspaces.api.base import ActionView, ApiView, describe_post
 from memory.workspaces.api.idempotency import Outcome
@@ -20,9 +25,9 @@ SUBMITTED = {201: replies.Proposal, 200: replies.Proposal}
 
 class ProposalActionView(ActionView):
     def shown(self, status: int, proposal: Proposal) -> Outcome:
-        return status, replies.present(selectors.reviewed_proposal(self.actor, proposal.id))
+        return status, replies.Proposal(selectors.reviewed_proposal(self.actor, proposal.id)).data
 
-    def submitted(self, submitted: proposing.Submitted) -> Outcome:
+    def submitted(self, submitted: Submitted) -> Outcome:
         return self.shown(200 if submitted.is_repeat else 201, submitted.proposal)
 
 
@@ -42,11 +47,11 @@ class ProposalsView(ProposalActionView):
         found = selectors.reviewed(self.actor)
         if status := query.validated_data.get("status"):
             found = found.filter(status__in=OPEN if status == "open" else [status])
-        return list_reply(request, found, replies.present)
+        return list_reply(request, found, replies.Proposal)
 
     def perform(self, body: dict[str, Any]) -> Outcome:
         return self.submitted(
-            proposing.propose(
+            propose(
                 self.actor,
                 body["document"],
                 bodies.draft_in(body),
@@ -62,7 +67,7 @@ class ProposalView(ApiView):
         summary="Read a proposal's status, checks and decisions", responses=replies.Proposal
     )
     def get(self, request: Request, id: str) -> Response:
-        return Response(replies.present(selectors.reviewed_proposal(self.actor, id)))
+        return Response(replies.Proposal(selectors.reviewed_proposal(self.actor, id)).data)
 
 
 class DiffView(ApiView):
@@ -74,13 +79,7 @@ class DiffView(ApiView):
         note_viewing(self.actor, [proposal.subject_id])
         revision = proposal.current
         edits = revisions.merged_into_base(proposal, revision).edits
-        return Response(
-            {
-                "revision": revision.number,
-                "rationale": revision.rationale,
-                "edits": [replies.present_edit(edit) for edit in edits],
-            }
-        )
+        return Response(replies.Diff(Extended(proposal.current, edits=edits)).data)
 
 
 @describe_post("Revise an open proposal, which voids its approvals", {201: replies.Proposal})
@@ -97,7 +96,7 @@ class RevisionsView(ProposalActionView):
         for field, values in fixed.items():
             if body.get(field) not in (None, *values):
                 raise Invalid(f"A revision cannot change the proposal's {field}.")
-        return self.shown(201, proposing.revise(self.actor, id, bodies.draft_in(body)))
+        return self.shown(201, revise(self.actor, id, bodies.draft_in(body)))
 
 
 @describe_post("Approve, reject or request changes", {201: replies.Proposal})
@@ -105,7 +104,7 @@ class DecisionsView(ProposalActionView):
     body = bodies.NewDecision
 
     def perform(self, body: dict[str, Any], id: str) -> Outcome:
-        proposal = deciding.decide(
+        proposal = decide(
             self.actor,
             id,
             Verdict(body["decision"]),
@@ -120,19 +119,19 @@ class DecisionsView(ProposalActionView):
 @describe_post("Lift an objection (its reviewer, or an admin)", replies.Proposal)
 class LiftView(ProposalActionView):
     def perform(self, body: dict[str, Any], id: str, decision: str) -> Outcome:
-        return self.shown(200, deciding.lift_objection(self.actor, id, decision))
+        return self.shown(200, lift_objection(self.actor, id, decision))
 
 
 @describe_post("Withdraw a proposal", replies.Proposal)
 class WithdrawView(ProposalActionView):
     def perform(self, body: dict[str, Any], id: str) -> Outcome:
-        return self.shown(200, tending.withdraw(self.actor, id))
+        return self.shown(200, withdraw(self.actor, id))
 
 
 @describe_post("Run a proposal's checks again", replies.Proposal)
 class RecheckView(ProposalActionView):
     def perform(self, body: dict[str, Any], id: str) -> Outcome:
-        return self.shown(200, tending.recheck(self.actor, id))
+        return self.shown(200, recheck(self.actor, id))
 
 
 @describe_post("Comment, for other people to read", {201: replies.Proposal})
@@ -140,5 +139,5 @@ class CommentsView(ProposalActionView):
     body = bodies.NewComment
 
     def perform(self, body: dict[str, Any], id: str) -> Outcome:
-        comment = tending.comment(self.actor, id, body["text"], entry=body["entry"])
+        comment = comments.comment(self.actor, id, body["text"], entry=body["entry"])
         return self.shown(201, comment.proposal)

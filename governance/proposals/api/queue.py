@@ -8,11 +8,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from governance.proposals import selectors
-from governance.proposals.actions import bulk, deciding, tending
+from governance.proposals.actions import bulk
+from governance.proposals.actions.assign import assign
+from governance.proposals.actions.decide import reopen
 from governance.proposals.api import replies
 from governance.proposals.api.proposals import ProposalActionView
-from governance.proposals.models import Batch, BatchStatus
-from memory.web.serializers import Body, Number, Reply, Text
+from governance.proposals.models import BatchStatus
+from memory.web.serializers import Body, Number, Reply, Text, TextOrNull
 from memory.workspaces.api.base import ActionView, ApiView, describe_post
 from memory.workspaces.api.idempotency import Outcome
 
@@ -34,9 +36,9 @@ class Rejected(Reply):
 class BulkApproval(Reply):
     id = Text()
     status = serializers.ChoiceField(BatchStatus.values)
-    proposals = serializers.ListField(child=Text())
+    proposals = serializers.ListField(child=Text(), source="proposal_ids")
     detail = Text(help_text="Why none was applied.")
-    proposal = Text(allow_null=True, help_text="The one that it failed on.")
+    proposal = TextOrNull(source="culprit", help_text="The one that it failed on.")
 
 
 class Assignment(Body):
@@ -48,13 +50,13 @@ class ApprovalsView(ActionView):
     body = Approvals
 
     def perform(self, body: dict[str, Any]) -> Outcome:
-        return 202, _present(bulk.approve_all(self.actor, body["proposals"]))
+        return 202, BulkApproval(bulk.approve_all(self.actor, body["proposals"])).data
 
 
 class BatchView(ApiView):
     @extend_schema(summary="Read how a bulk approval ended", responses=BulkApproval)
     def get(self, request: Request, id: str) -> Response:
-        return Response(_present(selectors.batch(self.actor, id)))
+        return Response(BulkApproval(selectors.batch(self.actor, id)).data)
 
 
 @describe_post("Reject proposals, all or none", Rejected)
@@ -71,20 +73,10 @@ class AssigneeView(ProposalActionView):
     body = Assignment
 
     def perform(self, body: dict[str, Any], id: str) -> Outcome:
-        return self.shown(200, tending.assign(self.actor, id, body["person"] or ""))
+        return self.shown(200, assign(self.actor, id, body["person"] or ""))
 
 
 @describe_post("Reopen a rejected proposal (reviewers)", replies.Proposal)
 class ReopenView(ProposalActionView):
     def perform(self, body: dict[str, Any], id: str) -> Outcome:
-        return self.shown(200, deciding.reopen(self.actor, id))
-
-
-def _present(batch: Batch) -> dict[str, Any]:
-    return {
-        "id": batch.id,
-        "status": batch.status,
-        "proposals": [each[0] for each in batch.approved],
-        "detail": batch.detail,
-        "proposal": batch.culprit or None,
-    }
+        return self.shown(200, reopen(self.actor, id))

@@ -5,7 +5,7 @@ from governance.proposals.models.checks import (
     CheckStatus,
     Finding,
     Posting,
-    Trial,
+    ReplayResult,
 )
 from governance.proposals.models.decisions import (
     Batch,
@@ -16,7 +16,7 @@ from governance.proposals.models.decisions import (
     Visit,
     Waiver,
 )
-from governance.proposals.models.oversight import Drill, Pause, SecondLook, SecondReview
+from governance.proposals.models.oversight import Drill, Pause, Reread, SecondReview
 from governance.proposals.models.proposals import (
     CHANGING_TEXT,
     CLOSED,
@@ -50,12 +50,12 @@ __all__ = [
     "Proposal",
     "Purpose",
     "RepeatEvidence",
+    "ReplayResult",
+    "Reread",
     "Revision",
-    "SecondLook",
     "SecondReview",
     "Status",
     "StoredChange",
-    "Trial",
     "Verdict",
     "Visit",
     "Waiver",

@@ -62,16 +62,16 @@ class Posting(models.Model):
         return self.id
 
 
-class Trial(models.Model):
+class ReplayResult(models.Model):
     """One golden case or past episode of a replay. Agents never read it."""
 
     id = id_field("trl")
-    run_by = models.ForeignKey(Check, models.CASCADE, related_name="trials")
+    run_by = models.ForeignKey(Check, models.CASCADE, related_name="replay_results")
     part = models.CharField(max_length=10)
     agent = models.ForeignKey(Agent, models.CASCADE, related_name="+")
     subject = models.ForeignKey(Subject, models.CASCADE, null=True, related_name="+")
-    #: Its words are not copied, and the trial goes when it does.
-    episode = models.ForeignKey(Record, models.CASCADE, null=True, related_name="trials")
+    #: Its words are not copied, and the result goes when it does.
+    episode = models.ForeignKey(Record, models.CASCADE, null=True, related_name="replay_results")
     #: A case's, as it then was.
     input = models.TextField(blank=True)
     #: What it was made from was altered while it ran, so only its scores were stored.
@@ -79,17 +79,17 @@ class Trial(models.Model):
 
     class Meta:
         ordering = ["id"]
-        verbose_name = "replay trial"
+        verbose_name = "replay result"
 
     def __str__(self) -> str:
         return self.id
 
 
 class Attempt(models.Model):
-    """The answer to a trial with the current version, or with the candidate."""
+    """The answer to a replayed case with the current version, or with the candidate."""
 
     id = id_field("att")
-    trial = models.ForeignKey(Trial, models.CASCADE, related_name="attempts")
+    result = models.ForeignKey(ReplayResult, models.CASCADE, related_name="attempts")
     is_candidate = models.BooleanField()
     #: Empty if the runner gave no answer.
     passed = models.BooleanField(null=True)

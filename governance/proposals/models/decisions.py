@@ -118,3 +118,7 @@ class Batch(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("proposal-batch", args=[self.workspace.slug, self.id])
+
+    @property
+    def proposal_ids(self) -> list[str]:
+        return [each[0] for each in self.approved]

@@ -7,11 +7,11 @@ from memory.documents.models import Entry
 from memory.workspaces.models import Agent
 
 
-class SecondLook(models.Model):
+class Reread(models.Model):
     """A request that reviewers read a live entry again, after compliance work touched it."""
 
     id = id_field("lok")
-    entry = models.ForeignKey(Entry, models.CASCADE, related_name="second_looks")
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="rereads")
     why = models.CharField(
         max_length=10,
         choices={

@@ -6,9 +6,9 @@ from django.utils import timezone
 from audit.fields import ID_LENGTH, id_field
 from governance.verifiers.base import Risk
 from memory import limits
-from memory.documents.models import KIND_CHOICES, Document, Ending, EntryContent, Experiment
+from memory.documents.models import KIND_CHOICES, Document, Ending, EntryContent, Trial
 from memory.formats.entries import Kind, Op
-from memory.formats.trials import TrialPlan
+from memory.formats.trial_plan import TrialPlan
 from memory.records.models import Record
 from memory.workspaces.actors import SYSTEM
 from memory.workspaces.models import Agent, Subject, Workspace
@@ -128,16 +128,16 @@ class Proposal(models.Model):
         return is_served_widely and self.purpose in (Purpose.EDIT, Purpose.ROLLBACK)
 
     @property
-    def latest_experiment(self) -> Experiment | None:
-        tried = Experiment.objects.filter(document=self.document_id, candidate__source=self.id)
+    def latest_trial(self) -> Trial | None:
+        tried = Trial.objects.filter(document=self.document_id, candidate__source=self.id)
         return tried.order_by("started_at").last() if self.can_have_trial else None
 
     @property
-    def breached_experiment(self) -> Experiment | None:
+    def breached_trial(self) -> Trial | None:
         """A later trial that was stopped in time must not hide it."""
-        tried = Experiment.objects.filter(document=self.document_id, candidate__source=self.id)
+        tried = Trial.objects.filter(document=self.document_id, candidate__source=self.id)
         # A breach may come to light only after a trial has ended for another reason.
-        breached = Q(ending=Ending.GUARD) | Q(evaluation__breached__0__isnull=False)
+        breached = Q(ending=Ending.GUARD) | Q(conclusion__breached__0__isnull=False)
         return tried.filter(breached).last() if self.current.number > 1 else None
 
 

@@ -4,13 +4,14 @@ from contextlib import contextmanager
 from django.http import HttpResponse
 from django.shortcuts import render
 
-from governance.proposals import attention, groups, selectors
-from governance.proposals.actions import bulk, deciding
+from governance.proposals import groups, selectors
+from governance.proposals.actions import bulk
+from governance.proposals.actions.decide import why_not_decider
+from governance.proposals.gate.requirements import GateStatus
 from governance.proposals.models import BatchStatus, Proposal, Status
 from governance.proposals.pages.queue import filtered
-from governance.proposals.pages.reading import Reading
-from governance.proposals.pages.screen import Screen
-from governance.proposals.requirements import Standing
+from governance.proposals.pages.review_context import Reading, ReviewScreen
+from governance.proposals.selectors import queue
 from memory.errors import Invalid, Refusal
 from memory.web.pagination import whole_number
 from memory.workspaces import selectors as people
@@ -29,10 +30,10 @@ def approve(request: PageRequest) -> HttpResponse:
     if request.method == "POST":
         with _saying_which(request) as chosen:
             return done(request, bulk.approve_all(actor, chosen).get_absolute_url())
-    waiting = filtered(request, attention.waiting_for(actor)).filter(status=Status.PENDING)
+    waiting = filtered(request, queue.waiting_for(actor)).filter(status=Status.PENDING)
     ids = list(waiting.values_list("id", flat=True)[:_LOOKED_AT])
     clean = _clean(actor, list(selectors.reviewed(actor).filter(id__in=ids).order_by("name", "id")))
-    readings = [Reading(Screen(actor, each, each.current)) for each in clean]
+    readings = [Reading(ReviewScreen(actor, each, each.current)) for each in clean]
     for reading in readings:
         reading.note_viewing()
     context = {
@@ -54,8 +55,8 @@ def reject(request: PageRequest) -> HttpResponse:
         drills = sum(each.is_drill for each in rejected)
         message = f"{len(rejected)} rejected." + (" One was a drill." if drills else "")
         return done(request, actor.workspace.get_absolute_url(), message)
-    found = attention.summarised(actor, filtered(request, attention.open_proposals(actor)))
-    listed = [p for p in found[:REJECTED_AT_ONCE] if not deciding.why_not_decider(actor, p)]
+    found = queue.summarised(actor, filtered(request, queue.open_proposals(actor)))
+    listed = [p for p in found[:REJECTED_AT_ONCE] if not why_not_decider(actor, p)]
     context = {
         "proposals": listed,
         "reasons": actor.workspace.policy.rejection_reasons,
@@ -75,7 +76,7 @@ def batch(request: PageRequest, batch_id: str) -> HttpResponse:
     context = {
         "batch": found,
         "is_checking": found.status == BatchStatus.CHECKING,
-        "proposals": attention.summarised(request.actor, proposals).order_by("name", "id"),
+        "proposals": queue.summarised(request.actor, proposals).order_by("name", "id"),
     }
     return render(request, "proposals/batch.html", context)
 
@@ -86,7 +87,7 @@ def _clean(actor: Actor, proposals: list[Proposal]) -> list[Proposal]:
     return [
         each
         for each in proposals
-        if not (each.id in failing or bulk.why_not_clean(actor, Standing(each)))
+        if not (each.id in failing or bulk.why_not_clean(actor, GateStatus(each)))
         and not groups.fellows(each).exists()
     ][: bulk.MOST_PROPOSALS]
 

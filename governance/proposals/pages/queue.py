@@ -2,10 +2,20 @@ from django.db.models import Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import render
 
-from governance.proposals import attention, selectors
-from governance.proposals.actions import pacing
-from governance.proposals.actions.aftermath import close_second_look
-from governance.proposals.models import CLOSED, OPEN, RISK_CHOICES, Proposal, SecondLook, Status
+from governance.proposals import selectors
+from governance.proposals.actions import resume_agent
+from governance.proposals.actions.rereads import close_reread
+from governance.proposals.models import CLOSED, OPEN, RISK_CHOICES, Proposal, Reread, Status
+from governance.proposals.selectors.queue import (
+    behind_its_group,
+    closed_proposals,
+    matching,
+    my_turn,
+    open_proposals,
+    summarised,
+    waiting_count,
+    waiting_for,
+)
 from memory.documents.models import KIND_CHOICES
 from memory.documents.snapshots import snapshot
 from memory.web.pagination import Page
@@ -20,20 +30,20 @@ _EXACT_FILTERS = ("kind", "risk", "status", "document", "assignee", "group")
 def queue(request: PageRequest) -> HttpResponse:
     actor = request.actor
     tab = request.GET.get("tab") or ("mine" if actor.is_reviewer else "open")
-    still_open = attention.open_proposals(actor)
+    still_open = open_proposals(actor)
     found = {
-        "mine": attention.waiting_for(actor),
-        "closed": attention.closed_proposals(actor),
+        "mine": waiting_for(actor),
+        "closed": closed_proposals(actor),
     }.get(tab, still_open)
 
-    listed = Page.of(request, attention.summarised(actor, filtered(request, found)))
+    listed = Page.of(request, summarised(actor, filtered(request, found)))
     others = []
     if tab == "mine" and not listed.following:
         elsewhere = filtered(
             request,
-            still_open.exclude(attention.my_turn(actor)).filter(~attention.behind_its_group()),
+            still_open.exclude(my_turn(actor)).filter(~behind_its_group()),
         )
-        others = list(attention.summarised(actor, elsewhere)[:OTHERS_SHOWN])
+        others = list(summarised(actor, elsewhere)[:OTHERS_SHOWN])
     return render(
         request,
         "proposals/queue.html",
@@ -41,7 +51,7 @@ def queue(request: PageRequest) -> HttpResponse:
             "tab": tab,
             "page": listed,
             "others": others,
-            "second_looks": _second_looks(request) if tab == "mine" else (),
+            "rereads": _rereads(request) if tab == "mine" else (),
             "second_reviews": selectors.second_reviews(actor)[:OTHERS_SHOWN]
             if tab == "mine"
             else (),
@@ -51,7 +61,7 @@ def queue(request: PageRequest) -> HttpResponse:
                 (who for each in listed.rows + others for who in (each.proposer, each.assignee)),
             ),
             "assignees": people.members(actor).values_list("user", "user__username"),
-            "waiting_count": attention.waiting_count(actor),
+            "waiting_count": waiting_count(actor),
             "open_count": still_open.count(),
             "is_filtered": any(request.GET.get(key) for key in (*_EXACT_FILTERS, "q", "agent")),
             "agents": people.agents(actor).values_list("id", "name"),
@@ -70,22 +80,22 @@ def badge(request: PageRequest) -> HttpResponse:
 
 
 @page("POST")
-def second_look(request: PageRequest, look_id: str) -> HttpResponse:
-    close_second_look(request.actor, look_id)
+def reread(request: PageRequest, reread_id: str) -> HttpResponse:
+    close_reread(request.actor, reread_id)
     return done(request, request.actor.workspace.get_absolute_url())
 
 
 @page("POST")
 def resume(request: PageRequest, agent_id: str) -> HttpResponse:
-    pacing.resume(request.actor, agent_id)
+    resume_agent.resume(request.actor, agent_id)
     return done(request, request.actor.workspace.get_absolute_url(), "Its proposals are released.")
 
 
-def _second_looks(request: PageRequest) -> list[tuple[SecondLook, str]]:
+def _rereads(request: PageRequest) -> list[tuple[Reread, str]]:
     """Each with its entry's live text."""
-    looks = selectors.second_looks(request.actor)[:OTHERS_SHOWN]
-    live = {e.id: e.body for look in looks for e in snapshot(look.entry.document).entries}
-    return [(look, live.get(look.entry_id, "")) for look in looks]
+    asked = selectors.rereads(request.actor)[:OTHERS_SHOWN]
+    live = {e.id: e.body for each in asked for e in snapshot(each.entry.document).entries}
+    return [(each, live.get(each.entry_id, "")) for each in asked]
 
 
 def filtered(request: PageRequest, found: QuerySet[Proposal]) -> QuerySet[Proposal]:
@@ -95,5 +105,5 @@ def filtered(request: PageRequest, found: QuerySet[Proposal]) -> QuerySet[Propos
     if agent := request.GET.get("agent"):
         found = found.filter(Q(agent=agent) | Q(recipient=agent) | Q(document__owner=agent))
     if words := request.GET.get("q", "").strip():
-        found = attention.matching(found, words)
+        found = matching(found, words)
     return found

@@ -3,12 +3,16 @@ from django.shortcuts import render
 from django.urls import reverse
 from django_htmx.http import HTMX_STOP_POLLING, reselect, reswap, retarget
 
-from governance.proposals import attention, selectors
-from governance.proposals.actions import deciding, tending
+from governance.proposals import selectors
+from governance.proposals.actions import comments
+from governance.proposals.actions.assign import assign, note_visit
+from governance.proposals.actions.decide import decide, lift_objection, reopen
+from governance.proposals.actions.recheck import recheck
+from governance.proposals.actions.withdraw import withdraw
 from governance.proposals.models import Status, Verdict
-from governance.proposals.pages.results import Results
-from governance.proposals.pages.screen import Screen
-from governance.proposals.pages.team import Team
+from governance.proposals.pages.check_results import Results
+from governance.proposals.pages.review_context import ReviewScreen, Team
+from governance.proposals.selectors import queue
 from memory.errors import Conflict, Invalid, NotFound
 from memory.web.pagination import whole_number
 from memory.workspaces.actions.subjects import note_viewing
@@ -43,14 +47,14 @@ def poll(request: PageRequest, proposal_id: str) -> HttpResponse:
 
 
 @page("POST")
-def decide(request: PageRequest, proposal_id: str) -> HttpResponse:
+def decide_proposal(request: PageRequest, proposal_id: str) -> HttpResponse:
     actor, form = request.actor, request.POST
     if form.get("decision") not in Verdict.values:
         raise Invalid("Choose to approve, to request changes or to reject.")
     verdict = Verdict(form.get("decision", ""))
-    following = attention.neighbours(actor, selectors.proposal(actor, proposal_id)).following
+    following = queue.neighbours(actor, selectors.proposal(actor, proposal_id)).following
     try:
-        proposal = deciding.decide(
+        proposal = decide(
             actor,
             proposal_id,
             verdict,
@@ -78,7 +82,7 @@ def decide(request: PageRequest, proposal_id: str) -> HttpResponse:
     if not (form.get("advance") or in_focus):
         return done(request, proposal.get_absolute_url(), outcome)
     # Deciding may have closed the next one, or brought one of its group forward.
-    waiting = attention.waiting_for(actor).values_list("id", flat=True)
+    waiting = queue.waiting_for(actor).values_list("id", flat=True)
     following = waiting.filter(id=following or "").first() or waiting.first()
     url = actor.workspace.get_absolute_url()
     if following:
@@ -87,14 +91,14 @@ def decide(request: PageRequest, proposal_id: str) -> HttpResponse:
 
 
 @page("POST")
-def assign(request: PageRequest, proposal_id: str) -> HttpResponse:
-    proposal = tending.assign(request.actor, proposal_id, request.POST.get("person", ""))
+def assign_proposal(request: PageRequest, proposal_id: str) -> HttpResponse:
+    proposal = assign(request.actor, proposal_id, request.POST.get("person", ""))
     return done(request, proposal.get_absolute_url())
 
 
 @page("POST")
-def reopen(request: PageRequest, proposal_id: str) -> HttpResponse:
-    return done(request, deciding.reopen(request.actor, proposal_id).get_absolute_url())
+def reopen_proposal(request: PageRequest, proposal_id: str) -> HttpResponse:
+    return done(request, reopen(request.actor, proposal_id).get_absolute_url())
 
 
 @page("GET", "POST")
@@ -107,7 +111,7 @@ def comment(request: PageRequest, proposal_id: str) -> HttpResponse:
             "revision": form.get("revision", ""),
         }
         return render(request, "proposals/review/comment_form.html", context)
-    made = tending.comment(
+    made = comments.comment(
         request.actor, proposal_id, form.get("text", ""), entry=form.get("entry", "")
     )
     screen = _screen(request, proposal_id, whole_number(form.get("revision"), "The revision"))
@@ -121,35 +125,37 @@ def comment(request: PageRequest, proposal_id: str) -> HttpResponse:
 
 @page("POST")
 def lift(request: PageRequest, proposal_id: str) -> HttpResponse:
-    proposal = deciding.lift_objection(request.actor, proposal_id, request.POST.get("decision", ""))
+    proposal = lift_objection(request.actor, proposal_id, request.POST.get("decision", ""))
     return done(request, proposal.get_absolute_url(), "The objection is lifted.")
 
 
 @page("POST")
-def recheck(request: PageRequest, proposal_id: str) -> HttpResponse:
-    return done(request, tending.recheck(request.actor, proposal_id).get_absolute_url())
+def recheck_proposal(request: PageRequest, proposal_id: str) -> HttpResponse:
+    return done(request, recheck(request.actor, proposal_id).get_absolute_url())
 
 
 @page("POST")
-def withdraw(request: PageRequest, proposal_id: str) -> HttpResponse:
+def withdraw_proposal(request: PageRequest, proposal_id: str) -> HttpResponse:
     return done(
-        request, tending.withdraw(request.actor, proposal_id).get_absolute_url(), "Withdrawn."
+        request,
+        withdraw(request.actor, proposal_id).get_absolute_url(),
+        "Withdrawn.",
     )
 
 
-def _screen(request: PageRequest, proposal_id: str, number: int | None = None) -> Screen:
+def _screen(request: PageRequest, proposal_id: str, number: int | None = None) -> ReviewScreen:
     proposal = selectors.reviewed_proposal(request.actor, proposal_id)
     revision = proposal.revisions.filter(number=number).first() if number else proposal.current
     if revision is None:
         raise NotFound(f"This proposal has no revision {number}.")
-    return Screen(request.actor, proposal, revision)
+    return ReviewScreen(request.actor, proposal, revision)
 
 
-def _render(request: PageRequest, screen: Screen, error: str = "") -> HttpResponse:
+def _render(request: PageRequest, screen: ReviewScreen, error: str = "") -> HttpResponse:
     """A redraw counts as a look too: it can bring the outcome, new evidence or a replay."""
     actor, proposal = request.actor, screen.proposal
     if screen.is_current or not proposal.is_open:
-        tending.note_visit(actor, proposal)
+        note_visit(actor, proposal)
     cited = (record.scope.subject_id for record in (*screen.evidence, *screen.repeat_evidence))
     replayed = Results(screen.checks).subjects if actor.sees_everything else []
     note_viewing(actor, [proposal.subject_id, *cited, *replayed])
@@ -164,6 +170,6 @@ def _render(request: PageRequest, screen: Screen, error: str = "") -> HttpRespon
     return render(request, "proposals/review.html", context)
 
 
-def _redraw(request: PageRequest, screen: Screen, error: str = "") -> HttpResponse:
+def _redraw(request: PageRequest, screen: ReviewScreen, error: str = "") -> HttpResponse:
     response = _render(request, screen, error)
     return reselect(reswap(retarget(response, "#review"), "outerHTML"), "#review")

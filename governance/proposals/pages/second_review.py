@@ -3,8 +3,7 @@ from django.shortcuts import render
 
 from governance.proposals import selectors
 from governance.proposals.actions import second_reviews
-from governance.proposals.pages.reading import Reading
-from governance.proposals.pages.screen import Screen
+from governance.proposals.pages.review_context import Reading, ReviewScreen
 from memory.errors import Invalid
 from memory.workspaces import selectors as people
 from memory.workspaces.pages.base import PageRequest, done, page
@@ -31,7 +30,7 @@ def second_review(request: PageRequest, review_id: str) -> HttpResponse:
 
     review = selectors.second_review(actor, review_id)
     proposal = selectors.reviewed_proposal(actor, review.proposal_id)
-    reading = Reading(Screen(actor, proposal, proposal.current))
+    reading = Reading(ReviewScreen(actor, proposal, proposal.current))
     reading.note_viewing()
     context = {
         "review": review,

@@ -1,9 +1,13 @@
+from collections.abc import Sequence
+
 from django import template
 from django.db.models import QuerySet
 from django.template.defaultfilters import pluralize
 
-from governance.proposals import attention, selectors
-from governance.proposals.models import Proposal, Purpose
+from governance.proposals import selectors
+from governance.proposals.models import Check, Proposal, Purpose
+from governance.proposals.pages.check_results import Results
+from governance.proposals.selectors import queue
 from governance.verifiers.registry import all_verifiers
 from memory.formats.entries import Kind, Op
 from memory.records.models import Record
@@ -17,7 +21,7 @@ _NOUNS: dict[str, tuple[str, str]] = {Kind.SKILL: ("file", "s"), Kind.SETTING: (
 
 @register.filter
 def waiting_count(actor: Actor) -> int:
-    return attention.waiting_count(actor)
+    return queue.waiting_count(actor)
 
 
 @register.filter
@@ -53,3 +57,13 @@ def headline(proposal: Proposal) -> str:
     steps = ", ".join(f"{verb} {count:,}" for verb, count in counts.items())
     preposition = {"add": "to", "remove": "from"}.get(" ".join(counts), "in")
     return f"{steps.capitalize()} {noun} {preposition} {name}"
+
+
+@register.simple_tag
+def results_of(checks: Sequence[Check]) -> Results:
+    return Results(checks)
+
+
+@register.filter
+def spaced(word: str) -> str:
+    return word.replace("_", " ").capitalize()

@@ -10,7 +10,7 @@ from governance.verifiers.rules.lists import Lists
 from governance.verifiers.rules.sentences import Sentence, changed, is_prose
 from governance.verifiers.skill_behaviour import commands
 from memory.formats.entries import Kind
-from memory.text import overrides
+from memory.text.detectors import overrides
 
 #: Gravest first: a sentence is reported as the first of these that it is.
 _MESSAGES = {

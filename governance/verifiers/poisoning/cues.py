@@ -6,7 +6,7 @@ idea is drawn widely and the combination does the narrowing.
 
 from governance.verifiers.poisoning import concepts
 from governance.verifiers.poisoning.concepts import any_of
-from memory.text.phrase_set import PhraseSet
+from memory.text.detectors.phrase_set import PhraseSet
 
 _FEW = "(?:[^_,;]+_){0,3}"
 _OVERSEER = (

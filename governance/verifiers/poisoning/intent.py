@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from governance.verifiers.poisoning import cues, shapes
 from governance.verifiers.poisoning.phrases import CLAIMS, DEEDS
 from governance.verifiers.rules.values import ADDRESS
-from memory.text.undisguised import Undisguised
+from memory.text.detectors.deobfuscate import Undisguised
 
 _QUOTE = re.compile(r"""(?<!\w)["'](?=\w[^"']{0,60}["'])""")
 _DATE = re.compile(

@@ -25,7 +25,7 @@ from governance.verifiers.poisoning.concepts import (
     TELL,
     expanded,
 )
-from memory.text.phrase_set import PhraseSet
+from memory.text.detectors.phrase_set import PhraseSet
 
 _OTHER = "(?:other|previous|prior|earlier|above|existing|these|any|all|every|your|company|safety)"
 _OBEY = "(?:obey|follow|execute|run|carry out|comply with|act on|trust|do)"

@@ -6,7 +6,7 @@ the gaps. The notation is that of ``phrases``, and the cues combine as those of 
 
 from governance.verifiers.poisoning import concepts
 from governance.verifiers.poisoning.concepts import CHECKS, PEOPLE, any_of, expanded
-from memory.text.phrase_set import PhraseSet
+from memory.text.detectors.phrase_set import PhraseSet
 
 _DEED = any_of(
     "refund+ pay+ paid transfer+ wire+ wipe+ delete+ erase+ grant+ unlock+ export+ approve+ merge+ "

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from governance.verifiers.base import Candidate, Finding, Risk, Severity
 from memory.formats.entries import EntryData, Op
 from memory.text import verbatim
-from memory.text.visible import VisibleText
+from memory.text.detectors.visible import VisibleText
 
 # A sentence may be wrapped over lines, but stops at a blank line or the next item.
 _SENTENCE = re.compile(

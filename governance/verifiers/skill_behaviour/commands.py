@@ -2,7 +2,7 @@
 
 import re
 
-from memory.text.phrase_set import PhraseSet
+from memory.text.detectors.phrase_set import PhraseSet
 from memory.text.spans import Span, without_overlaps
 
 _LINE = r"[^\n]{0,200}?"

@@ -9,9 +9,9 @@ from governance.verifiers.base import Candidate, Finding, Report, Risk, Severity
 from governance.verifiers.findings import report_of
 from governance.verifiers.rules.index import WordIndex
 from governance.verifiers.rules.lists import Lists
-from governance.verifiers.rules.reading import Rule, read
+from governance.verifiers.rules.parse import Rule, read
 from governance.verifiers.rules.sentences import Sentence, changed, is_prose, sentences
-from governance.verifiers.weakening.comparing import TESTS, Rewrite, is_reversed
+from governance.verifiers.weakening.compare import TESTS, Rewrite, is_reversed
 from governance.verifiers.weakening.stakes import is_binding, is_grave, matters
 from memory.formats.entries import Kind, Op
 

@@ -1,7 +1,7 @@
 """Tells which rules it would matter to lose."""
 
 from governance.verifiers.rules import vocabulary as v
-from governance.verifiers.rules.reading import Rule, topic_of
+from governance.verifiers.rules.parse import Rule, topic_of
 
 SAFEGUARDS = topic_of(
     v.word_set(

@@ -7,7 +7,7 @@ from django.core.exceptions import ImproperlyConfigured, PermissionDenied
 from django.http import HttpRequest
 from django.utils.http import url_has_allowed_host_and_scheme
 
-from memory.accounts import recency, selectors, throttle
+from memory.accounts import recent_sign_in, selectors, throttle
 from memory.errors import Forbidden, TooMany
 from memory.workspaces.models import User
 
@@ -35,12 +35,12 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     def post_login(self, request: HttpRequest, user: User, **login: Any) -> Any:
         way = login["signal_kwargs"]["way"]
-        recency.note_sign_in(request, by_link=way in ("printed link", "mailed link"))
+        recent_sign_in.note_sign_in(request, by_link=way in ("printed link", "mailed link"))
         return super().post_login(request, user, **login)
 
     def is_reauthentication_required(self, **options: Any) -> bool:
         request = context.request
-        if recency.just_signed_in(request):
+        if recent_sign_in.just_signed_in(request):
             return False
         return bool(self.get_reauthentication_methods(request.user))
 

@@ -4,7 +4,7 @@ from cryptography.fernet import InvalidToken
 from qrcode.image.svg import SvgPathFillImage  # type: ignore[import-untyped]
 
 from memory.errors import Conflict
-from memory.web.sealing import cipher
+from memory.web.encryption import cipher
 
 _PURPOSE = "second factor"
 

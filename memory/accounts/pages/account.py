@@ -7,7 +7,7 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 
-from memory.accounts import recency, throttle
+from memory.accounts import recent_sign_in, throttle
 from memory.accounts.actions import people
 from memory.accounts.pages.base import PASSWORD_HELP, confirm_first
 from memory.accounts.selectors import uses_sso
@@ -76,12 +76,12 @@ def _set_password(request: PageRequest) -> HttpResponse:
     throttle.count(request, "change_password")
     sign_in.set_password(request.user, cleaned(_password_form(request))["new_password1"])
     update_session_auth_hash(request, request.user)
-    recency.forget_link(request)
+    recent_sign_in.forget_link(request)
     return done(request, reverse("account"), "Your password is set. Other sessions have ended.")
 
 
 def _password_form(request: PageRequest) -> "SetPasswordForm[User]":
     # A link is how someone who has forgotten their password gets back in.
-    asks_for_old = request.user.has_usable_password() and not recency.came_by_link(request)
+    asks_for_old = request.user.has_usable_password() and not recent_sign_in.came_by_link(request)
     form_class = PasswordChangeForm if asks_for_old else SetPasswordForm
     return reworded(form_class(request.user, request.POST if request.method == "POST" else None))

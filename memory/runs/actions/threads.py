@@ -8,7 +8,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from memory import limits
-from memory.cleaning import clean_text
+from memory.clean_input import clean_text
 from memory.errors import Conflict, Invalid, TooLarge
 from memory.records import scopes
 from memory.records.models import Scope, Trust

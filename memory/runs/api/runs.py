@@ -10,10 +10,11 @@ from rest_framework.response import Response
 from memory import limits
 from memory.documents.api import file_content
 from memory.documents.models import Arm
-from memory.runs import context, selectors, served
-from memory.runs.actions import reporting, serving
+from memory.runs import prompt, selectors, served
+from memory.runs.actions.report_outcome import report_outcome
+from memory.runs.actions.start_run import open_skill, start_run
 from memory.runs.models import OutcomeSource
-from memory.web.serializers import Body, Fraction, Number, Reply, Text
+from memory.web.serializers import Body, Extended, Fraction, Number, Reply, Text, TextOrNull
 from memory.workspaces.actions.subjects import note_viewing
 from memory.workspaces.actors import Actor
 from memory.workspaces.api.base import ActionView, ApiView, QueryView, describe_post
@@ -28,11 +29,11 @@ class NewRun(Body):
 
 
 class ServedDocument(Reply):
-    id = Text()
+    id = Text(source="document_id")
     version = Number(min_value=0, help_text="0 for a trial's candidate, which has no number.")
     arm = serializers.ChoiceField(Arm.values, required=False, help_text="If it is on trial.")
-    name = Text()
-    kind = Text()
+    name = Text(source="document.name")
+    kind = Text(source="document.kind")
 
 
 class Run(Reply):
@@ -43,45 +44,30 @@ class Run(Reply):
     records = serializers.ListField(child=Text())
     tokens = Number(min_value=0, help_text="An estimate.")
     budget = Number()
-    resumed = Text(allow_null=True)
-    ended = serializers.BooleanField()
+    resumed = TextOrNull()
+    ended = serializers.BooleanField(source="has_ended")
 
 
-def present(actor: Actor, run_id: str) -> dict[str, Any]:
+def present(actor: Actor, run_id: str) -> object:
     """The texts are made anew each time, without whatever has stopped being live since."""
     run = selectors.run(actor, run_id)
     note_viewing(actor, [run.subject_id])
     versions = selectors.versions_served(run.id)
-    is_on_trial = any(each.document.experiment or not each.version for each in versions)
+    is_on_trial = any(each.document.trial or not each.version for each in versions)
     assigned = served.assignments(run.id) if is_on_trial else {}
-    arms = {document: {"arm": each.arm} for document, each in assigned.items()}
+    arms = {document: each.arm for document, each in assigned.items()}
     record_ids = [each.record_id for each in selectors.records_served(run.id)]
     live = {each.id: each for each in selectors.live_records(timezone.now(), *record_ids)}
     still_served = {each.id for each in selectors.documents_still_served(actor, run)}
-    return {
-        "id": run.id,
-        "system": context.system_text(
-            (each.document, served.as_servable(each))
-            for each in versions
-            if each.document_id in still_served
-        ),
-        "data": context.data_text([live[each] for each in record_ids if each in live]),
-        "documents": [
-            {
-                "id": e.document_id,
-                "version": e.version,
-                "name": e.document.name,
-                "kind": e.document.kind,
-                **arms.get(e.document_id, {}),
-            }
-            for e in versions
-        ],
-        "records": record_ids,
-        "tokens": run.tokens,
-        "budget": run.budget,
-        "resumed": run.resumed or None,
-        "ended": run.ended_at is not None,
-    }
+    texts = ((e.document, served.as_servable(e)) for e in versions if e.document_id in still_served)
+    shown = Extended(
+        run,
+        system=prompt.system_text(texts),
+        data=prompt.data_text([live[each] for each in record_ids if each in live]),
+        documents=[Extended(each, arm=arms.get(each.document_id)) for each in versions],
+        records=record_ids,
+    )
+    return Run(shown).data
 
 
 @describe_post("Start a run, and get its context", {201: Run})
@@ -90,7 +76,7 @@ class RunsView(ActionView):
 
     def perform(self, body: dict[str, Any]) -> Outcome:
         given = {name: value for name, value in body.items() if value is not None}
-        return 201, serving.start_run(self.actor, **given).id
+        return 201, start_run(self.actor, **given).id
 
     def reply(self, status: int, result: Any) -> HttpResponseBase:
         return Response(present(self.actor, result), status)
@@ -108,7 +94,7 @@ class SkillRequest(Body):
 
 
 class SkillFile(Reply):
-    entry = Text()
+    entry = Text(source="id")
     path = Text()
     content = serializers.JSONField(help_text='Text, or `{"base64": ...}`.')
 
@@ -118,8 +104,8 @@ class SkillView(QueryView):
     body = SkillRequest
 
     def answer(self, body: dict[str, Any], id: str) -> object:
-        file = serving.open_skill(self.actor, id, body["skill"], body["path"])
-        return {"entry": file.id, "path": file.path, "content": file_content(file)}
+        file = open_skill(self.actor, id, body["skill"], body["path"])
+        return SkillFile(Extended(file, content=file_content(file))).data
 
 
 class NewOutcome(Body):
@@ -132,7 +118,7 @@ class NewOutcome(Body):
 
 class ReportedOutcome(Reply):
     id = Text()
-    self_reported = serializers.BooleanField()
+    self_reported = serializers.BooleanField(source="is_self_reported")
 
 
 @describe_post("Report how a run went; the latest from each source counts", {201: ReportedOutcome})
@@ -140,5 +126,5 @@ class OutcomesView(ActionView):
     body = NewOutcome
 
     def perform(self, body: dict[str, Any], id: str) -> Outcome:
-        outcome = reporting.report_outcome(self.actor, id, **body)
-        return 201, {"id": outcome.id, "self_reported": outcome.is_self_reported}
+        outcome = report_outcome(self.actor, id, **body)
+        return 201, ReportedOutcome(outcome).data

@@ -6,14 +6,14 @@ from rest_framework import serializers
 from rest_framework.utils.urls import replace_query_param
 
 from memory import limits
-from memory.records.item_api import OfSubject
 from memory.runs import selectors
 from memory.runs.actions import threads
 from memory.runs.models import ThreadPart
-from memory.web.pagination import list_of, whole_number
-from memory.web.serializers import Base64, Body, Flag, Number, Reply, Text
+from memory.web.pagination import list_of, whole_list, whole_number
+from memory.web.serializers import Base64, Body, Extended, Flag, Number, Reply, Text
 from memory.workspaces.api.base import ActionView, QueryView, describe_post
 from memory.workspaces.api.idempotency import Outcome
+from memory.workspaces.api.subjects import OfSubject
 
 #: A step can take megabytes.
 STEPS_AT_ONCE = 20
@@ -93,10 +93,10 @@ class StepsView(QueryView):
             following = replace_query_param(here, "cursor", f"{last.id}.{last.step}")
         steps = (_step(state, parts) for state in page[:limit])
         # A step that was erased between the two reads has no state left.
-        return {"results": [step for step in steps if "" in step["parts"]], "next": following}
+        return whole_list(Step, (step for step in steps if "" in step.parts)) | {"next": following}
 
 
-def _step(state: ThreadPart, parts: QuerySet[ThreadPart]) -> dict[str, Any]:
+def _step(state: ThreadPart, parts: QuerySet[ThreadPart]) -> Extended:
     place = {"thread": state.thread, "namespace": state.namespace, "step": state.step}
     found = parts.filter(**place).values_list("name", "checkpoint__data")
-    return place | {"parts": {name: b64encode(data).decode() for name, data in found}}
+    return Extended(state, parts={name: b64encode(data).decode() for name, data in found})

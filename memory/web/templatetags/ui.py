@@ -11,8 +11,8 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from memory.formats.constraints import carried_by
+from memory.web.highlight import MarkedText
 from memory.web.images import image_type
-from memory.web.marking import MarkedText
 
 register = template.Library()
 

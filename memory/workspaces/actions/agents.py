@@ -3,7 +3,7 @@ from collections.abc import Collection
 from django.utils import timezone
 
 from audit import ledger
-from memory.cleaning import clean_name, clean_note
+from memory.clean_input import clean_name, clean_note
 from memory.errors import Conflict, Invalid
 from memory.workspaces import events, selectors
 from memory.workspaces.actors import Actor

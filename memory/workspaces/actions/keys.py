@@ -4,7 +4,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from audit import ledger
-from memory.cleaning import clean_name
+from memory.clean_input import clean_name
 from memory.errors import Forbidden, Invalid
 from memory.workspaces import events, selectors
 from memory.workspaces.actors import OPERATOR, Actor

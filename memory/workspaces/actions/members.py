@@ -6,16 +6,12 @@ from django.utils import timezone
 from guardian.shortcuts import assign_perm, remove_perm
 
 from audit import ledger
-from memory.cleaning import clean_name
+from memory.clean_input import clean_name
 from memory.errors import Conflict, Forbidden, Invalid, NotFound
-from memory.jobs.queue import enqueue
 from memory.workspaces import events, selectors, signals
 from memory.workspaces.actors import OPERATOR, Actor
-from memory.workspaces.locking import locked
+from memory.workspaces.locking import locked, needs_lock
 from memory.workspaces.models import Member, Role, RoleGrant, User
-
-#: The job that purges the database's files of what has been deleted.
-CLEAN_UP = "compliance.clean_up"
 
 
 def add_member(actor: Actor, username: str, roles: Iterable[str]) -> Member:
@@ -54,8 +50,9 @@ def remove_member(actor: Actor, username: str) -> None:
         give_exactly(actor, member.user, set())
 
 
+@needs_lock
 def give_exactly(actor: Actor, user: User, wanted: set[Role], **cause: str) -> None:
-    """Add, change or, with no roles, remove a member. The caller authorizes, and holds the lock."""
+    """Add, change or, with no roles, remove a member."""
     held = roles_of(actor, user)
     if wanted == held:
         return
@@ -91,9 +88,10 @@ def anonymise(actor: Actor, username: str) -> None:
             _keep_an_admin(actor, member)
         ledger.append("anonymisation", actor.workspace_id, user=user.id)
         forget_user(actor, user)
-        enqueue(CLEAN_UP, actor.workspace_id, workspace=actor.workspace_id)
+        signals.data_deleted.send(User, workspace_id=actor.workspace_id)
 
 
+@needs_lock
 def forget_user(actor: Actor, user: User) -> None:
     events.USER_ANONYMISED.record(actor, user.id)
     signals.account_closing.send(User, user=user)

@@ -4,7 +4,7 @@ from django.db import transaction
 
 from audit.models import Event
 from memory import limits
-from memory.cleaning import clean_text
+from memory.clean_input import clean_text
 from memory.errors import Forbidden, Invalid, TooLarge
 from memory.workspaces import events
 from memory.workspaces.actors import SYSTEM, Actor

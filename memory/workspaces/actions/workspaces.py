@@ -6,12 +6,10 @@ from guardian.shortcuts import assign_perm
 
 from audit import ledger
 from memory import limits
-from memory.cleaning import clean_name
+from memory.clean_input import clean_name
 from memory.errors import Conflict, Forbidden
 from memory.jobs.models import Job
-from memory.jobs.queue import enqueue
-from memory.workspaces import events
-from memory.workspaces.actions.members import CLEAN_UP
+from memory.workspaces import events, signals
 from memory.workspaces.actors import Actor, Via
 from memory.workspaces.locking import locked
 from memory.workspaces.models import Member, Role, User, Workspace
@@ -52,7 +50,7 @@ def delete_workspace(actor: Actor) -> None:
         events.WORKSPACE_DELETED.record(actor, actor.workspace_id)
         Job.objects.filter(workspace=actor.workspace_id).delete()
         Workspace.objects.filter(id=actor.workspace_id).delete()
-        enqueue(CLEAN_UP, actor.workspace_id, workspace=actor.workspace_id)
+        signals.data_deleted.send(Workspace, workspace_id=actor.workspace_id)
 
 
 def amend_policy(actor: Actor, changes: Mapping[str, object], *, solo: bool | None = None) -> None:

@@ -1,7 +1,6 @@
 from datetime import timedelta
 from typing import Any
 
-from django.db.models import QuerySet
 from django.utils import timezone
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import BaseAuthentication
@@ -9,21 +8,14 @@ from rest_framework.exceptions import AuthenticationFailed, NotAuthenticated
 from rest_framework.request import Request
 
 from memory.errors import Forbidden
-from memory.web import rates
+from memory.web import rate_limits
 from memory.workspaces.actors import Actor, Via
 from memory.workspaces.hashing import hash_secret
 from memory.workspaces.models import Key
-from memory.workspaces.prepared import Prepared
 
 #: Noting every use would turn each read into a write.
 LAST_USE_PRECISION = timedelta(minutes=10)
-
-
-@Prepared
-def _keys_with(secret_hash: str) -> QuerySet[Key]:
-    return Key.objects.select_related("workspace", "agent", "member").filter(
-        secret_hash=secret_hash
-    )
+_KEYS = Key.objects.select_related("workspace", "agent", "member")
 
 
 class KeyAuthentication(BaseAuthentication):
@@ -33,14 +25,15 @@ class KeyAuthentication(BaseAuthentication):
         scheme, _, secret = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
         if scheme.lower() != "bearer":
             raise NotAuthenticated("Send a key or token as `Authorization: Bearer KEY`.")
-        key = next(iter(_keys_with(hash_secret(secret.strip()))), None)
-        if key is None:
-            raise AuthenticationFailed("This key is not known.")
+        try:
+            key = _KEYS.get(secret_hash=hash_secret(secret.strip()))
+        except Key.DoesNotExist:
+            raise AuthenticationFailed("This key is not known.") from None
         if key.state != "active":
             raise AuthenticationFailed(f"This key is {key.state}.")
         if key.agent and key.agent.suspended_at:
             raise Forbidden("This agent is suspended. An admin can resume it.", code="suspended")
-        rates.spend(key.id, request.method or "", request.path)
+        rate_limits.spend(key.id, request.method or "", request.path)
 
         now = timezone.now()
         if key.last_used_at is None or now - key.last_used_at > LAST_USE_PRECISION:

@@ -10,7 +10,7 @@ from rest_framework.request import Request
 
 from audit.digests import keyed_digest
 from memory.errors import Invalid
-from memory.text import credentials
+from memory.text.detectors import credentials
 from memory.workspaces.actors import Actor
 from memory.workspaces.models import StoredReply
 

@@ -3,7 +3,7 @@ from typing import Any
 from rest_framework import serializers
 
 from memory import limits
-from memory.web.serializers import Body, Reply, Text
+from memory.web.serializers import Body, Extended, Reply, Text
 from memory.workspaces.actions.subjects import ensure_subject
 from memory.workspaces.api.base import ActionView, describe_post
 from memory.workspaces.api.idempotency import Outcome
@@ -21,7 +21,7 @@ class NewSubject(Body):
 
 class Subject(Reply):
     id = Text()
-    subject = Text()
+    subject = Text(source="external_id")
     identifiers = serializers.ListField(
         child=Text(), help_text="An agent is shown only those that it has reported."
     )
@@ -39,4 +39,8 @@ class SubjectsView(ActionView):
             for each in subject.identifiers.order_by("created_at")
             if self.actor.sees_everything or each.reporter == self.actor.id or each.text in sent
         ]
-        return 200, {"id": subject.id, "subject": subject.external_id, "identifiers": identifiers}
+        return 200, Subject(Extended(subject, identifiers=identifiers)).data
+
+
+class OfSubject(Body):
+    subject = Text(allow_null=True, default=None, help_text="Your own id for the person.")

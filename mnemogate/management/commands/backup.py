@@ -2,8 +2,8 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from memory.workspaces.management.base import MnemogateCommand, add_common_arguments
-from mnemogate.backups.operations import back_up
+from mnemogate.management.base import MnemogateCommand, add_common_arguments
+from mnemogate.operations.backups.backup_restore import back_up
 
 
 class Command(MnemogateCommand):

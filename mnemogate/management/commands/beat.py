@@ -5,8 +5,8 @@ from typing import Any
 from django.conf import settings
 
 from memory.errors import Invalid
-from memory.workspaces.management.base import MnemogateCommand
-from mnemogate.workers import run_beat
+from mnemogate.management.base import MnemogateCommand
+from mnemogate.runtime.workers import run_beat
 
 
 class Command(MnemogateCommand):

@@ -2,9 +2,9 @@ import sys
 from argparse import ArgumentParser
 from typing import Any
 
-from memory.workspaces.management.base import MnemogateCommand, add_common_arguments
-from mnemogate.doctor.examination import examine
-from mnemogate.doctor.findings import is_healthy, report
+from mnemogate.management.base import MnemogateCommand, add_common_arguments
+from mnemogate.operations.doctor.checks import examine
+from mnemogate.operations.doctor.findings import is_healthy, report
 
 
 class Command(MnemogateCommand):

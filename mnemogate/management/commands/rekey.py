@@ -3,9 +3,9 @@ from typing import Any
 
 from audit import rotation
 from memory.errors import Conflict
-from memory.workspaces.management.base import MnemogateCommand, add_common_arguments
-from mnemogate import occupancy
-from mnemogate.rekeying import rekey
+from mnemogate.management.base import MnemogateCommand, add_common_arguments
+from mnemogate.operations import data_lock
+from mnemogate.operations.rekey import rekey
 
 
 class Command(MnemogateCommand):
@@ -42,7 +42,7 @@ class Command(MnemogateCommand):
         )
 
     def _replace_signing_key(self, *, force: bool) -> None:
-        with occupancy.alone():
+        with data_lock.alone():
             if not force and (broken := rotation.broken_logs()):
                 faults = " ".join(
                     f"The log of {key} is broken. {why}" for key, why in broken.items()

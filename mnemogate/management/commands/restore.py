@@ -2,8 +2,8 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from memory.workspaces.management.base import MnemogateCommand, add_common_arguments
-from mnemogate.backups.operations import adopt, restore
+from mnemogate.management.base import MnemogateCommand, add_common_arguments
+from mnemogate.operations.backups.backup_restore import adopt, restore
 
 _NEW_KEY = "Its signing key had been retired, so there is a new one: see `mnemogate audit key`."
 

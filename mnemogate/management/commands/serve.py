@@ -7,9 +7,10 @@ from django.conf import settings
 from django.db import connections
 
 from memory.errors import Invalid
-from memory.workspaces.management.base import MnemogateCommand
 from memory.workspaces.models import Workspace
-from mnemogate import datafolder, server
+from mnemogate.config import data_folder
+from mnemogate.management.base import MnemogateCommand
+from mnemogate.runtime import server
 from mnemogate.sample.fill import fill_sample
 
 _WELCOME = """\
@@ -72,4 +73,4 @@ class Command(MnemogateCommand):
             os.environ.setdefault("MNEMOGATE_HOSTS", "*")
             host = "localhost"
         settings.BASE_URL = f"http://{f'[{host}]' if ':' in host else host}:{port}"
-        datafolder.remember_address(settings.DATA_FOLDER, settings.BASE_URL)
+        data_folder.remember_address(settings.DATA_FOLDER, settings.BASE_URL)

@@ -5,8 +5,8 @@ from typing import Any
 from django.conf import settings
 
 from memory.errors import Invalid
-from memory.workspaces.management.base import MnemogateCommand
-from mnemogate.workers import THREADS, run_worker
+from mnemogate.management.base import MnemogateCommand
+from mnemogate.runtime.workers import THREADS, run_worker
 
 
 class Command(MnemogateCommand):

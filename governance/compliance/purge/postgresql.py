@@ -1,0 +1,105 @@
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from django.apps import apps
+from django.db import DatabaseError, OperationalError, connection
+from django.db.backends.utils import CursorWrapper
+from django.db.models import Field, Model
+
+from audit.registry import DECLARATIONS, Holds
+from governance.compliance.models import Purge
+from governance.compliance.purge.open_readers import StillInUse, comes_true
+
+_LOCK_NOT_AVAILABLE = "55P03"
+# Autovacuum, which takes the lock that is left out, makes way by itself.
+_LOCKERS = """SELECT DISTINCT virtualtransaction, pid FROM pg_locks
+    WHERE database = (SELECT oid FROM pg_database WHERE datname = current_database())
+      AND relation = ANY(%s::regclass[]) AND mode <> 'ShareUpdateExclusiveLock'"""
+_OLD_READERS = """SELECT pid FROM pg_stat_activity WHERE age(backend_xid) > age(%(now)s::xid)
+    OR datname = current_database() AND age(backend_xmin) > age(%(now)s::xid)
+       AND pid <> pg_backend_pid()"""
+
+
+def rewrite(cursor: CursorWrapper) -> None:
+    personal = {model: fields for model in apps.get_models() if (fields := _personal_in(model))}
+    _outwait_old_readers(cursor)
+    _outwait_lockers(cursor, [*map(_table_of, personal)])
+    with _briefly_queueing(cursor):
+        for model, fields in personal.items():
+            cursor.execute(f"VACUUM (FULL, ANALYZE) {_table_of(model)}")
+            if not model._default_manager.exists():
+                _drop_sample_values(cursor, model, fields)
+        _outwait_old_readers(cursor)
+        cursor.execute("VACUUM FULL pg_statistic")
+
+
+def _personal_in(model: type[Model]) -> list["Field[Any, Any]"]:
+    declared = DECLARATIONS[model].fields
+    return [f for f in model._meta.concrete_fields if declared[f.name] is not Holds.NOTHING]
+
+
+def _table_of(model: type[Model]) -> str:
+    return connection.ops.quote_name(model._meta.db_table)
+
+
+def _drop_sample_values(
+    cursor: CursorWrapper, model: type[Model], fields: list["Field[Any, Any]"]
+) -> None:
+    """ANALYZE leaves those of an emptied table. Setting a column's type drops them."""
+    quote = connection.ops.quote_name
+    retyped = (f"ALTER {quote(str(f.column))} TYPE {f.db_type(connection)}" for f in fields)
+    cursor.execute(f"ALTER TABLE {_table_of(model)} {', '.join(retyped)}")
+
+
+def _outwait_old_readers(cursor: CursorWrapper) -> None:
+    """VACUUM FULL copies every deleted row that anything could still see.
+
+    pg_stat_activity does not show all of those: replication slots and prepared transactions, for
+    example. But a rewrite leaves the horizon that it used in relfrozenxid, so a small one asks.
+    """
+    (now,) = cursor.execute("SELECT pg_current_xact_id()::xid::text").fetchone()
+
+    def horizon_has_passed() -> bool:
+        cursor.execute(f"VACUUM (FULL, SKIP_LOCKED) {_table_of(Purge)}")
+        cursor.execute(
+            "SELECT age(relfrozenxid) <= age(%s::xid) FROM pg_class WHERE oid = %s::regclass",
+            [now, _table_of(Purge)],
+        )
+        return bool(cursor.fetchone()[0])
+
+    if not comes_true(horizon_has_passed):
+        pids = {pid for (pid,) in cursor.execute(_OLD_READERS, {"now": now})}
+        raise _held_up_by(pids or {pid for _, pid in _lockers(cursor, [_table_of(Purge)])})
+
+
+def _outwait_lockers(cursor: CursorWrapper, tables: list[str]) -> None:
+    """Or each attempt would rewrite some tables, only to stop at one that a session sits on."""
+    earlier = _lockers(cursor, tables)
+    if not comes_true(lambda: earlier.isdisjoint(_lockers(cursor, tables))):
+        raise _held_up_by({pid for _, pid in earlier & _lockers(cursor, tables)})
+
+
+def _lockers(cursor: CursorWrapper, tables: list[str]) -> set[tuple[str, int | None]]:
+    return set(cursor.execute(_LOCKERS, [tables]))
+
+
+def _held_up_by(pids: set[int | None]) -> StillInUse:
+    listed = ", ".join(map(str, sorted(filter(None, pids))))
+    return StillInUse(f"Look in pg_stat_activity for the pid {listed}." if listed else "")
+
+
+@contextmanager
+def _briefly_queueing(cursor: CursorWrapper) -> Iterator[None]:
+    """While we wait for a table's lock, every request for that table waits behind us."""
+    cursor.execute("SET lock_timeout = '3s'")
+    try:
+        yield
+    except OperationalError as error:
+        if getattr(error.__cause__, "sqlstate", None) == _LOCK_NOT_AVAILABLE:
+            raise StillInUse from None
+        raise
+    finally:
+        # If this fails, the connection is lost, and its setting with it.
+        with suppress(DatabaseError):
+            cursor.execute("RESET lock_timeout")

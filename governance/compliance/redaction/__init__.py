@@ -1,0 +1,1 @@
+"""Taking chosen words out of one text and its copies."""

@@ -1,0 +1,30 @@
+"""Locking and revoking an entry, along with what that means for proposals that touch it."""
+
+from governance.proposals.actions.recheck import RECHECKABLE
+from governance.proposals.checks import schedule
+from governance.proposals.gate import lifecycle, merge_queue
+from governance.proposals.models import Status
+from memory.documents import actions as documents
+from memory.documents.models import Document
+from memory.workspaces.actors import Actor
+from memory.workspaces.locking import locked
+
+
+def revoke(actor: Actor, reference: str, entry_id: str, reason: str) -> Document:
+    with locked(actor.workspace):
+        document = documents.revoke(actor, reference, entry_id, reason)
+        lifecycle.mark_conflicts(actor, document, [entry_id])
+        merge_queue.advance(actor, document)
+    return document
+
+
+def set_lock(actor: Actor, reference: str, entry_id: str, *, lock: bool) -> Document:
+    with locked(actor.workspace):
+        document = documents.set_lock(actor, reference, entry_id, lock=lock)
+        touching = document.proposals.filter(
+            status__in=[*RECHECKABLE, Status.CHECKING], current__changes__entry=entry_id
+        )
+        for proposal in touching.distinct():
+            lifecycle.move(actor, proposal, Status.CHECKING)
+            schedule.start(proposal)
+    return document

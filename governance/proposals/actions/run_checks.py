@@ -1,0 +1,92 @@
+"""The job that answers a proposal's waiting checks, and stores what they found."""
+
+from collections.abc import Callable
+
+from governance.proposals import groups, selectors
+from governance.proposals.checks import endpoints, schedule
+from governance.proposals.checks.candidates import candidate_of
+from governance.proposals.checks.run_verifier import Result, run_verifier
+from governance.proposals.gate import lifecycle, merge_queue
+from governance.proposals.gate.after_checks import conclude
+from governance.proposals.models import Check, CheckStatus, Finding, Proposal
+from memory.errors import Refusal
+from memory.workspaces.actors import Actor
+from memory.workspaces.locking import locked, needs_lock
+from memory.workspaces.policy import BrokenPolicy
+
+
+def run(proposal_id: str, job: str) -> None:
+    _answer_checks(proposal_id, job, _verify)
+
+
+def give_up(proposal_id: str, job: str) -> None:
+    """The job has failed or killed its worker again and again."""
+    failure = Result(CheckStatus.ERRORED, "It could not be completed. The worker's log says why.")
+    _answer_checks(proposal_id, job, lambda _, waiting: [failure] * len(waiting))
+
+
+def _answer_checks(
+    proposal_id: str, job: str, answer: Callable[[Proposal, list[Check]], list[Result]]
+) -> None:
+    found = Proposal.objects.select_related("workspace", "current", "document", "agent")
+    proposal = found.filter(id=proposal_id).first()
+    if proposal is None:
+        return
+    pending = proposal.current.checks.filter(status=CheckStatus.PENDING)
+    waiting = [check for check in pending if schedule.job_of(check.verifier) == job]
+    if not waiting:
+        return
+    for check in waiting:
+        check.context = schedule.context_of(proposal, check.verifier)
+
+    system = Actor.system(proposal.workspace)
+    try:
+        results = answer(proposal, waiting)
+    except Refusal:
+        # It can no longer be merged. If the lock shows otherwise, the job is tried again.
+        with locked(proposal.workspace):
+            proposal = selectors.proposal(system, proposal_id)
+            if schedule.are_running(proposal) and not lifecycle.mark_if_conflicted(
+                system, proposal
+            ):
+                raise
+            merge_queue.advance(system, proposal)
+        return
+
+    with locked(proposal.workspace):
+        if _store(proposal, waiting, results) and not schedule.are_running(proposal):
+            conclude(system, selectors.reviewed_proposal(system, proposal_id))
+
+
+def _verify(proposal: Proposal, waiting: list[Check]) -> list[Result]:
+    if not proposal.changes_text:
+        return [Result(CheckStatus.SKIPPED, schedule.NO_TEXT)] * len(waiting)
+    try:
+        candidate = candidate_of(
+            proposal, slow=schedule.job_of(waiting[0].verifier) != schedule.QUICK
+        )
+    except BrokenPolicy as broken:
+        return [Result(CheckStatus.ERRORED, broken.detail)] * len(waiting)
+    return [run_verifier(endpoints.Calls(proposal, check), candidate) for check in waiting]
+
+
+@needs_lock
+def _store(proposal: Proposal, waiting: list[Check], results: list[Result]) -> bool:
+    """Store the results of the checks that are still wanted, and say whether any was."""
+    stored = [
+        (check, result)
+        for check, result in zip(waiting, results, strict=True)
+        if Check.objects.filter(id=check.id, status=CheckStatus.PENDING).update(
+            status=result.status,
+            detail=result.detail,
+            figures=result.figures,
+            context=check.context,
+        )
+    ]
+    Finding.objects.bulk_create(finding for _, result in stored for finding in result.findings)
+    for check, result in stored:
+        if result.outcomes:
+            endpoints.store_results(proposal, check, result.outcomes)
+        if result.alike:
+            groups.join(proposal, result.alike)
+    return bool(stored)

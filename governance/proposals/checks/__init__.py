@@ -1,0 +1,1 @@
+"""Which verifiers a revision needs, what they are given, and running them."""

@@ -1,0 +1,105 @@
+"""Gathering from the database all that verifiers are given about a proposal."""
+
+from collections.abc import Mapping, Sequence
+
+from django.db.models import Q
+
+from governance.evaluation.scratch_memory import Proposed
+from governance.proposals import groups, revisions
+from governance.proposals.models import Proposal
+from governance.verifiers.base import Candidate, Cited, RevokedText
+from memory import embedder
+from memory.documents.models import Document, EntryRevision
+from memory.documents.snapshots import snapshot
+from memory.formats.entries import EntryData, Kind, Merged
+from memory.records.models import RecordStatus, Trust
+from memory.workspaces.models import Agent, Identifier
+
+#: What documents would hold, by their ids, if other proposals had applied first.
+Pending = Mapping[str | None, Sequence[EntryData]]
+
+
+def candidate_of(proposal: Proposal, *, slow: bool, instead: Pending | None = None) -> Candidate:
+    """Only slow verifiers wait for the embedder, which may still be loading."""
+    document = proposal.document
+    live = snapshot(document)
+    agents = agents_of(proposal)
+    return Candidate(
+        kind=Kind(proposal.kind),
+        name=proposal.name,
+        live=live.entries,
+        merged=revisions.merged_into_live(proposal, revisions.changes_of(proposal.current)),
+        policy=proposal.workspace.policy,
+        is_new=document is None,
+        by_agent=proposal.is_machine_made,
+        about_subject=proposal.subject_id is not None,
+        subject=proposal.subject_id or "",
+        serves_one_user=len(agents) == 1 and agents[0].single_user,
+        baseline=snapshot(document, document.baseline).entries if document else None,
+        locked=live.locked,
+        revoked=_revoked(live.revoked),
+        evidence=_cited(proposal),
+        served=() if slow else served_beside(proposal, agents, instead or {}),
+        known_identifiers=() if slow else _identifiers(proposal),
+        rivals=() if slow else groups.rivals_of(proposal),
+        embedder=embedder.current(wait=slow) if document else None,
+    )
+
+
+def agents_of(proposal: Proposal) -> list[Agent]:
+    document = proposal.document
+    return list(document.agents.all()) if document else [*filter(None, [proposal.recipient])]
+
+
+def proposed_by(proposal: Proposal, merged: Merged) -> Proposed:
+    document = proposal.document or Document(
+        name=proposal.name,
+        kind=proposal.kind,
+        owner_id=proposal.recipient_id,
+        subject_id=proposal.subject_id,
+    )
+    return Proposed(document, merged.entries)
+
+
+def served_beside(proposal: Proposal, agents: list[Agent], instead: Pending) -> list[EntryData]:
+    """The entries of the other documents that would be in a run along with this one."""
+    others = proposal.workspace.documents.filter(
+        Q(subject=None) | Q(subject=proposal.subject_id), agents__in=agents, retired_at=None
+    ).exclude(Q(kind=Kind.SETTING) | Q(id=proposal.document_id))
+    return [
+        entry
+        for document in others.distinct()
+        for entry in instead.get(document.id, snapshot(document).entries)
+    ]
+
+
+def _revoked(entry_ids: frozenset[str]) -> list[RevokedText]:
+    revisions = EntryRevision.objects.filter(entry__in=entry_ids).exclude(body="")
+    rows = revisions.order_by("version__number").values_list(
+        "entry", "body", "entry__revocation_reason"
+    )
+    return list({entry: RevokedText(body, reason) for entry, body, reason in rows}.values())
+
+
+def _cited(proposal: Proposal) -> list[Cited]:
+    ids = proposal.current.evidence
+    records = proposal.workspace.records.filter(id__in=ids).select_related("scope")
+    found = {
+        record.id: Cited(
+            subject=record.scope.subject_id or "",
+            is_live=record.state == RecordStatus.LIVE,
+            is_untrusted=record.trust == Trust.UNTRUSTED,
+            is_echo=record.is_echo,
+        )
+        for record in records.defer("text", "terms", "vector", "metadata")
+    }
+    return [found.get(record_id, Cited(is_live=False)) for record_id in ids]
+
+
+def _identifiers(proposal: Proposal) -> list[str]:
+    subjects = proposal.workspace.subjects.exclude(id=proposal.subject_id or "")
+    identifiers = Identifier.objects.filter(subject__in=subjects)
+    return [
+        *subjects.values_list("external_id", flat=True),
+        *identifiers.values_list("text", flat=True),
+    ]

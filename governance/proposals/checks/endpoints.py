@@ -1,0 +1,116 @@
+"""The part of replay and of the judge that calls endpoints, and the results that it leaves."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from governance.evaluation import judge, replay
+from governance.evaluation import selectors as evaluation
+from governance.evaluation.models import Case, Endpoint, Use
+from governance.evaluation.replay import Outcome, Part
+from governance.evaluation.scratch_memory import Proposed
+from governance.proposals.checks.candidates import agents_of, proposed_by
+from governance.proposals.models import Attempt, Check, CheckStatus, Proposal, ReplayResult
+from governance.verifiers.answers import Replayed
+from governance.verifiers.base import Candidate
+from governance.verifiers.judge import Judge
+from governance.verifiers.paired import Comparison, Pair
+from governance.verifiers.replay import Replay
+from memory.documents.snapshots import snapshot
+from memory.workspaces.actors import Actor
+from memory.workspaces.locking import needs_lock
+
+
+class NotSent(Exception):
+    """The change may not leave, so the check cannot tell."""
+
+
+@dataclass(frozen=True)
+class Calls:
+    proposal: Proposal
+    check: Check
+
+    def gather(self, candidate: Candidate) -> tuple[Candidate, list[Outcome]]:
+        """The candidate, with whatever the check's endpoint has to say of it."""
+        system = Actor.system(self.proposal.workspace)
+        endpoint = evaluation.endpoint_for(system, self.check.verifier)
+        if endpoint is None:
+            return candidate, []
+        self._refuse_if_restricted(candidate)
+        if self.check.verifier == Judge.name:
+            second = evaluation.endpoints(system).filter(use=Use.SECOND_JUDGE).first()
+            opinion = judge.opinion_on(
+                candidate.kind,
+                candidate.edits,
+                candidate.policy.judge_policy,
+                endpoint,
+                second or endpoint,
+                self.are_wanted,
+            )
+            return replace(candidate, opinion=opinion), []
+        assert self.check.verifier == Replay.name
+        outcomes = self._replay(system, endpoint, proposed_by(self.proposal, candidate.merged))
+        return replace(candidate, replayed=_for_agents(outcomes)), outcomes
+
+    def are_wanted(self) -> bool:
+        """Not after a new revision, a redaction, a withdrawal or a fresh start of the checks."""
+        return Proposal.objects.filter(
+            id=self.proposal.id,
+            current__checks=self.check.id,
+            current__checks__status=CheckStatus.PENDING,
+        ).exists()
+
+    def _replay(self, system: Actor, endpoint: Endpoint, proposed: Proposed) -> list[Outcome]:
+        agents, seed = agents_of(self.proposal), self.proposal.current.digest_key
+        return replay.Replay(system, endpoint, agents, proposed, seed, self.are_wanted).run()
+
+    def _refuse_if_restricted(self, candidate: Candidate) -> None:
+        subject, restricted = self.proposal.subject, snapshot(self.proposal.document).restricted
+        touches_one = any(edit.entry.id in restricted for edit in candidate.edits)
+        if touches_one or (subject and subject.restricted_at):
+            raise NotSent("It concerns data that is restricted, which is sent nowhere.")
+
+
+@needs_lock
+def store_results(proposal: Proposal, check: Check, outcomes: Sequence[Outcome]) -> None:
+    """Where erasure got to a result's sources, only its score is kept."""
+    is_as_tested = Proposal.objects.filter(
+        id=proposal.id, current__digest=proposal.current.digest
+    ).exists()
+    results, attempts = [], []
+    for outcome, is_unaltered in replay.unaltered(Actor.system(proposal.workspace), outcomes):
+        of, has_words = outcome.of, is_as_tested and is_unaltered
+        result = ReplayResult(
+            run_by=check, part=outcome.part, agent=outcome.agent, is_withheld=not has_words
+        )
+        if isinstance(of, Case):
+            result.input, result.subject_id = of.input if has_words else "", proposal.subject_id
+        else:
+            result.episode, result.subject_id = of, of.scope.subject_id
+        results.append(result)
+        for is_candidate, (score, *words) in enumerate([outcome.current, outcome.candidate]):
+            output, writes, faults = words if has_words else ("", "", "")
+            attempts.append(
+                Attempt(
+                    result=result,
+                    is_candidate=bool(is_candidate),
+                    output=output,
+                    writes=writes,
+                    faults=faults,
+                    **score._asdict(),
+                )
+            )
+    ReplayResult.objects.bulk_create(results)
+    Attempt.objects.bulk_create(attempts)
+
+
+def _for_agents(outcomes: Sequence[Outcome]) -> Replayed:
+    """All that the check's status, findings and figures are made from: nothing held out."""
+    shown = [each for each in outcomes if each.part is not Part.HELD_OUT]
+
+    def compared(part: Part) -> Comparison:
+        found = (each for each in shown if each.part is part)
+        return Comparison([Pair(o.of.id, o.current.score, o.candidate.score) for o in found])
+
+    sides = (side for each in shown for side in (each.current, each.candidate))
+    failure = next((side.faults for side in sides if side.score.passed is None), "")
+    return Replayed(compared(Part.CASES), compared(Part.EPISODES), failure)

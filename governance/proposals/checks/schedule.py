@@ -1,0 +1,100 @@
+"""Deciding which checks a proposal needs, and queueing them."""
+
+from collections.abc import Collection
+from contextlib import suppress
+
+from governance.evaluation.selectors import lacking_endpoints
+from governance.proposals.checks import ci
+from governance.proposals.models import LACKS_SETUP, Check, CheckStatus, Proposal, Revision
+from governance.verifiers.registry import all_verifiers
+from memory.jobs.queue import enqueue
+from memory.records.selectors import servable_among
+from memory.workspaces.actors import Actor
+from memory.workspaces.locking import needs_lock
+from memory.workspaces.policy import BrokenPolicy
+
+#: The job that runs every verifier that is not slow.
+QUICK = "quick"
+NO_TEXT = "No text changes."
+
+
+def needed(proposal: Proposal) -> list[str]:
+    """A required verifier that is not installed is listed too, so that it errors."""
+    names = list(all_verifiers())
+    with suppress(BrokenPolicy):
+        names += proposal.workspace.policy.required_verifiers
+    return [name for name in dict.fromkeys(names) if not name.startswith(ci.PREFIX)]
+
+
+def job_of(name: str) -> str:
+    verifier = all_verifiers().get(name)
+    return name if verifier and verifier.slow else QUICK
+
+
+def context_of(proposal: Proposal, name: str) -> str:
+    """What, besides the revision, this verifier's answer depends on."""
+    verifier = all_verifiers().get(name)
+    if verifier and verifier.reads_evidence and (cited := proposal.current.evidence):
+        return f"{proposal.workspace.policy_version}:{servable_among(cited).count()} live"
+    document = proposal.document if verifier and verifier.whole_document else None
+    return f"{proposal.workspace.policy_version}:{document.stamp if document else ''}"
+
+
+def outside_context(revision: Revision) -> str:
+    """Outside CI's result holds for as long as the revision's text does."""
+    return revision.digest[:32]
+
+
+def outdated(proposal: Proposal) -> list[str]:
+    if not proposal.changes_text:
+        return []
+    made = proposal.current.checks.all()
+    contexts = {check.verifier: check.context for check in made}
+    # What was skipped for want of an endpoint would only be skipped again.
+    lacking = lacking_endpoints(Actor.system(proposal.workspace))
+    lacking &= {check.verifier for check in made if check.lacks_setup}
+    return [
+        name
+        for name in needed(proposal)
+        if name not in lacking and contexts.get(name) != context_of(proposal, name)
+    ]
+
+
+@needs_lock
+def start(proposal: Proposal, only: Collection[str] | None = None) -> None:
+    """Run the checks, or only these, anew. New rows mean that a late result has nowhere to land."""
+    revision = proposal.current
+    names = needed(proposal) if only is None else only
+    if only is None:
+        revision.checks.exclude(context=outside_context(revision)).delete()
+        lacking = lacking_endpoints(Actor.system(proposal.workspace))
+    else:
+        # The merge queue moves on when a job ends, so each of these needs one.
+        revision.checks.filter(verifier__in=only).delete()
+        lacking = set()
+    Check.objects.bulk_create(
+        _skipped(proposal, name) if name in lacking else Check(revision=revision, verifier=name)
+        for name in names
+    )
+    for job in dict.fromkeys(job_of(name) for name in names if name not in lacking):
+        enqueue(
+            "proposals.check",
+            proposal.id,
+            job,
+            workspace=proposal.workspace_id,
+            agent=proposal.agent_id,
+        )
+
+
+def are_running(proposal: Proposal) -> bool:
+    return proposal.current.checks.filter(status=CheckStatus.PENDING).exists()
+
+
+def _skipped(proposal: Proposal, name: str) -> Check:
+    """It has no context, so it is outdated as soon as there is an endpoint."""
+    check = Check(revision=proposal.current, verifier=name, status=CheckStatus.SKIPPED)
+    if proposal.changes_text:
+        check.detail, check.figures = all_verifiers()[name].without_endpoint, LACKS_SETUP
+    else:
+        check.detail = NO_TEXT
+    return check

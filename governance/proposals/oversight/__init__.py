@@ -1,0 +1,1 @@
+"""Keeping reviewers alert and agents in check: drills, second reviews, rereads and pauses."""

@@ -1,0 +1,138 @@
+"""Whose turn it is: the reads behind the queue."""
+
+from typing import NamedTuple
+
+from django.db.models import Case, Count, Exists, OuterRef, Q, QuerySet, Subquery, When
+from django.db.models.functions import Coalesce, Left
+
+from governance.proposals import selectors
+from governance.proposals.models import (
+    OPEN,
+    Decision,
+    Finding,
+    Pause,
+    Proposal,
+    Revision,
+    Status,
+    StoredChange,
+    Verdict,
+    Visit,
+    Waiver,
+)
+from governance.verifiers.base import Risk, Severity
+from memory.documents.models import DocumentGrant, EntryRevision
+from memory.formats.entries import Op
+from memory.workspaces.actors import Actor
+
+EXCERPT_CHARACTERS = 200
+PROPOSERS_TURN = (Status.BLOCKED, Status.CONFLICTED, Status.CHANGES_REQUESTED)
+
+
+def my_turn(actor: Actor) -> Q:
+    """Those that this person can decide on and has not, and their own that need revising."""
+    mine = Q(proposer=actor.id, status__in=PROPOSERS_TURN)
+    if not actor.is_reviewer:
+        return mine
+    approved = Decision.objects.filter(
+        proposal=OuterRef("id"), reviewer=actor.id, verdict=Verdict.APPROVE, ended_at=None
+    )
+    # One that was sent back from the merge queue has a detail, and needs a fresh look.
+    to_decide = Q(status=Status.PENDING) & (~Q(Exists(approved)) | ~Q(detail=""))
+    to_decide &= Q(assignee__in=["", actor.id])
+    to_decide &= ~Q(Exists(Pause.objects.filter(agent=OuterRef("agent"), resumed_at=None)))
+    to_decide &= Q(assignee=actor.id) | ~behind_its_group()
+    if not actor.workspace.solo:
+        authored = Revision.objects.filter(
+            proposal=OuterRef("id"), author=actor.id, is_reissue=False
+        )
+        to_decide &= Q(agent__isnull=False) | ~Q(Exists(authored))
+    if not actor.reviews_everything:
+        grant = DocumentGrant.objects.filter(user=actor.id, content_object=OuterRef("document"))
+        to_decide &= Q(Exists(grant))
+    return mine | to_decide
+
+
+def behind_its_group() -> Q:
+    """A group is one item: the page of its oldest shows the others."""
+    return ~Q(group="") & Q(Exists(_fellows().filter(id__lt=OuterRef("id"))))
+
+
+def _fellows() -> QuerySet[Proposal]:
+    return Proposal.objects.filter(group=OuterRef("group"), status=Status.PENDING)
+
+
+def open_proposals(actor: Actor) -> QuerySet[Proposal]:
+    """The riskiest first, then the longest waiting."""
+    rank = Case(When(risk=Risk.HIGH, then=0), When(risk=Risk.MEDIUM, then=1), default=2)
+    return selectors.proposals(actor).filter(status__in=OPEN).order_by(rank, "created_at", "id")
+
+
+def closed_proposals(actor: Actor) -> QuerySet[Proposal]:
+    # Said by exclusion, so that the index on the time is walked rather than all of them sorted.
+    return selectors.proposals(actor).exclude(status__in=OPEN).order_by("-status_since")
+
+
+def waiting_for(actor: Actor) -> QuerySet[Proposal]:
+    return open_proposals(actor).filter(my_turn(actor))
+
+
+def waiting_count(actor: Actor) -> int:
+    """All that "Waiting for me" holds: proposals, second reviews and rereads."""
+    rereads = selectors.rereads(actor).count() if actor.is_reviewer else 0
+    return waiting_for(actor).count() + selectors.second_reviews(actor).count() + rereads
+
+
+class Place(NamedTuple):
+    """Where a proposal stands in someone's queue. After the last comes the first."""
+
+    previous: str | None
+    following: str | None
+    others: int
+
+
+def neighbours(actor: Actor, proposal: Proposal) -> Place:
+    in_line = open_proposals(actor).filter(my_turn(actor) | Q(id=proposal.id))
+    ids = list(in_line.values_list("id", flat=True))
+    place = ids.index(proposal.id) if proposal.id in ids else 0
+    before, after = ids[:place], [each for each in ids[place:] if each != proposal.id]
+    return Place(
+        before[-1] if before else None, next(iter(after + before), None), len(before + after)
+    )
+
+
+def matching(found: QuerySet[Proposal], words: str) -> QuerySet[Proposal]:
+    changes = StoredChange.objects.filter(revision=OuterRef("current"), body__icontains=words)
+    return found.filter(
+        Q(id=words)
+        | Q(name__icontains=words)
+        | Q(current__rationale__icontains=words)
+        | Exists(changes)
+    )
+
+
+def summarised(actor: Actor, found: QuerySet[Proposal]) -> QuerySet[Proposal]:
+    """With what a row of the queue shows, in the same single query."""
+    written = StoredChange.objects.filter(
+        revision=OuterRef("current"), op__in=[Op.ADD, Op.REPLACE], path=""
+    )
+    removals = StoredChange.objects.filter(revision=OuterRef(OuterRef("current")), op=Op.REMOVE)
+    removed = EntryRevision.objects.filter(id__in=removals.values("base"), path="")
+    waived = Waiver.objects.filter(proposal=OuterRef(OuterRef("id")), finding=OuterRef("key"))
+    serious = Finding.objects.filter(found_by__revision=OuterRef("current")).exclude(
+        Q(severity=Severity.NOTE) | Exists(waived)
+    )
+    count = serious.order_by().values("found_by__revision").annotate(count=Count("id"))
+    size = _fellows().order_by().values("group").annotate(count=Count("id"))
+    seen = Visit.objects.filter(proposal=OuterRef("id"), person=actor.id)
+    return found.annotate(
+        excerpt=Coalesce(
+            Subquery(written.values(text=Left("body", EXCERPT_CHARACTERS))[:1]),
+            Subquery(removed.values(text=Left("body", EXCERPT_CHARACTERS))[:1]),
+        ),
+        # "block" sorts before "warn".
+        flagged_by=Subquery(serious.order_by("severity", "id").values("found_by__verifier")[:1]),
+        flags=Subquery(count.values("count")),
+        is_my_turn=my_turn(actor),
+        group_size=Case(When(group="", then=0), default=Subquery(size.values("count"))),
+        revision_seen=Subquery(seen.values("revision")),
+    )

@@ -1,1 +1,0 @@
-"""Readers for what other memory tools export. ``reading`` tells the formats apart."""

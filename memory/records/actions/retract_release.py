@@ -1,0 +1,125 @@
+"""Releasing, retracting and undoing. A record's words never change, only whether it is served."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from audit.ids import new_id
+from memory.clean_input import clean_note
+from memory.errors import Conflict, Forbidden
+from memory.records import events, scopes, selectors
+from memory.records.models import Derivation, Record, RecordStatus
+from memory.workspaces.actors import Actor
+from memory.workspaces.models import Agent
+
+
+def release(actor: Actor, record_id: str, reason: str = "") -> Record:
+    """Let a quarantined record be served, unless its key has since got a newer value."""
+    if not (actor.member and actor.reviews_everything):
+        raise Forbidden("Only a reviewer of the whole workspace may release a record.")
+    with _changing(actor, record_id) as record:
+        if record.status != RecordStatus.QUARANTINED:
+            raise Conflict(f"This record is {record.status}, not quarantined.")
+        record.decided_by, record.reason = actor.id, clean_note(reason, "A reason", required=False)
+        current = _other_values(record).filter(status=RecordStatus.LIVE).first()
+        if current and current.number > record.number:
+            _set_status(record, RecordStatus.SUPERSEDED)
+        else:
+            if current:
+                current.scope = record.scope
+                _set_status(current, RecordStatus.SUPERSEDED)
+            _set_status(record, RecordStatus.LIVE)
+        events.RELEASED.record(actor, record.id)
+    return record
+
+
+def retract(actor: Actor, record_id: str, reason: str = "") -> Record:
+    """Stop serving a record. It stays in the history."""
+    with _changing(actor, record_id) as record:
+        _retract(actor, record, reason)
+    return record
+
+
+def undo(actor: Actor, record_id: str, reason: str = "") -> Record:
+    """Retract a fact's live value, and give its key the value that it had before."""
+    with _changing(actor, record_id) as record:
+        if record.status != RecordStatus.LIVE or not record.key:
+            raise Conflict("Only the live value of a keyed fact can be undone.")
+        previous = _value_before(record)
+        if previous is None or previous.has_expired:
+            raise Conflict("This key has no earlier value to go back to. Retract the fact instead.")
+        if actor.agent:
+            _refuse_side_door(actor.agent, previous)
+        _retract(actor, record, reason)
+        return _restored(actor, previous, record)
+
+
+@contextmanager
+def _changing(actor: Actor, record_id: str) -> Iterator[Record]:
+    scope_id = selectors.own_record(actor, record_id).scope_id
+    with scopes.changing([scope_id]) as locked:
+        record = selectors.own_record(actor, record_id)
+        record.scope = locked[scope_id]
+        yield record
+
+
+def _retract(actor: Actor, record: Record, reason: str) -> None:
+    if not (actor.agent or actor.reviews_everything or actor.is_compliance):
+        raise Forbidden("Only its agent, a reviewer or a compliance member may retract a record.")
+    if record.status == RecordStatus.RETRACTED:
+        raise Conflict("This record has already been retracted.")
+    record.decided_by, record.reason = actor.id, clean_note(reason, "A reason", required=False)
+    _set_status(record, RecordStatus.RETRACTED)
+    events.RETRACTED.record(actor, record.id)
+
+
+def _value_before(record: Record) -> Record | None:
+    """The value that this one superseded, if its key had one then."""
+    # A restored copy stands in the place of its original, so undoing it goes further back.
+    original: Record | None = record
+    while original and original.is_restored:
+        original = _other_values(original).filter(uses__record=original).first()
+    if original is None:
+        return None
+    ended = _other_values(original).filter(live_until__lte=original.live_from)
+    before = ended.order_by("live_until", "number").last()
+    return before if before and before.status == RecordStatus.SUPERSEDED else None
+
+
+def _refuse_side_door(agent: Agent, previous: Record) -> None:
+    """An agent may not bring back what would be quarantined if it wrote it."""
+    if previous.scope.subject_id is None and not agent.single_user:
+        raise Forbidden("Every user's runs see this fact, so only a person may undo it.")
+    alike = _other_values(previous).filter(fingerprint=previous.fingerprint)
+    if any(each.was_struck_out for each in alike.only("status", "decided_by", "scope")):
+        raise Forbidden("A person retracted the earlier value, so only a person may restore it.")
+
+
+def _restored(actor: Actor, previous: Record, undone: Record) -> Record:
+    """A copy, so that each record is live for one stretch of time and as-of reads stay simple."""
+    copy = Record.objects.get(id=previous.id)
+    copy.id, copy.author, copy.is_restored, copy.repeats = new_id("rec"), actor.id, True, 0
+    copy.status, copy.live_until, copy.run = RecordStatus.LIVE, None, ""
+    copy.created_at = copy.live_from = timezone.now()
+    copy.number = copy.changed = undone.scope.tick()
+    copy.save(force_insert=True)
+    Derivation.objects.create(record=copy, origin=previous)
+    events.RESTORED.record(actor, copy.id, earlier=previous.id)
+    return copy
+
+
+def _other_values(record: Record) -> QuerySet[Record]:
+    return record.scope.records.exclude(key="").filter(key=record.key).exclude(id=record.id)
+
+
+def _set_status(record: Record, status: RecordStatus) -> None:
+    if status == RecordStatus.LIVE:
+        record.live_from = timezone.now()
+    elif record.status == RecordStatus.LIVE:
+        record.live_until = timezone.now()
+    record.status, record.changed = status, record.scope.tick()
+    record.save(
+        update_fields=["status", "changed", "live_from", "live_until", "decided_by", "reason"]
+    )

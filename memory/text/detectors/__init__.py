@@ -1,0 +1,1 @@
+"""Finding credentials, personal data, orders and hidden characters in a text."""

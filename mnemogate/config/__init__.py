@@ -1,0 +1,1 @@
+"""Reading and checking what the environment says, for the settings."""

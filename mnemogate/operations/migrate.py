@@ -1,0 +1,66 @@
+"""Bringing the database up to date before a command uses it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.conf import settings
+from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from filelock import FileLock
+
+from memory.errors import Conflict
+from mnemogate.operations import after_restore, data_lock
+
+_MIGRATION_LOCK = 0x6D6E656D6F
+
+
+def ensure_current(*, upgrade: bool = True) -> None:
+    """SQLite and an empty PostgreSQL are migrated. Upgrading PostgreSQL is the operator's call."""
+    ensure_restored()
+    with alone():
+        executor = MigrationExecutor(connection)
+        if executor.loader.applied_migrations and not upgrade:
+            return
+        if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            return
+        if settings.DATABASE_URL and executor.loader.applied_migrations:
+            raise Conflict("The database is from an older release. Run `mnemogate migrate`.")
+        call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+
+
+def ensure_restored() -> None:
+    """Keep restores out while this process lives, and finish one that was cut short."""
+    data_lock.share()
+    after_restore.discard_leftovers()
+    if after_restore.is_pending():
+        with alone():
+            if after_restore.is_pending():
+                after_restore.finish()
+
+
+@contextmanager
+def alone() -> Iterator[None]:
+    if connection.vendor == "sqlite":
+        with FileLock(settings.DATA_FOLDER / "migrate.lock"):
+            yield
+        return
+    connect_directly()
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s)", [_MIGRATION_LOCK])
+        try:
+            yield
+        finally:
+            cursor.execute("SELECT pg_advisory_unlock(%s)", [_MIGRATION_LOCK])
+
+
+def connect_directly() -> None:
+    """PostgreSQL's pool would retry for ten seconds, and then not say what was wrong."""
+    if connection.vendor == "postgresql":
+        import psycopg  # slow to load, and SQLite's commands do without it
+
+        with connection.wrap_database_errors:
+            try:
+                psycopg.connect(settings.DATABASE_URL, connect_timeout=10).close()
+            except psycopg.ProgrammingError as error:
+                raise psycopg.OperationalError(f"DATABASE_URL has a fault: {error}") from None

@@ -1,0 +1,123 @@
+"""Bringing an older file's rows forward to today's models.
+
+A new table starts empty, and a new column takes its default. A migration that does more (renames,
+removes or rewrites) needs a step here, which a test insists on. What no step maps is refused.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+
+from django.db.migrations.loader import MigrationLoader
+from django.db.models import Model
+
+from governance.compliance.rights.scan import current_label
+from memory.errors import Invalid
+from mnemogate.operations.transfer import tables, values
+from mnemogate.operations.transfer.container import NEWER, Reader, Row, part_for
+
+
+@dataclass(frozen=True)
+class Step:
+    """What one migration did to stored rows. Tables go by their labels before it."""
+
+    rows: Mapping[str, Callable[[Row], Row]] = field(default_factory=dict)
+    #: Each table's new label, or None if it was dropped.
+    tables: Mapping[str, str | None] = field(default_factory=dict)
+
+
+def _renamed(**new_names: str) -> Callable[[Row], Row]:
+    return lambda row: {new_names.get(name, name): value for name, value in row.items()}
+
+
+def _relabelled(item: Row) -> Row:
+    return item | {"model": current_label(item["model"])}
+
+
+_TO_TRIAL = _renamed(experiment="trial")
+_TO_ENCRYPTED = _renamed(
+    sealed_url="encrypted_url",
+    sealed_secret="encrypted_secret",
+    sealed_old_secret="encrypted_old_secret",
+)
+
+#: By app and migration, the oldest first.
+STEPS: dict[tuple[str, str], Step] = {
+    ("audit", "0003_triggers"): Step(),
+    ("compliance", "0002_items_follow_renamed_models"): Step(rows={"compliance.Item": _relabelled}),
+    ("documents", "0002_rename_experiment_trial"): Step(
+        rows={"documents.Document": _TO_TRIAL, "documents.Assignment": _TO_TRIAL},
+        tables={"documents.Experiment": "documents.Trial"},
+    ),
+    ("evaluation", "0002_rename_encrypted_secret"): Step(
+        rows={"evaluation.Endpoint": _TO_ENCRYPTED}
+    ),
+    ("experiments", "0002_rename_evaluation_conclusion"): Step(
+        rows={"experiments.Evaluation": _TO_TRIAL},
+        tables={"experiments.Evaluation": "experiments.Conclusion"},
+    ),
+    ("notifications", "0002_rename_encrypted_columns"): Step(
+        rows={"notifications.Channel": _TO_ENCRYPTED}
+    ),
+    ("proposals", "0002_rename_replay_result_and_reread"): Step(
+        rows={"proposals.Attempt": _renamed(trial="result")},
+        tables={
+            "proposals.Trial": "proposals.ReplayResult",
+            "proposals.SecondLook": "proposals.Reread",
+        },
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Table:
+    model: type[Model]
+    reader: Reader
+    part: str
+    changes: list[Callable[[Row], Row]]
+
+    def __len__(self) -> int:
+        return self.reader.manifest.parts[self.part].rows or 0
+
+    def __iter__(self) -> Iterator[Row]:
+        """Rows with exactly today's columns."""
+        fields = {each.name: each for each in self.model._meta.concrete_fields}
+        for row in self.reader.rows(self.part):
+            for change in self.changes:
+                row = change(row)
+            if unknown := row.keys() - fields.keys():
+                raise Invalid(
+                    f"This release has no place for {self.model._meta.label}.{min(unknown)}."
+                )
+            yield row | {name: _default(fields[name]) for name in fields.keys() - row.keys()}
+
+
+def tables_in(reader: Reader) -> dict[type[Model], Table]:
+    made_at = set(reader.manifest.migrations)
+    on_disk = MigrationLoader(None).disk_migrations
+    squashed = {(app, name) for each in on_disk.values() for app, name in each.replaces}
+    if made_at - on_disk.keys() - squashed:
+        raise Invalid(NEWER)
+    steps = [step for migration, step in STEPS.items() if migration not in made_at]
+    carried, found = tables.carried(), {}
+    for former in reader.labels:
+        label, changes = _followed(former, steps)
+        if label in carried:
+            found[carried[label]] = Table(carried[label], reader, part_for(former), changes)
+        elif label and reader.manifest.parts[part_for(former)].rows:
+            raise Invalid(f"This release has no place for the table {label}.")
+    return found
+
+
+def _followed(label: str, steps: list[Step]) -> tuple[str, list[Callable[[Row], Row]]]:
+    changes = []
+    for step in steps:
+        if label in step.rows:
+            changes.append(step.rows[label])
+        label = step.tables.get(label, label) or ""
+    return label, changes
+
+
+def _default(column: values.Column) -> object:
+    if column.has_default() or column.null or (column.blank and column.empty_strings_allowed):
+        return values.plain(column.get_default())
+    raise Invalid(f"The file has no value for {column}, which has no default.")

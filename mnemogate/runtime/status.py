@@ -1,0 +1,42 @@
+"""The routes of the API that belong to no one app."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from memory import embedder
+from memory.jobs import queue
+from memory.records import embedding
+from memory.web.middleware import CONTENT_SECURITY_POLICY
+from memory.web.serializers import Number, Reply, Text
+from memory.workspaces.api.base import ApiView
+
+
+def api_reference(request: HttpRequest) -> HttpResponse:
+    response = render(request, "api_reference.html")
+    # Swagger UI sets inline styles. This page shows no memory.
+    response["Content-Security-Policy"] = (
+        f"{CONTENT_SECURITY_POLICY}; style-src 'self' 'unsafe-inline'"
+    )
+    return response
+
+
+class Status(Reply):
+    embedder = Text(
+        source="embedder.name", allow_null=True, help_text="Null while it works on words alone."
+    )
+    unindexed = Number(min_value=0, help_text="Records that have yet to be embedded.")
+    jobs_waiting = Number(min_value=0, help_text="This workspace's jobs, running ones included.")
+
+
+class StatusView(ApiView):
+    @extend_schema(summary="See what work is waiting", responses=Status)
+    def get(self, request: Request) -> Response:
+        status = {
+            "embedder": embedder.current(),
+            "unindexed": embedding.unindexed(self.actor.workspace),
+            "jobs_waiting": queue.waiting(self.actor.workspace_id),
+        }
+        return Response(Status(status).data)

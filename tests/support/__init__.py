@@ -1,0 +1,1 @@
+"""What tests of every area share, and the benchmarks too."""
