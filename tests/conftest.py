@@ -27,6 +27,7 @@ settings.load_profile("seeded")
 def pytest_collection_finish():
     # Or each full collection would go through every module and test again.
     gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(autouse=True)

@@ -84,7 +84,7 @@ def test_names_are_valid_distinct_and_repeatable():
         ({"a.md": b"a" * (limits.FILE_BYTES + 1)}, "larger"),
         ({"a.zip": b"not one"}, "not a ZIP"),
         ({"folder/notes.md": b"text"}, "no rule file"),
-        ({"s/SKILL.md": SKILL, "s/notes.md": b"a\0b"}, "NUL"),
+        ({"s/SKILL.md": SKILL, "s/notes.md": b"a\0b"}, "binary"),
         ({"s/SKILL.md": SKILL, "s/a": b"", "s/A": b""}, "letter case"),
         ({"a.zip": mutation.zipped({"../AGENTS.md": b"text"})}, "leaves its folder"),
         (

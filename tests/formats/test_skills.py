@@ -85,7 +85,7 @@ def test_text_cannot_pass_as_a_blob():
     assert File.from_bytes("words".encode("utf-16"), "a.bin").text == "words"
     assert File.from_bytes(b"%PDF- words", "a.pdf").text == "%PDF- words"
     for data, name in [(PNG, "a.md"), (b"a script with one odd byte\0", "run")]:
-        with pytest.raises(Invalid, match="NUL"):
+        with pytest.raises(Invalid, match="binary"):
             File.from_bytes(data, name)
 
 

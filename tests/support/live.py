@@ -6,6 +6,8 @@ import shutil
 from contextlib import contextmanager
 
 import pytest
+from django.db import connection
+from filelock import FileLock
 
 from tests.support.installation import ON_SERVICES, Installation
 from tests.support.team import Team
@@ -51,11 +53,38 @@ def services():
 
 
 @pytest.fixture(scope="session")
-def migrated(tmp_path_factory):
+def migrated_sqlite(tmp_path_factory, worker_id):
+    """A data folder that one of xdist's workers migrates for them all."""
+    shared = tmp_path_factory.getbasetemp()
+    folder = (shared if worker_id == "master" else shared.parent) / "migrated-sqlite"
+    with FileLock(folder.with_suffix(".lock")):
+        if not (ON_SERVICES or folder.exists()):
+            with Installation(tmp_path_factory.mktemp("migrating")) as first:
+                first.run("migrate", "--skip-checks").check_returncode()
+                first.data.rename(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(django_db_modify_db_settings, migrated_sqlite):
+    """Django then finds the test database migrated already."""
+    if not ON_SERVICES:
+        shutil.copy(migrated_sqlite / "mnemogate.sqlite3", connection.settings_dict["TEST"]["NAME"])
+
+
+@pytest.fixture(scope="session")
+def django_db_keepdb():
+    return not ON_SERVICES
+
+
+@pytest.fixture(scope="session")
+def migrated(tmp_path_factory, migrated_sqlite):
     """The template of other installations, which spares each the seconds that migrating takes."""
     with Installation(tmp_path_factory.mktemp("migrated")) as template:
-        done = template.run("migrate", "--skip-checks")
-        assert done.returncode == 0, done.stderr
+        if ON_SERVICES:
+            template.run("migrate", "--skip-checks").check_returncode()
+        else:
+            shutil.copytree(migrated_sqlite, template.data)
         yield template
 
 

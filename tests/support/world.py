@@ -106,18 +106,22 @@ class World:
 
     def approve(self, proposal):
         """Waive its warnings and approve it, with as many people as it takes."""
-        for reviewer in (self.reviewer, self.colleague, self.admin):
-            proposal = reviewer.settled(proposal)
-            if proposal["status"] != "pending":
-                break
-            if proposal["proposer"] != reviewer.actor.id or self.workspace.solo:
-                ok(reviewer.decide(proposal, waive=waivers(proposal)))
-        return self.reviewer.settled(proposal)
+        reviewers = (self.reviewer, self.colleague, self.admin)
+        proposal = self.reviewer.settled(proposal)
+        for reviewer in reviewers:
+            is_author = proposal["proposer"] == reviewer.holder.user_id and not self.workspace.solo
+            if proposal["status"] == "pending" and not is_author:
+                proposal = ok(reviewer.decide(proposal, waive=waivers(proposal)))
+                if proposal["status"] == "approved":
+                    proposal = reviewer.settled(proposal)
+        drain()
+        return proposal
 
     def document(self, name="rules", kind="rulebook", *, by=None, **content):
         """A live document, proposed by an agent and approved."""
         content = content if content.keys() & {"text", "files"} else {"text": RULES} | content
-        applied = self.approve((by or self.agent).propose(name, kind=kind, **content))
+        body = {"document": name, "kind": kind, "rationale": "Better."} | content
+        applied = self.approve(ok((by or self.agent).post("/proposals", body)))
         assert applied["status"] == "applied", applied
         return self.reviewer.read(f"/documents/{applied['document_id']}")
 

@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from audit import ledger
+from governance.compliance import purge
 from governance.compliance.models import (
     ACTIONABLE,
     EXPORTS,
@@ -10,7 +11,6 @@ from governance.compliance.models import (
     RequestType,
     SubjectRequest,
 )
-from governance.compliance import purge
 from governance.compliance.purge.open_readers import StillInUse
 from governance.compliance.rights import (
     erasure,

@@ -173,7 +173,7 @@ def approve(
         raise Conflict(_WHY_NOT_APPROVABLE[proposal.status], code=proposal.status)
     if waive:
         _waive(actor, gate, waive)
-        gate = GateStatus(selectors.reviewed_proposal(actor, proposal.id))
+        gate = GateStatus(selectors.with_fresh(proposal, "waivers"))
     if obstacles := gate.obstacles:
         why = ". ".join(each.detail.rstrip(".") for each in obstacles)
         raise Conflict(
@@ -242,5 +242,5 @@ def _record(actor: Actor, proposal: Proposal, verdict: Verdict, reason: str) -> 
 def _queue_if_met(actor: Actor, proposal: Proposal) -> None:
     if proposal.status != Status.PENDING:
         return
-    if GateStatus(selectors.reviewed_proposal(actor, proposal.id)).is_met:
+    if GateStatus(selectors.with_fresh(proposal, "decisions")).is_met:
         lifecycle.move(actor, proposal, Status.APPROVED)

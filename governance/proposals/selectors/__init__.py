@@ -11,6 +11,7 @@ from governance.proposals.selectors.visibility import (
     second_review,
     second_reviews,
     unanswered_reviews,
+    with_fresh,
 )
 
 __all__ = [
@@ -24,4 +25,5 @@ __all__ = [
     "second_review",
     "second_reviews",
     "unanswered_reviews",
+    "with_fresh",
 ]

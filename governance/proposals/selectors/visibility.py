@@ -1,8 +1,9 @@
 """Which proposals, reviews and pauses each actor may see."""
 
 from functools import cache
+from typing import Any
 
-from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
+from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet, prefetch_related_objects
 
 from governance.proposals.models import (
     Batch,
@@ -32,8 +33,7 @@ def proposals(actor: Actor) -> QuerySet[Proposal]:
 
 def reviewed(actor: Actor) -> QuerySet[Proposal]:
     """Proposals with all that their requirements come from, in a fixed number of queries."""
-    decisions = Prefetch("decisions", _decisions_with_entitlement().all())
-    return proposals(actor).prefetch_related("current__checks__findings", "waivers", decisions)
+    return proposals(actor).prefetch_related(*_review_lookups())
 
 
 def proposal(actor: Actor, proposal_id: str) -> Proposal:
@@ -42,6 +42,13 @@ def proposal(actor: Actor, proposal_id: str) -> Proposal:
 
 def reviewed_proposal(actor: Actor, proposal_id: str) -> Proposal:
     return _one(reviewed(actor), proposal_id)
+
+
+def with_fresh(proposal: Proposal, relation: str) -> Proposal:
+    """One from ``reviewed``, after a write to its waivers or decisions."""
+    proposal.refresh_from_db(fields=[relation])
+    prefetch_related_objects([proposal], *_review_lookups())
+    return proposal
 
 
 def rereads(actor: Actor) -> QuerySet[Reread]:
@@ -88,6 +95,11 @@ def batch(actor: Actor, batch_id: str) -> Batch:
 def pauses(actor: Actor) -> QuerySet[Pause]:
     standing = Pause.objects.filter(agent__workspace=actor.workspace, resumed_at=None)
     return standing.select_related("agent").order_by("since")
+
+
+def _review_lookups() -> list[Any]:
+    decisions = Prefetch("decisions", _decisions_with_entitlement().all())
+    return ["current__checks__findings", "waivers", decisions]
 
 
 def _one(found: QuerySet[Proposal], proposal_id: str) -> Proposal:
