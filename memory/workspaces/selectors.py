@@ -2,13 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import chain
 
 from django.db.models import Q, QuerySet
 
 from memory.errors import NotFound
+from memory.text.detectors.mentions import Mentions
 from memory.workspaces.actors import OPERATOR, SYSTEM, Actor
 from memory.workspaces.models import (
     Agent,
+    Identifier,
     Key,
     Member,
     PolicyVersion,
@@ -21,6 +24,8 @@ from memory.workspaces.models import (
 
 #: Those who act without an account.
 UNNAMED_ACTORS = {OPERATOR: "the operator", SYSTEM: "Mnemogate"}
+
+MOST_NAMED = 50
 
 
 def all_workspaces() -> QuerySet[Workspace]:
@@ -101,6 +106,19 @@ def subjects(actor: Actor) -> QuerySet[Subject]:
 
 def subject_known_as(actor: Actor, external_id: str) -> Subject | None:
     return actor.workspace.subjects.filter(external_id=external_id).first()
+
+
+def subjects_named(actor: Actor, query: str) -> list[Subject]:
+    """Those whose id or identifiers hold this name, address or number. The exact id is first."""
+    query, everyone = query.strip(), subjects(actor).filter(erased_at=None)
+    if not query:
+        return []
+    mentions = Mentions({"query": query})
+    known = Identifier.objects.filter(subject__in=everyone).values_list("subject", "text")
+    texts = chain(everyone.values_list("id", "external_id").iterator(), known.iterator())
+    ids = {key for key, text in texts if query == key or mentions.find(text)}
+    found = everyone.filter(id__in=sorted(ids)[:MOST_NAMED])
+    return sorted(found, key=lambda each: (each.external_id != query, each.external_id))
 
 
 def actor_names(actor: Actor, ids: Iterable[str]) -> dict[str, str]:
