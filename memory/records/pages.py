@@ -75,6 +75,7 @@ def subjects(request: PageRequest) -> HttpResponse:
         named = Q(external_id__icontains=words) | Q(identifiers__text__icontains=words)
         found = found.filter(named).distinct()
     listed = Page.of(request, found.prefetch_related("identifiers"))
+    note_viewing(request.actor, (each.id for each in listed.rows if not each.erased_at))
     return render(request, "records/subjects.html", {"page": listed})
 
 
@@ -82,15 +83,17 @@ def subjects(request: PageRequest) -> HttpResponse:
 def record(request: PageRequest, record_id: str) -> HttpResponse:
     actor = request.actor
     found = selectors.record(actor, record_id)
-    note_viewing(actor, [found.scope.subject_id])
+    origins = selectors.lineage(actor, [found.id], LINEAGE_RECORDS)
+    derived = list(selectors.records(actor).filter(derivations__origin=found)[:LINEAGE_RECORDS])
+    note_viewing(actor, (each.scope.subject_id for each in (found, *origins, *derived)))
     return render(
         request,
         "records/record.html",
         {
             "record": found,
             "names": people.actor_names(actor, filter(None, [found.author, found.decided_by])),
-            "origins": selectors.lineage(actor, [found.id], LINEAGE_RECORDS),
-            "derived": selectors.records(actor).filter(derivations__origin=found)[:LINEAGE_RECORDS],
+            "origins": origins,
+            "derived": derived,
             "history": selectors.history(actor, found)[:LINEAGE_RECORDS] if found.key else (),
         },
     )

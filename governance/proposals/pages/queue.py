@@ -20,6 +20,7 @@ from memory.documents.models import KIND_CHOICES
 from memory.documents.snapshots import snapshot
 from memory.web.pagination import Page
 from memory.workspaces import selectors as people
+from memory.workspaces.actions.subjects import note_viewing
 from memory.workspaces.pages.base import PageRequest, done, page
 
 OTHERS_SHOWN = 10
@@ -44,6 +45,12 @@ def queue(request: PageRequest) -> HttpResponse:
             still_open.exclude(my_turn(actor)).filter(~behind_its_group()),
         )
         others = list(summarised(actor, elsewhere)[:OTHERS_SHOWN])
+    rereads = _rereads(request) if tab == "mine" else []
+    note_viewing(
+        actor,
+        [each.subject_id for each in listed.rows + others]
+        + [each.entry.document.subject_id for each, _ in rereads],
+    )
     return render(
         request,
         "proposals/queue.html",
@@ -51,7 +58,7 @@ def queue(request: PageRequest) -> HttpResponse:
             "tab": tab,
             "page": listed,
             "others": others,
-            "rereads": _rereads(request) if tab == "mine" else (),
+            "rereads": rereads,
             "second_reviews": selectors.second_reviews(actor)[:OTHERS_SHOWN]
             if tab == "mine"
             else (),
