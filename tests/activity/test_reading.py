@@ -7,7 +7,6 @@ from governance.compliance.activity import selectors
 from memory.documents.actions import limit_reviewer
 from memory.workspaces.actions import members
 from tests.activity.support import page, read
-from tests.support.world import ok
 
 
 def test_events_are_sentences_newest_first(world, rules):
@@ -35,12 +34,6 @@ def test_an_event_from_a_later_release_is_still_shown(world):
         workspace=world.workspace.id, name="x.y", actor="system", target=target, data={"a": {}}
     )
     assert f"Mnemogate x.y {target}" in read(world)
-
-
-def test_a_subjects_own_id_is_not_shown_or_searched(world):
-    ok(world.agent.post("/subjects", {"subject": "ann@example.org", "identifiers": []}))
-    assert "ann@" not in page(world).text
-    assert read(world, q="ann@") == []
 
 
 def test_more_events_take_no_more_queries(world, rules):
@@ -75,4 +68,4 @@ def test_workspaces_stay_apart_and_agents_see_nothing(world, elsewhere):
     for query in ({"q": "payroll"}, {"q": foreign["id"]}, {"actor": stranger}):
         assert read(world, **query) == []
     assert "elsewhere" not in page(world, actor=stranger).text
-    assert not selectors.events(world.agent.actor).exists()
+    assert not selectors.search(world.agent.actor).live_events.exists()

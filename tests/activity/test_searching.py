@@ -50,7 +50,18 @@ def test_days_are_inclusive(world, rules):
 
 
 @pytest.mark.parametrize(
-    "query", [{"since": "yesterday"}, {"until": "2020-02-30"}, {"q": "a " * 13}, {"page": "x"}]
+    "query",
+    [
+        {"since": "yesterday"},
+        {"until": "2020-02-30"},
+        {"q": "a " * 13},
+        {"before": "x"},
+        {"since": "2020-02-02", "until": "2020-02-01"},
+        {"search": "é"},
+    ],
 )
 def test_a_bad_filter_is_refused(world, query):
-    assert page(world, **query).status_code == 400
+    response = page(world, **query)
+    assert response.status_code == 400
+    assert 'class="notice error"' in response.text
+    assert "No event matches" not in response.text

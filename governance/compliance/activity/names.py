@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from operator import attrgetter
 from string import Formatter
 from typing import Any, NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Case, F, QuerySet, Value, When
 from django.urls import reverse
 
 from governance.compliance.models import SubjectRequest
@@ -20,6 +21,12 @@ from memory.runs.selectors import runs
 from memory.workspaces import selectors as people
 from memory.workspaces.actors import Actor
 from memory.workspaces.models import User, Workspace
+
+ERASED_PERSON = "a person since erased"
+
+
+def _anyone(actor: Actor) -> bool:
+    return True
 
 
 @dataclass(frozen=True)
@@ -35,6 +42,10 @@ class IdKind:
     page: str = ""
     route: tuple[str, ...] = ("id",)
     query: str = ""
+    #: Who may know what it is, if not all who have ``rows``. Others read "a channel".
+    named_for: Callable[[Actor], bool] = _anyone
+    #: Who may open its page, if not all who may know what it is.
+    linked_for: Callable[[Actor], bool] = _anyone
 
     @property
     def fields(self) -> set[str]:
@@ -79,6 +90,13 @@ def _entries(actor: Actor) -> QuerySet[Entry]:
     return Entry.objects.filter(document__in=_documents(actor))
 
 
+def _subjects(actor: Actor) -> QuerySet[Any]:
+    shown_as = Case(When(erased_at=None, then=F("external_id")), default=Value(ERASED_PERSON))
+    return people.subjects(actor).annotate(shown_as=shown_as)
+
+
+_sees_everything = attrgetter("sees_everything")
+
 KINDS = {
     "usr": IdKind("person", _users, "{username}", "username", "activity", (), "?actor={id}"),
     "agt": IdKind("agent", people.agents, search="name", page="agent"),
@@ -87,15 +105,31 @@ KINDS = {
     "ent": IdKind("entry", _entries, "{id}", page="entry", route=("document", "id")),
     "rec": IdKind("record", own_records, "a record ({kind})", page="record"),
     "run": IdKind("run", runs, "a run", page="run"),
-    "srq": IdKind("request", _requests, "a subject's {type} request", page="request"),
+    "srq": IdKind(
+        "request",
+        _requests,
+        "a subject's {type} request",
+        page="request",
+        named_for=_sees_everything,
+        linked_for=attrgetter("is_compliance"),
+    ),
     "key": IdKind("key", lambda actor: actor.workspace.keys.all(), "…{last_four}"),
     "cik": IdKind("check key", lambda actor: actor.workspace.check_keys.all(), "CI ({name})"),
-    "chn": IdKind("channel", _channels, search="name", page="channel"),
+    "chn": IdKind(
+        "channel", _channels, search="name", page="channel", named_for=attrgetter("is_admin")
+    ),
     "bat": IdKind("bulk approval", lambda actor: actor.workspace.batches.all(), "a bulk approval"),
     "alm": IdKind("alarm", _alarms, "an alarm ({kind})", page="drift-alarm"),
     "wsp": IdKind("workspace", _workspace, page="workspace-settings", route=()),
-    # A subject's own id is personal data, so it is neither shown here nor searched for by URL.
-    "sub": IdKind("subject", lambda actor: actor.workspace.subjects.all(), "{id}"),
+    "sub": IdKind(
+        "person",
+        _subjects,
+        "{shown_as}",
+        page="activity",
+        route=(),
+        query="?subject={id}",
+        named_for=_sees_everything,
+    ),
 }
 
 
@@ -112,6 +146,9 @@ def names_of(actor: Actor, ids: Iterable[str]) -> dict[str, Name]:
     found = {key: Name(name) for key, name in people.UNNAMED_ACTORS.items()}
     for prefix in wanted.keys() & KINDS.keys():
         kind = KINDS[prefix]
+        if not kind.named_for(actor):
+            found |= dict.fromkeys(wanted[prefix], Name(f"a {kind.noun}"))
+            continue
         why = "deleted" if actor.sees_everything else "deleted or hidden"
         found |= dict.fromkeys(wanted[prefix], Name(f"a {why} {kind.noun}", is_gone=True))
         for row in kind.rows(actor).filter(id__in=wanted[prefix]).values(*kind.fields):
@@ -127,7 +164,7 @@ def ids_named(actor: Actor, word: str) -> Iterator[QuerySet[Any]]:
 
 
 def _address(actor: Actor, kind: IdKind, row: dict[str, Any]) -> str:
-    if not kind.page:
+    if not (kind.page and kind.linked_for(actor)):
         return ""
     path = reverse(kind.page, args=[actor.workspace.slug, *(row[field] for field in kind.route)])
     return path + kind.query.format_map(row)

@@ -1,45 +1,87 @@
-from datetime import date
+"""The Activity list. Reading it logs no look, or each reading would add to what it lists."""
 
-from django.http import HttpResponse
+from typing import Any
+
+from django.http import HttpResponse, QueryDict
 from django.shortcuts import render
 
 from audit.log import EVENT_TYPES
-from audit.models import Event
-from governance.compliance.activity import selectors
-from governance.compliance.activity.names import names_of
+from governance.compliance.activity import search_tokens, selectors
+from governance.compliance.activity.forms import FilterForm
+from governance.compliance.activity.lines import LinePage
+from governance.compliance.activity.names import names_of, prefix_of
+from governance.compliance.activity.scan import Scan
 from governance.compliance.activity.sentences import sentences
 from memory.documents import selectors as documents
-from memory.errors import Invalid
-from memory.web.pagination import Page
 from memory.workspaces import selectors as people
-from memory.workspaces.pages.base import PageRequest, page
+from memory.workspaces.actors import Actor
+from memory.workspaces.pages.base import PageRequest, done, page
 
-_FILTERS = ("q", "actor", "kind", "document", "since", "until")
+_FILTERS = ("subject", "actor", "kind", "document", "since", "until")
 
 
-@page()
+@page("GET", "POST")
 def activity(request: PageRequest) -> HttpResponse:
-    query = {key: request.GET.get(key, "") for key in _FILTERS}
-    found = selectors.matching_events(
-        request.actor,
-        words=query["q"],
-        by=query["actor"],
-        kind=query["kind"],
-        document=query["document"],
-        since=_day(query["since"]),
-        until=_day(query["until"]),
+    form = _form(request)
+    if not form.is_valid():
+        _offer_choices(request.actor, form, has_events=False)
+        return render(request, "activity/index.html", {"form": form}, status=400)
+    query = _query(request, form)
+    if request.method == "POST":
+        return done(request, f"{request.path}?{query.urlencode()}".rstrip("?"))
+    context = _results(request.actor, form.cleaned_data)
+    _offer_choices(request.actor, form, has_events=bool(context["sentences"]))
+    return render(request, "activity/index.html", context | {"form": form, "query": query})
+
+
+def _form(request: PageRequest) -> FilterForm:
+    given = request.GET.dict() | request.POST.dict()
+    if request.method == "POST" or not given.get("search"):
+        return FilterForm(given)
+    words = search_tokens.words_in(request, given["search"])
+    form = FilterForm(given | {"q": words or ""})
+    if words is None:
+        form.add_error("q", "A search lasts only for the sign-in that made it. Type it again.")
+    return form
+
+
+def _query(request: PageRequest, form: FilterForm) -> QueryDict:
+    """The search and its filters, as an address may hold them."""
+    query = QueryDict(mutable=True)
+    if words := form.cleaned_data["q"]:
+        query["search"] = search_tokens.token_for(request, words)
+    query.update({key: str(value) for key in _FILTERS if (value := form.cleaned_data[key])})
+    return query
+
+
+def _results(actor: Actor, given: dict[str, Any]) -> dict[str, object]:
+    about = selectors.subject(actor, given["subject"]) if given["subject"] else None
+    search = selectors.search(
+        actor,
+        words=given["q"],
+        about=about,
+        by=given["actor"],
+        kind=given["kind"],
+        document=given["document"],
+        since=given["since"],
+        until=given["until"],
     )
-    listed = Page.of(request, found)
-    context = {
+    scan = Scan(search, given["before"])
+    # Someone who asks for one request's events wants to see each of them.
+    listed = LinePage(scan, folds=prefix_of(given["q"]) != "cor")
+    names = names_of(actor, (each.id for each in (*search.subjects, about) if each))
+    return {
         "page": listed,
-        "sentences": sentences(request.actor, listed.rows),
-        "is_filtered": any(query.values()),
+        "scan": scan,
+        "sentences": sentences(actor, listed.lines),
+        "about": names[about.id] if about else None,
+        "named": [names[each.id] for each in search.subjects],
+        "may_name_more": len(search.subjects) >= people.MOST_NAMED,
+        "hides_routine": not any(given[key] for key in ("q", "subject", "actor", "kind")),
     }
-    return render(request, "activity/index.html", context | _choices(request, listed))
 
 
-def _choices(request: PageRequest, listed: Page[Event]) -> dict[str, object]:
-    actor, query = request.actor, request.GET
+def _offer_choices(actor: Actor, form: FilterForm, *, has_events: bool) -> None:
     actors = {
         **dict(people.members(actor).values_list("user", "user__username")),
         **dict(people.agents(actor).values_list("id", "name")),
@@ -55,16 +97,10 @@ def _choices(request: PageRequest, listed: Page[Event]) -> dict[str, object]:
 
     # A filter that came by link stays visible, though its list would not offer it. It is named
     # only if it found events, or the address would look up people in other workspaces.
-    offered = {"actor": actors, "document": named, "kind": kinds}
+    offered, query = {"actor": actors, "document": named, "kind": kinds}, form.data
     extra = {key: query[key] for key in offered if query.get(key, "") not in ("", *offered[key])}
-    names = names_of(actor, extra.values()) if listed.rows else {}
+    names = names_of(actor, extra.values()) if has_events else {}
     for key, value in extra.items():
         offered[key][value] = names[value].text if value in names else value
-    return {f"{key}_choices": list(choices.items()) for key, choices in offered.items()}
-
-
-def _day(text: str) -> date | None:
-    try:
-        return date.fromisoformat(text) if text else None
-    except ValueError:
-        raise Invalid(f"{text[:40]!r} is not a date. Write it as YYYY-MM-DD.") from None
+    for key, choices in offered.items():
+        form.offer(key, choices)

@@ -1,81 +1,144 @@
 """Reads of the audit log, limited to what the actor may see."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
+from functools import reduce
+from operator import and_, or_
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from audit.log import EVENT_TYPES
 from audit.models import Event
 from governance.compliance.activity import names
+from governance.compliance.activity.conditions import (
+    ALWAYS,
+    NEVER,
+    Condition,
+    among,
+    carries,
+    starts_with,
+)
 from governance.proposals.selectors import proposals
 from memory.documents import selectors as documents
-from memory.errors import Invalid
+from memory.errors import NotFound
+from memory.records.selectors import own_records
+from memory.runs.selectors import runs
 from memory.workspaces import selectors as people
 from memory.workspaces.actors import Actor
-
-MOST_WORDS = 12
-MOST_CHARACTERS = 500
+from memory.workspaces.models import Subject
 
 
-def events(actor: Actor) -> QuerySet[Event]:
-    """Newest first. A limited reviewer sees their documents' events, and those by or about them."""
+@dataclass(frozen=True)
+class Search:
+    """Which events someone wants and may see. Days are in UTC, and inclusive."""
+
+    workspace_id: str
+    condition: Condition
+    since: date | None = None
+    until: date | None = None
+    #: Those whom its words name.
+    subjects: Sequence[Subject] = ()
+
+    @property
+    def live_events(self) -> QuerySet[Event]:
+        """Those that are still in the database, newest first."""
+        found = Event.objects.filter(self.condition.q, workspace=self.workspace_id)
+        if self.since:
+            found = found.filter(at__gte=datetime.combine(self.since, time.min, UTC))
+        if self.until:
+            found = found.filter(at__lte=datetime.combine(self.until, time.max, UTC))
+        return found.order_by("-id")
+
+
+def visible(actor: Actor) -> Condition:
+    """A limited reviewer sees their documents' events, and those by or about them."""
     if actor.agent:
-        return Event.objects.none()
-    found = Event.objects.filter(workspace=actor.workspace_id).order_by("-id")
+        return NEVER
     if actor.sees_everything:
-        return found
-    theirs = documents.documents(actor, with_retired=True).values("id")
-    return found.filter(
-        Q(document__in=theirs)
-        | Q(target__in=proposals(actor).values("id"))
-        | Q(actor=actor.id)
-        | Q(target=actor.id)
+        return ALWAYS
+    return (
+        among(documents.documents(actor, with_retired=True), "document")
+        | among(proposals(actor), "target")
+        | among([actor.id], "actor", "target")
     )
 
 
-def matching_events(
+def subject(actor: Actor, subject_id: str) -> Subject:
+    """By our own id, which outlasts erasure."""
+    found = people.subjects(actor).filter(id=subject_id).first()
+    if found is None:
+        raise NotFound("There is no such subject.")
+    return found
+
+
+def search(
     actor: Actor,
     *,
     words: str = "",
+    about: Subject | None = None,
     by: str = "",
     kind: str = "",
     document: str = "",
     since: date | None = None,
     until: date | None = None,
-) -> QuerySet[Event]:
-    """``kind`` is an event's name, or the part before its dot. Days are in UTC, and inclusive."""
-    if len(words) > MOST_CHARACTERS or len(words.split()) > MOST_WORDS:
-        raise Invalid(f"Search for at most {MOST_WORDS} words and {MOST_CHARACTERS} characters.")
-    found = events(actor).filter(*(_mentions(actor, word) for word in words.split()))
-    if not (words.strip() or by or kind):
+) -> Search:
+    """``kind`` is an event's name, or the part before its dot."""
+    found, named = _matching(actor, words)
+    found &= visible(actor)
+    if not (words or about or by or kind):
         # Agents write records and start runs all day, which would bury everything else.
-        routine = Q(name__startswith="record.") | Q(name__startswith="run.")
-        found = found.exclude(routine, actor__startswith="agt_")
+        routine = starts_with("name", "record.") | starts_with("name", "run.")
+        found &= ~(routine & starts_with("actor", "agt_"))
+    if about:
+        found &= _about(actor, [about])
     if by:
-        found = found.filter(actor=by)
+        found &= among([by], "actor")
     if kind:
-        found = found.filter(Q(name=kind) | Q(name__startswith=f"{kind}."))
+        found &= among([kind], "name") | starts_with("name", f"{kind}.")
     if document:
         # The first events of a new document's proposal come before the document has an id.
-        its_proposals = proposals(actor).filter(document=document).values("id")
-        found = found.filter(Q(document=document) | Q(target__in=its_proposals))
-    if since:
-        found = found.filter(at__gte=datetime.combine(since, time.min, UTC))
-    if until:
-        found = found.filter(at__lte=datetime.combine(until, time.max, UTC))
-    return found
+        its_proposals = proposals(actor).filter(document=document)
+        found &= among([document], "document") | among(its_proposals, "target")
+    return Search(actor.workspace_id, found, since, until, named)
 
 
-def _mentions(actor: Actor, word: str) -> Q:
+def _matching(actor: Actor, words: str) -> tuple[Condition, list[Subject]]:
+    """Together the words name a person, or else each of them matches. Also gives those named."""
+    whole, split = _named(actor, words), words.split()
+    singly = {} if whole or len(split) < 2 else {word: _named(actor, word) for word in split}
+    terms = (_mentions(actor, word) | _about(actor, singly.get(word, [])) for word in split)
+    named = dict.fromkeys(each for some in (whole, *singly.values()) for each in some)
+    return reduce(and_, terms, ALWAYS) | _about(actor, whole), list(named)
+
+
+def _named(actor: Actor, words: str) -> list[Subject]:
+    ours = people.subjects(actor).filter(id=words.lower()) if names.prefix_of(words) else ()
+    return list(ours) or people.subjects_named(actor, words)
+
+
+def _about(actor: Actor, subjects: Sequence[Subject]) -> Condition:
+    if not (ids := [each.id for each in subjects]):
+        return NEVER
+    blocks = documents.documents(actor, with_retired=True).filter(subject__in=ids)
+    theirs = (
+        ids,
+        actor.workspace.subject_requests.filter(subject__in=ids),
+        own_records(actor).filter(scope__subject__in=ids),
+        runs(actor).filter(subject__in=ids),
+        proposals(actor).filter(subject__in=ids),
+    )
+    targeted = (among(each, "target") for each in theirs)
+    return reduce(or_, (*targeted, *map(carries, ids)), among(blocks, "target", "document"))
+
+
+def _mentions(actor: Actor, word: str) -> Condition:
     lower = word.lower()
-    if names.prefix_of(lower):
-        columns = Q(actor=lower) | Q(target=lower) | Q(document=lower) | Q(correlation=lower)
-        exact = columns | Q(data__icontains=lower)
-    else:
-        exact = Q()
     types = [name for name, each in EVENT_TYPES.items() if lower in f"{name} {each.phrase}"]
     unnamed = [key for key, name in people.UNNAMED_ACTORS.items() if lower in name.lower()]
-    found = exact | Q(name__in=types) | Q(actor__in=unnamed)
-    for ids in names.ids_named(actor, word):
-        found |= Q(actor__in=ids) | Q(target__in=ids) | Q(document__in=ids)
+    found = among(types, "name") | among(unnamed, "actor")
+    if names.prefix_of(lower):
+        found |= among([lower], "actor", "target", "document", "correlation") | carries(lower)
+    for rows in names.ids_named(actor, word):
+        found |= among(rows, "actor", "target", "document")
     return found

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from audit.log import EVENT_TYPES
 from audit.models import Event
+from governance.compliance.activity.lines import Line
 from governance.compliance.activity.names import Name, names_of, prefix_of
 from memory.workspaces.actors import Actor, Via
 
@@ -36,19 +37,26 @@ class Sentence(NamedTuple):
     channel: str
 
 
-def sentences(actor: Actor, events: Sequence[Event]) -> list[Sentence]:
-    names = names_of(actor, (each for event in events for each in _ids_in(event)))
-    return [
-        Sentence(
-            event,
-            names.get(event.actor, Name(event.actor)),
-            EVENT_TYPES[event.name].phrase if event.name in EVENT_TYPES else event.name,
-            names.get(event.target, Name(event.target)),
-            list(_facts(event, names)),
-            _CHANNELS.get(event.via, event.via),
-        )
-        for event in events
-    ]
+def sentences(actor: Actor, lines: Sequence[Line]) -> list[Sentence]:
+    shown = (event for line in lines for event in line.events[:_MOST_VALUES])
+    names = names_of(actor, (each for event in shown for each in _ids_in(event)))
+    return [_sentence(line, names) for line in lines]
+
+
+def _sentence(line: Line, names: Mapping[str, Name]) -> Sentence:
+    event, count = line.events[0], len(line.events)
+    target, facts = names.get(event.target, Name(event.target)), list(_facts(event, names))
+    if count > 1:
+        some = [names.get(each.target, Name(each.target)) for each in line.events[:_MOST_VALUES]]
+        target, facts = Name(f"{count:,} people"), [Fact("people", some, count - len(some))]
+    return Sentence(
+        event,
+        names.get(event.actor, Name(event.actor)),
+        EVENT_TYPES[event.name].phrase if event.name in EVENT_TYPES else event.name,
+        target,
+        facts,
+        _CHANNELS.get(event.via, event.via),
+    )
 
 
 def _ids_in(event: Event) -> Iterator[str]:
