@@ -4,6 +4,7 @@ from drf_spectacular.views import SpectacularJSONAPIView
 from governance.browse import urls as browse
 from governance.compliance import urls as compliance
 from governance.compliance.integrity import urls as integrity
+from governance.compliance.reports import urls as reports
 from governance.drift import urls as drift
 from governance.evaluation import urls as evaluation
 from governance.importers import urls as importers
@@ -28,6 +29,7 @@ API = [
     *ranker.api,
     *drift.api,
     *compliance.api,
+    *reports.api,
     *proposals.api,
     *notifications.api,
     *records_api.api,
@@ -44,6 +46,7 @@ PAGES = [
     *importers.pages,
     *compliance.pages,
     *integrity.pages,
+    *reports.pages,
     *proposals.pages,
     *browse.pages,
     *evaluation.pages,

@@ -43,6 +43,7 @@ CHANNEL = {"name": "chat", "format": "webhook", "url": "https://chat.test/"}
 CASE = {"input": "Hello?", "must_say": "Hello"}
 TRIAL = {"revision": 1, "share": 20, "days": 7}
 EXPORT = {"recipient": "A lab", "purpose": "Tuning."}
+PERIOD = {"since": "2020-01-01", "until": "2099-12-31"}
 WRITERS = OWNER | FULL_REVIEWERS
 
 API = under(
@@ -141,6 +142,7 @@ API = under(
         get("/{answered}/download", COMPLIANCE),
         post("/{restriction}/lift", COMPLIANCE),
     ),
+    get("/reports/oversight", ADMIN | COMPLIANCE, **PERIOD),
     post("/legal-holds", COMPLIANCE, **HERS, **WHY),
     post("/redactions", COMPLIANCE, target="{record}", start=0, end=3, **WHY),
     post("/proposals/{proposal}/trial", REVIEWERS, **TRIAL),
@@ -251,7 +253,9 @@ WORKSPACE_PAGES = under(
     form("/holds", COMPLIANCE, **HERS, **WHY),
     get("/redactions", COMPLIANCE),
     form("/redact/{record}", COMPLIANCE, words="likes", **WHY),
-    get("/activity", MEMBERS),
+    form("/activity", MEMBERS),
+    get("/reports/oversight", ADMIN | COMPLIANCE),
+    post("/reports/oversight/download", ADMIN | COMPLIANCE, **PERIOD),
     get("/integrity", MEMBERS),
     post("/integrity/verify", ADMIN | COMPLIANCE),
     post("/integrity/bundle", ADMIN | COMPLIANCE),
