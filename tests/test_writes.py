@@ -15,6 +15,7 @@ from tests.support.world import add
 BOOKKEEPING = {
     "governance/compliance/integrity/": "its reports, which are files",
     "governance/compliance/purge/": "which purges are due",
+    "governance/compliance/rights/execution.py": "why a request waits",
     "governance/compliance/rights/progress.py": "a request's progress, under its turn",
     "governance/compliance/rights/search.py": "a request's items, under its turn",
     "governance/drift/": "totals and distances, which can be counted again",

@@ -4,13 +4,14 @@ from collections.abc import Callable
 from datetime import date, datetime
 from typing import Any
 
-from django.db.models import Model
+from django.db.models import Model, Q
 
 from audit import ledger
 from audit.ids import new_id
 from audit.registry import DECLARATIONS
 from governance.compliance import events, purge
-from governance.compliance.models import ANSWERED, Redaction, RequestStatus, SubjectRequest
+from governance.compliance.holds import steps as holds
+from governance.compliance.models import ANSWERED, Hold, Redaction, RequestStatus, SubjectRequest
 from governance.compliance.redaction import actions
 from governance.compliance.rights import (
     deadlines,
@@ -19,14 +20,15 @@ from governance.compliance.rights import (
     progress,
     restriction,
     scan,
-    search,
     traces,
 )
+from governance.compliance.rights.identifiers import EVERY, Identifiers
 from governance.compliance.rights.redact import Rewriter
 from governance.evaluation.actions import check_keys
 from governance.proposals.actions.lock_revoke import revoke
 from memory import limits
 from memory.documents.models import Entry
+from memory.text.mentions.fold import folded
 from memory.workspaces.actions import agents, keys, members, workspaces
 from memory.workspaces.actors import Actor
 from memory.workspaces.locking import locked
@@ -61,12 +63,21 @@ def _request(actor: Actor, line: Line) -> bool:
     """An erasure or a restriction. The identifiers that the backup lacks are found by digest."""
     if _is_finished(line):
         return False
-    spellings = traces.spellings(actor.workspace, line["traces"])
+    # Release 0.1.0 took every identifier everywhere, and what it erased stays erased.
+    reported = line.get("reported", {actor.id: line["traces"]})
+    spellings = {who: traces.spellings(actor.workspace, each) for who, each in reported.items()}
     with locked(actor.workspace):
         request = _registered(actor, line)
-        subject = request.subject
-        for text in spellings - {each.text for each in search.identifiers_of(subject)}:
-            subject.identifiers.create(text=text[: limits.IDENTIFIER_CHARACTERS], reporter=actor.id)
+        identifiers = request.subject.identifiers
+        known = {folded(each.text) for each in Identifiers(request).counting}
+        for reporter, texts in spellings.items():
+            for text in texts - known:
+                # A digest has no capitals, and a name without them may pass for ordinary words.
+                name = text.title()[: limits.IDENTIFIER_CHARACTERS]
+                identifiers.get_or_create(text=name, defaults={"reporter": reporter})
+        request.accepted = {key: [EVERY] for key in line.get("accepted", [EVERY])}
+        request.accepted |= {key: [] for key in identifiers.values_list("id", flat=True)}
+        request.save(update_fields=["accepted"])
         progress.move(actor, request, RequestStatus.RUNNING)
     execution.carry_out(request.id, is_replay=True)
     return True
@@ -112,21 +123,33 @@ def _registered(actor: Actor, line: Line) -> SubjectRequest:
 
 
 def _hold(actor: Actor, line: Line) -> bool:
-    free = actor.workspace.subjects.filter(id=line["subject"], held_at=None, erased_at=None)
+    """A line of release 0.1.0 names no hold, since a subject had only one."""
+    subject = actor.workspace.subjects.filter(id=line["subject"], erased_at=None).first()
     with locked(actor.workspace):
-        if placed := free.update(held_at=datetime.fromisoformat(line["at"]), hold_reason=_WHY):
-            events.HOLD_PLACED.record(actor, line["subject"])
-    return bool(placed)
+        if subject is None or (
+            subject.holds.filter(id=line["hold"]) if "hold" in line else subject.held_at
+        ):
+            return False
+        when = datetime.fromisoformat(line["at"])
+        hold_id = line.get("hold") or new_id("hld")
+        holds.place(actor, Hold(id=hold_id, subject=subject, reason=_WHY, placed_at=when))
+    return True
 
 
 def _release(actor: Actor, line: Line) -> bool:
     """A later hold, which the backup knows of, stays."""
-    when = datetime.fromisoformat(line["at"])
-    held = actor.workspace.subjects.filter(id=line["subject"], held_at__lte=when)
+    found = Hold.objects.filter(
+        subject__workspace=actor.workspace, subject=line["subject"], lifted_at=None
+    )
+    earlier = Q(placed_at__lte=datetime.fromisoformat(line["at"]))
     with locked(actor.workspace):
-        if lifted := held.update(held_at=None, hold_reason=""):
-            events.HOLD_LIFTED.record(actor, line["subject"])
-    return bool(lifted)
+        # One that was carried over from release 0.1.0 may have another id in each backup.
+        standing = list(
+            found.filter(Q(id=line["hold"]) if "hold" in line and not line["last"] else earlier)
+        )
+        for hold in standing:
+            holds.lift(actor, hold)
+    return bool(standing)
 
 
 def _lift(actor: Actor, line: Line) -> bool:
@@ -167,7 +190,7 @@ def _words_redacted(actor: Actor, line: Line, rows: list[Model]) -> actions.Choi
         return words if actions.digest_of(actor, words) == line["digest"] else ""
 
     for text in texts:
-        if all(words_at(text, start) for start in line["starts"]):
+        if line["starts"] and all(words_at(text, start) for start in line["starts"]):
             return actions.Choice(words_at(text, line["starts"][0]), text, line["starts"])
     found = (words_at(text, start) for text in texts for start in range(len(text)))
     words = next(filter(None, found), "")
@@ -225,8 +248,9 @@ def _anonymisation(actor: Actor, line: Line) -> bool:
 
 
 def _deletion(actor: Actor, line: Line) -> bool:
-    actor.workspace.subjects.update(held_at=None)
-    workspaces.delete_workspace(actor)
+    with locked(actor.workspace):
+        actor.workspace.subjects.update(held_at=None)
+        workspaces.delete_workspace(actor)
     return True
 
 

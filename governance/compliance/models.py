@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from audit.digests import new_key
 from audit.fields import ID_LENGTH, id_field
+from governance.compliance.rights import deadlines
 from memory import limits
 from memory.documents.models import new_stamp
 from memory.workspaces.models import Subject, Workspace
@@ -46,6 +47,8 @@ class SubjectRequest(models.Model):
     subject = models.ForeignKey(Subject, models.CASCADE, related_name="requests")
     type = models.CharField(max_length=15, choices=RequestType)
     status = models.CharField(max_length=10, choices=RequestStatus, default=RequestStatus.OPEN)
+    #: The officer's own name for the case. It outlives an erasure, so it names nobody.
+    reference = models.CharField(max_length=limits.NAME_CHARACTERS, blank=True)
     #: Why it was refused, is held, or failed.
     detail = models.TextField(blank=True)
     received_on = models.DateField()
@@ -55,6 +58,10 @@ class SubjectRequest(models.Model):
 
     #: The ids of the items and identifiers that the officer left out.
     excluded = models.JSONField(default=list)
+    #: Those that the officer chose, each item with the identifiers that it was seen to match.
+    accepted = models.JSONField(default=dict)
+    #: Further identifiers that the last search found in the subject's own records.
+    offers = models.JSONField(default=list)
     corrections = models.JSONField(default=dict)
     officer = models.CharField(max_length=ID_LENGTH, blank=True)
     #: Known only to the search or job that may work on it now.
@@ -85,6 +92,36 @@ class SubjectRequest(models.Model):
         return Path(settings.DATA_FOLDER) / "exports" / f"{self.id}.zip"
 
     @property
+    def alters_data(self) -> bool:
+        """With no choice of each item. A correction is one."""
+        return self.type in (RequestType.ERASURE, RequestType.RESTRICTION)
+
+    @property
+    def warnings(self) -> list[str]:
+        """What the officer must know, or do, before answering."""
+        if self.status not in ACTIONABLE:
+            return []
+        found = []
+        if erased_at := self.subject.erased_at:
+            found.append(f"This person was erased on {erased_at:%d %B %Y}, and is known no more.")
+        elif not getattr(self, "is_subject_known", True):
+            found.append(
+                "No agent has stored anything under this id, so only mentions of it can be found. "
+                "If they go by another id, find them and register the request from their page."
+            )
+        if self.extension_reason:
+            first_due = deadlines.due_date(self.received_on, ())
+            found.append(
+                f"Tell the person of the extension, and why, by {first_due:%d %B %Y} "
+                "(Art. 12(3) GDPR). Mnemogate does not contact them."
+            )
+        return found
+
+    @property
+    def case(self) -> str:
+        return self.reference or self.id
+
+    @property
     def is_identity_checked(self) -> bool:
         return bool(self.identity_note)
 
@@ -112,7 +149,7 @@ class SubjectRequest(models.Model):
             return bool(
                 self.ends_at and self.ends_at > timezone.now() and self.export_path.exists()
             )
-        return self.type == RequestType.ERASURE
+        return self.type == RequestType.ERASURE and bool(self.result)
 
     @property
     def is_restricting(self) -> bool:
@@ -135,9 +172,17 @@ class SubjectRequest(models.Model):
 
 
 class Why(models.TextChoices):
-    TAGGED = "tagged", "Tagged with the subject"
-    MENTION = "mention", "Mentions the subject"
+    TAGGED = "tagged", "Kept under their id"
+    MENTION = "mention", "Mentions them"
     DERIVED = "derived", "Derives from their data"
+
+
+class Undecided(models.TextChoices):
+    """Why a match counts only if a person chooses that very item."""
+
+    ORDINARY = "ordinary", "It matches an ordinary word or a short number"
+    LOCKED = "locked", "It is locked, and only an agent's word ties it to this person"
+    OTHER_AGENT = "other-agent", "It steers other agents than the one that tied it to this person"
 
 
 class Item(models.Model):
@@ -157,6 +202,8 @@ class Item(models.Model):
     owner = models.CharField(max_length=ID_LENGTH, blank=True)
     may_be_namesake = models.BooleanField(default=False)
     included = models.BooleanField(default=True)
+    #: It can be set on an included item too, if only some of its matches count.
+    undecided = models.CharField(max_length=12, choices=Undecided, blank=True)
     #: What executing the request did to it.
     outcome = models.CharField(max_length=10, blank=True)
 
@@ -166,6 +213,20 @@ class Item(models.Model):
 
     def __str__(self) -> str:
         return self.key
+
+
+class Hold(models.Model):
+    """A legal hold. A subject can be under several, and each stands until it is lifted."""
+
+    id = id_field("hld")
+    subject = models.ForeignKey(Subject, models.CASCADE, related_name="holds")
+    reason = models.TextField()
+    placed_by = models.CharField(max_length=ID_LENGTH, blank=True)
+    placed_at = models.DateTimeField(default=timezone.now)
+    lifted_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return self.id
 
 
 class Redaction(models.Model):
@@ -195,9 +256,11 @@ class Disclosure(models.Model):
     """Records were handed to someone outside, where no erasure reaches them."""
 
     workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="disclosures")
-    #: What allowed it, such as an export of training data.
+    #: What allowed it: an export of training data, or an endpoint as it then was.
     source = models.CharField(max_length=ID_LENGTH, unique=True)
     recipient = models.CharField(max_length=limits.NAME_CHARACTERS)
+    #: It completes "They were given the data".
+    purpose = models.CharField(max_length=60, default="as training data")
     created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
@@ -210,6 +273,8 @@ class DisclosedRecord(models.Model):
     disclosure = models.ForeignKey(Disclosure, models.CASCADE, related_name="records")
     record = models.CharField(max_length=ID_LENGTH)
     subject = models.CharField(max_length=ID_LENGTH, blank=True, db_index=True)
+    #: Empty for those that release 0.1.0 noted, which all went when the disclosure was made.
+    created_at = models.DateTimeField(null=True)
 
     class Meta:
         constraints = [

@@ -4,16 +4,17 @@ from governance.compliance import models
 declare(
     models.SubjectRequest,
     workspace="workspace",
-    nothing="id workspace subject type status received_on due_on excluded officer phase done total "
-    "result turn salt created_at searched_at completed_at ends_at",
-    text="detail extension_reason identity_note",
+    nothing="id workspace subject type status received_on due_on excluded accepted officer phase "
+    "done total result turn salt created_at searched_at completed_at ends_at",
+    text="reference detail extension_reason identity_note",
     copy="corrections",
-    derived="traces",
+    derived="traces offers",
 )
 declare(
     models.Item,
     workspace="request__workspace",
-    nothing="id request key group model row why identifiers owner may_be_namesake included outcome",
+    nothing="id request key group model row why identifiers owner may_be_namesake included "
+    "undecided outcome",
 )
 declare(
     models.Redaction,
@@ -25,11 +26,17 @@ declare(models.Purge, nothing="id workspace requested_at done_at")
 declare(
     models.Disclosure,
     workspace="workspace",
-    nothing="id workspace source created_at",
+    nothing="id workspace source purpose created_at",
     text="recipient",
 )
 declare(
     models.DisclosedRecord,
     workspace="disclosure__workspace",
-    nothing="id disclosure record subject",
+    nothing="id disclosure record subject created_at",
+)
+declare(
+    models.Hold,
+    workspace="subject__workspace",
+    nothing="id subject placed_by placed_at lifted_at",
+    text="reason",
 )

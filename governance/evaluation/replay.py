@@ -11,6 +11,7 @@ from typing import NamedTuple
 from governance.evaluation import grading, runners, scratch_memory, selectors
 from governance.evaluation.models import Case, Endpoint
 from governance.evaluation.scratch_memory import Proposed, Scratch, Sources
+from governance.evaluation.signals import records_sent
 from governance.verifiers.paired import Score
 from memory.documents.snapshots import in_batches
 from memory.formats.storable import UNSTORABLE
@@ -20,7 +21,7 @@ from memory.text.detectors import credentials
 from memory.web.encryption import decrypt
 from memory.web.outbound import CallFailed
 from memory.workspaces.actors import Actor
-from memory.workspaces.locking import needs_lock
+from memory.workspaces.locking import locked, needs_lock
 from memory.workspaces.models import Agent
 from memory.workspaces.policy import Policy
 
@@ -107,6 +108,7 @@ class Replay:
                     yield Outcome(part, agent, of, silence, silence, Sources({}, {}))
                     continue
                 *sides, sources = self._copies(agent, of)
+                self._note_sending([*sources.records, *([of.id] if part is Part.EPISODES else [])])
                 calls = [pool.submit(self._answer, agent, of, side) for side in sides]
                 asked.append((agent, of, calls, sources))
             for agent, of, calls, sources in asked:
@@ -114,6 +116,13 @@ class Replay:
                 is_silent = current.score.passed is None and candidate.score.passed is None
                 failures = failures + 1 if is_silent else 0
                 yield Outcome(part, agent, of, current, candidate, sources)
+
+    def _note_sending(self, record_ids: list[str]) -> None:
+        if record_ids:
+            with locked(self.system.workspace):
+                records_sent.send(
+                    Endpoint, actor=self.system, endpoint=self.endpoint, record_ids=record_ids
+                )
 
     def _rows(self, part: Part, ids: list[str]) -> Sequence[Case | Record]:
         if part is Part.EPISODES:

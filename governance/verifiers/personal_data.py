@@ -6,7 +6,8 @@ from governance.verifiers.base import Candidate, Finding, Report, Severity, Veri
 from governance.verifiers.findings import Sighting, report_of, sightings
 from governance.verifiers.rules.vocabulary import word_set
 from memory.text.detectors import names, personal_data, special_categories, streets
-from memory.text.detectors.mentions import Mentions, folded, readings
+from memory.text.mentions.finder import Mentions
+from memory.text.mentions.fold import folded, readings
 from memory.text.spans import Span, without_overlaps
 
 _KINDS = {

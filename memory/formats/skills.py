@@ -35,7 +35,7 @@ _TEXT_SUFFIX = re.compile(
 # Flat pictures and silence can be as free of control bytes as text is.
 _MEDIA_MAGIC = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8|RIFF|BM.{4}\0|II\*\0|MM\0\*|ID3", re.S)
 _CONTROL_BYTES = bytes([*range(9), *range(14, 32)])
-_CONTROL = re.compile(r"[\x01-\x08\x0e-\x1a\x1c-\x1f]")
+_NO_WORDS = re.compile(r"[\x01-\x08\x0e-\x1a\x1c-\x1f]|\A[^A-Za-z]*\Z")
 # Compressed or random data has about 10% of control bytes.
 _CONTROL_SHARE_OF_TEXT = 0.02
 _BYTES_TO_JUDGE_BY = 200
@@ -67,7 +67,7 @@ class File:
         if (
             assumption(encoding, where)
             and not is_named_as_text
-            and (is_media or _CONTROL.search(text))
+            and (is_media or _NO_WORDS.search(text))
         ):
             return cls(blob=data, executable=executable)
         return cls(text=text, encoding=encoding, executable=executable)

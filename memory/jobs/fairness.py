@@ -6,6 +6,7 @@ from another lane, going round the lanes. That job's own message later finds not
 
 import threading
 import time
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -66,3 +67,17 @@ class RoomForLongJobs:
         elif now < self._kept_until and len(self._inside) == LONG_JOBS_AT_ONCE - 1:
             raise NoRoom
         self._inside.append(lane)
+
+
+_running: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
+
+
+@contextmanager
+def alone(name: str) -> Iterator[None]:
+    """In this process. A second one is turned away, and so holds no thread while it waits."""
+    if not _running[name].acquire(blocking=False):
+        raise NoRoom
+    try:
+        yield
+    finally:
+        _running[name].release()

@@ -16,6 +16,7 @@ class JobType:
     run: Callable[..., None]
     give_up: Callable[..., None] | None
     is_long: Callable[..., bool] | None = None
+    one_at_a_time: bool = False
 
 
 @dataclass(frozen=True)
@@ -33,15 +34,17 @@ def job(
     *,
     give_up: Callable[..., None] | None = None,
     is_long: Callable[..., bool] | None = None,
+    one_at_a_time: bool = False,
 ) -> Callable[[Handler], Handler]:
     """Register work that takes ids and may be run twice without harm.
 
     If it keeps failing, ``give_up`` is called with the same ids; with none, it is tried for ever.
     ``is_long`` says of the ids whether the work waits on other servers. Few such run at once.
+    ``one_at_a_time`` is for heavy work, which could otherwise take all of a worker's threads.
     """
 
     def register(handler: Handler) -> Handler:
-        JOB_TYPES[name] = JobType(handler, give_up, is_long)
+        JOB_TYPES[name] = JobType(handler, give_up, is_long, one_at_a_time)
         return handler
 
     return register

@@ -2,10 +2,12 @@
 
 import logging
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from datetime import timedelta
 
+from django.conf import settings
 from django.db import DatabaseError, connection
 from django.db.models import F
 from django.utils import timezone
@@ -42,7 +44,11 @@ def run(job_id: str) -> Job | None:
         if job.attempts > ATTEMPTS and job_type.give_up:
             handler = job_type.give_up
         is_long = job_type.is_long and job_type.is_long(*job.arguments)
-        with _long_jobs.place(job.lane) if is_long else nullcontext(), _renewing_lease(job_id):
+        with (
+            _long_jobs.place(job.lane) if is_long else nullcontext(),
+            fairness.alone(job.name) if job_type.one_at_a_time else nullcontext(),
+            _renewing_lease(job_id),
+        ):
             handler(*job.arguments)
     except fairness.NoRoom:
         _put_back(job, TURN_AWAY_FOR, attempts=job.attempts - 1)
@@ -62,6 +68,14 @@ def drain() -> None:
     """Run what is waiting, and whatever that adds, in this thread."""
     while job := Job.objects.filter(held_until__lte=timezone.now()).order_by("held_until").first():
         run(job.id)
+
+
+def wait_for(name: str, *ids: str, until: float) -> None:
+    """For a caller who needs a job's result. Where no worker can be told, this thread does it."""
+    waiting = Job.objects.filter(name=name, arguments=list(ids)).values_list("id", flat=True)
+    while (job_id := waiting.first()) and time.monotonic() < until:
+        if settings.BROKER_REACHES_WORKER or not run(job_id):
+            time.sleep(0.05)
 
 
 def _claim(job_id: str) -> Job | None:

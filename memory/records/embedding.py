@@ -14,6 +14,7 @@ from memory.records.drafts import searchable_text
 from memory.records.index import VECTOR_TYPE
 from memory.records.models import Record
 from memory.text.embeddings import Embedder
+from memory.workspaces.locking import writing
 from memory.workspaces.models import Workspace
 from memory.workspaces.prepared import execute_each
 
@@ -58,7 +59,7 @@ def embed_some(workspace_id: str) -> None:
     model = embedder.current()
     stop = time.monotonic() + TURN_SECONDS
     while model and (batch := _next_batch(model, workspace_id)):
-        _embed(model, batch)
+        _embed(model, workspace_id, batch)
         if time.monotonic() > stop:
             queue.enqueue(JOB, workspace_id, workspace=workspace_id)
             break
@@ -73,11 +74,11 @@ def _next_batch(model: Embedder, workspace_id: str) -> list[Record]:
     return list(before[:BATCH]) or list(after[:BATCH])
 
 
-def _embed(model: Embedder, batch: list[Record]) -> None:
+def _embed(model: Embedder, workspace_id: str, batch: list[Record]) -> None:
     vectors = model.embed([searchable_text(record)[:EMBEDDED_CHARACTERS] for record in batch])
     mark = mark_of(model)
     # Writers wait while this holds their scope, so it is one statement.
-    with scopes.changing({record.scope_id for record in batch}) as locked:
+    with writing(workspace_id), scopes.changing({record.scope_id for record in batch}) as locked:
         execute_each(
             _STORE_VECTOR,
             [

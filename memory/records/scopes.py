@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from django.db import transaction
 from django.db.models import Q, QuerySet, Subquery
 
+from memory.errors import Invalid
 from memory.records.models import Scope
 from memory.workspaces.actions.subjects import ensure_subject
 from memory.workspaces.actors import Actor
@@ -30,6 +31,8 @@ def lock_for_subjects(
     wanted = of_subjects(actor.workspace_id, agent.id, *named, subjectless=None in subjects)
     existing = _locked().filter(wanted).select_related("subject")
     scopes = {scope.subject.external_id if scope.subject else None: scope for scope in existing}
+    if any(scope.subject and scope.subject.erased_at for scope in scopes.values()):
+        raise Invalid("That belongs to a subject who has been erased.")
     for name in sorted(set(subjects) - scopes.keys(), key=lambda name: name or ""):
         subject = None if name is None else ensure_subject(actor, name)
         scopes[name], _ = _locked().get_or_create(agent=agent, subject=subject)

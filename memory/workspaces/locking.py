@@ -1,12 +1,13 @@
-"""The workspace's lock. Actions take it, and the steps that they share insist on it."""
+"""A workspace's two locks: one for the gate, and one that keeps agents' writes from an erasure."""
 
 import threading
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
 from typing import ParamSpec, TypeVar
 
-from django.db import transaction
+from django.db import connection, transaction
 
 from memory.errors import NotFound
 from memory.workspaces.models import Workspace
@@ -24,6 +25,7 @@ class _Held(threading.local):
 
     def __init__(self) -> None:
         self.workspace_ids: list[str] = []
+        self.writing_in: list[str] = []
 
 
 _held = _Held()
@@ -63,3 +65,34 @@ def needs_lock(step: Callable[Parameters, Result]) -> Callable[Parameters, Resul
         return step(*args, **kwargs)
 
     return checked
+
+
+@contextmanager
+def writing(workspace_id: str) -> Iterator[None]:
+    """A transaction that writes records, runs or subjects. Any number go on side by side.
+
+    Each falls wholly before or after a step of an erasure, so nothing is written for a subject
+    who has just gone. Take it before any row's lock, and after the workspace's.
+    """
+    with transaction.atomic():
+        if workspace_id not in _held.writing_in:
+            _advisory("pg_advisory_xact_lock_shared", workspace_id)
+        _held.writing_in.append(workspace_id)
+        try:
+            yield
+        finally:
+            _held.writing_in.remove(workspace_id)
+
+
+def stop_writers(workspace_id: str) -> None:
+    """Wait for those that are ``writing``, and keep others out until this transaction ends."""
+    if workspace_id not in _held.workspace_ids:
+        raise LockNotHeld("stop_writers needs the workspace's lock.")
+    _advisory("pg_advisory_xact_lock", workspace_id)
+
+
+def _advisory(function: str, workspace_id: str) -> None:
+    """SQLite has one writer at a time anyway."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute(f"SELECT {function}(%s)", [zlib.crc32(workspace_id.encode())])

@@ -214,9 +214,8 @@ class Subject(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     #: Their data is kept, but not served.
     restricted_at = models.DateTimeField(null=True)
-    #: A legal hold: their data may not be erased, redacted or aged out.
+    #: Set while any legal hold stands: their data may not be erased, redacted or aged out.
     held_at = models.DateTimeField(null=True)
-    hold_reason = models.TextField(blank=True)
     erased_at = models.DateTimeField(null=True)
 
     class Meta:
@@ -240,6 +239,8 @@ class Identifier(models.Model):
     subject = models.ForeignKey(Subject, models.CASCADE, related_name="identifiers")
     text = models.CharField(max_length=limits.IDENTIFIER_CHARACTERS)
     reporter = models.CharField(max_length=ID_LENGTH)
+    #: A person who gave it too, after an agent had.
+    vouched_by = models.CharField(max_length=ID_LENGTH, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -247,6 +248,10 @@ class Identifier(models.Model):
 
     def __str__(self) -> str:
         return self.id
+
+    @property
+    def is_agents_word(self) -> bool:
+        return self.reporter.startswith("agt_") and not self.vouched_by
 
 
 class StoredReply(models.Model):

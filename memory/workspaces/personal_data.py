@@ -51,13 +51,12 @@ declare(
     models.Subject,
     workspace="workspace",
     nothing="id workspace created_at restricted_at held_at erased_at",
-    text="hold_reason",
     identity="external_id",
 )
 declare(
     models.Identifier,
     workspace="subject__workspace",
-    nothing="id subject reporter created_at",
+    nothing="id subject reporter vouched_by created_at",
     identity="text",
 )
 declare(

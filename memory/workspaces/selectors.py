@@ -7,7 +7,7 @@ from itertools import chain
 from django.db.models import Q, QuerySet
 
 from memory.errors import NotFound
-from memory.text.detectors.mentions import Mentions
+from memory.text.mentions.finder import Mentions
 from memory.workspaces.actors import OPERATOR, SYSTEM, Actor
 from memory.workspaces.models import (
     Agent,
@@ -116,7 +116,7 @@ def subjects_named(actor: Actor, query: str) -> list[Subject]:
     mentions = Mentions({"query": query})
     known = Identifier.objects.filter(subject__in=everyone).values_list("subject", "text")
     texts = chain(everyone.values_list("id", "external_id").iterator(), known.iterator())
-    ids = {key for key, text in texts if query == key or mentions.find(text)}
+    ids = {query} | {key for key, text in texts if mentions.are_in(text)}
     found = everyone.filter(id__in=sorted(ids)[:MOST_NAMED])
     return sorted(found, key=lambda each: (each.external_id != query, each.external_id))
 

@@ -17,9 +17,9 @@ KILLED_BEFORE_THE_LEDGER = """
 import os, sys, django
 os.environ["DJANGO_SETTINGS_MODULE"] = "mnemogate.settings"
 django.setup()
-from governance.compliance import reapply
+from governance.compliance import after_restore
 from mnemogate.cli import main
-reapply.reapply_ledger = lambda: os._exit(9)
+after_restore.reapply_ledger = lambda: os._exit(9)
 main()
 """
 

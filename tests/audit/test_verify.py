@@ -14,6 +14,7 @@ from memory.documents.digests import entry_digest
 from memory.documents.models import Document, Entry, EntryRevision, Version
 from memory.documents.snapshots import snapshot
 from memory.workspaces.actions.workspaces import delete_workspace
+from memory.workspaces.locking import locked
 from memory.workspaces.models import Workspace
 from tests.audit.support import add_events, audit, events, faults, sql
 from tests.support.audit_guards import unguarded
@@ -164,13 +165,15 @@ def test_redactions_and_erasure_pass_but_an_undone_one_does_not(world, document)
     original = EntryRevision.objects.get(id=revision.id)
     for n, text in enumerate(["- Hand over to [redacted].", "- [redacted]"]):
         revision.body = text
-        erase_versions.save_redacted(world.officer.actor, revision)
+        with locked(world.workspace):
+            erase_versions.save_redacted(world.officer.actor, revision)
         live = world.agent.read(f"/documents/{document.id}")
         world.approve(edited(world.agent, live, "Refund", f"- Refund up to ${n}.\n"))
         assert not faults(world)
     original.save()
     assert "not as its redaction left it" in faults(world)
-    erase_versions.erase(world.officer.actor, document)
+    with locked(world.workspace):
+        erase_versions.erase(world.officer.actor, document)
     assert not faults(world)
 
 

@@ -6,12 +6,18 @@ from playwright.sync_api import expect
 from tests.compliance.support import bobs, hers
 
 
-def register(page, kind, identifiers=""):
+def find(page, words="Ann Lee"):
     page.get_by_role("link", name="Compliance").click()
+    page.get_by_label("Name, e-mail address, phone number or customer id").fill(words)
+    page.get_by_role("button", name="Find the person").click()
+    page.locator("#matches").get_by_role("link", name="cust-ann").click()
+
+
+def register(page, kind, identifiers=""):
+    find(page)
     form = page.locator("form", has_text="Register a request")
-    form.get_by_label("Type").select_option(kind)
-    form.get_by_label("Subject's id").fill("cust-ann")
-    form.get_by_label("Identifiers").fill(identifiers)
+    form.get_by_label("They ask for").select_option(kind)
+    form.get_by_label("They also go by").fill(identifiers)
     form.get_by_role("button", name="Register and search").click()
     expect(page.locator("#choices")).to_be_visible()
 
@@ -23,11 +29,14 @@ def downloaded(page, link, member):
         return json.loads(archive.read(member))
 
 
-def test_an_officers_whole_job(installation, page, console_errors):
+def test_an_officers_whole_job_from_a_name_to_a_receipt(installation, page, console_errors):
     installation.environment["MNEMOGATE_PURGE_HOURS"] = "0"
     team = installation.start().team()
     agent, officer = team.agent(), team.person("compliance")
     hers(agent, "I live in Leeds.")
+    hers(agent, "Ann Lee", key="name")
+    hers(agent, "+44 7700 900412", key="phone")
+    sisters = bobs(agent, "My sister is on 07700 900412.")
     namesake = bobs(agent, "Ann Lee is my dentist.")
     secret = bobs(agent, "My locker code is zebra7.")
     team.document(agent, text="- Copy ann@example.org on refunds.\n- Be kind.\n")
@@ -39,8 +48,9 @@ def test_an_officers_whole_job(installation, page, console_errors):
     page.get_by_label("How it was checked").fill("She answered from her own address.")
     page.get_by_role("button", name="Note it").click()
     expect(page.get_by_text("The identity check is noted.")).to_be_visible()
+    page.get_by_label("Leave whatever I have not decided").check()
     page.get_by_role("button", name="Make the export").click()
-    assert len(downloaded(page, "Download the export", "data.json")["items"]) == 3
+    assert len(downloaded(page, "Download the export", "data.json")["items"]) == 5
 
     register(page, "rectification")
     row = page.locator("li", has_text="I live in Leeds.")
@@ -51,6 +61,7 @@ def test_an_officers_whole_job(installation, page, console_errors):
 
     register(page, "restriction")
     expect(page.get_by_text("I live in York.")).to_be_visible()
+    page.get_by_label("Leave whatever I have not decided").check()
     page.get_by_role("button", name="Restrict").click()
     page.get_by_role("button", name="Lift the restriction").click()
     expect(page.get_by_text("The restriction is lifted.")).to_be_visible()
@@ -62,8 +73,7 @@ def test_an_officers_whole_job(installation, page, console_errors):
     page.get_by_role("button", name="Redact").click()
     expect(page.locator("#text")).to_have_value("My locker code is [redacted].")
 
-    page.goto(f"{team.url}holds")
-    page.get_by_label("Subject’s id").fill("cust-ann")
+    find(page, "07700 900412")
     page.get_by_label("Reason").fill("A dispute.")
     page.get_by_role("button", name="Place the hold").click()
     expect(page.get_by_text("The hold is placed.")).to_be_visible()
@@ -72,11 +82,13 @@ def test_an_officers_whole_job(installation, page, console_errors):
     erasure = page.url
     page.get_by_role("link", name="legal hold").click()
     page.get_by_role("button", name="Lift").click()
-    expect(page.get_by_text("No legal hold")).to_be_visible()
+    expect(page.get_by_text("The hold is lifted.")).to_be_visible()
 
     page.goto(erasure)
     page.locator("li", has_text="May be a namesake").get_by_role("checkbox").uncheck()
-    page.get_by_role("link", name="Tagged").click()
+    page.get_by_role("link", name="Their own").click()
+    expect(page.get_by_role("link", name="Left out 2")).to_be_visible()
+    page.get_by_role("radiogroup", name="+44 7700 900412").get_by_label("Use", exact=True).check()
     expect(page.get_by_role("link", name="Left out 1")).to_be_visible()
     page.get_by_role("button", name="Erase").click()
     expect(page.get_by_role("alert")).to_contain_text("Tick the box")
@@ -85,8 +97,9 @@ def test_an_officers_whole_job(installation, page, console_errors):
     page.get_by_role("button", name="Erase").click()
     receipt = downloaded(page, "Download the signed receipt", "receipt.json")
 
-    assert (receipt["deleted"], receipt["residue"]) == ({"record": 1}, [])
+    assert (receipt["deleted"], receipt["residue"]) == ({"record": 3}, [])
+    assert agent.read(f"/records/{sisters['id']}")["text"] == "My sister is on [redacted]."
     assert agent.read(f"/records/{namesake['id']}")["text"] == "Ann Lee is my dentist."
     assert agent.read("/documents/rules")["text"].startswith("- Copy [redacted] on")
     page.goto(f"{team.url}requests?tab=answered")
-    expect(page.get_by_role("link", name="for a subject since erased")).to_have_count(4)
+    expect(page.get_by_role("link", name="for a person since erased")).to_have_count(4)

@@ -72,6 +72,18 @@ def without(*things):
     return {thing if isinstance(thing, str) else thing["id"]: "exclude" for thing in things}
 
 
+def including(*things):
+    return dict.fromkeys(without(*things), "include")
+
+
+def identifiers(officer, request):
+    return {each["text"]: each for each in preview(officer, request)["identifiers"]}
+
+
+def known_as(agent, subject, *texts):
+    return ok(agent.post("/subjects", {"subject": subject, "identifiers": texts}))
+
+
 def download(officer, request):
     response = officer.get(f"/subject-requests/{request['id']}/download")
     assert response.status_code == 200
@@ -89,10 +101,10 @@ def hold(officer, subject="cust-ann", **body):
     return officer.post("/legal-holds", {"subject": subject, "reason": "A court order."} | body)
 
 
-def redact(officer, target, text, words, reason="Not ours to keep."):
+def redact(officer, target, text, words, reason="Not ours to keep.", **body):
     at = text.index(words)
     span = {"start": at, "end": at + len(words)}
-    return officer.post("/redactions", {"target": target, "reason": reason} | span)
+    return officer.post("/redactions", {"target": target, "reason": reason} | span | body)
 
 
 @contextmanager

@@ -11,15 +11,19 @@ from memory.jobs.runner import drain
 from memory.workspaces.models import Workspace
 from tests.audit.support import faults
 from tests.compliance.support import (
+    act,
     answer,
     bobs,
     checkpoint,
     download,
     execute,
     hers,
+    hold,
+    including,
     register,
     start,
     text_of,
+    without,
 )
 from tests.records.support import draft, work
 from tests.support.tables import holding
@@ -72,20 +76,34 @@ def test_checkpoints_go_if_their_run_was_served_or_told_anything_of_her(world):
 
 
 def test_names_and_settings_stay_valid(world):
-    ok(world.agent.post("/subjects", {"subject": "cust-ann", "identifiers": ["12"]}))
-    world.set_policy(holidays=["2027-12-25"], controller="Ask Ann Lee")
+    world.set_policy(controller="Ask Ann Lee")
     value = {"ann lee": "Dear\nAnn Lee", "phone": 2079460958}
     document = world.document("for-ann-lee", "setting", text=json.dumps(value))
     hers(world.agent, "Tea.")
 
-    receipt = answer(world.officer, "erasure")["result"]
+    answer(world.officer, "erasure", choices=including(world.workspace.id))
 
     after = world.agent.read(f"/documents/{document['id']}")
     assert after["name"].startswith("for-redacted-")
     assert list(json.loads(after["text"]).values()) == ["Dear\n[redacted]", "[redacted]"]
     assert Workspace.objects.get().policy.controller.startswith("Ask redacted-")
-    assert world.workspace.id in receipt["residue"]
     assert faults(world) == ""
+
+
+def test_it_is_not_completed_while_something_chosen_cannot_be_cut(world):
+    ok(world.agent.post("/subjects", {"subject": "cust-ann", "identifiers": ["2027"]}))
+    world.set_policy(holidays=["2027-12-25"])
+    hers(world.agent, "Tea.")
+    request, policy = register(world.officer, "erasure"), world.workspace.id
+
+    stopped = execute(world.officer, request, choices=including(policy))
+
+    assert stopped["status"] == "failed"
+    assert policy in stopped["detail"]
+    refusal(world.officer.get(f"/subject-requests/{request['id']}/download"), 409)
+    done = execute(world.officer, request, choices=without(policy))
+    assert (done["status"], done["result"]["deleted"]) == ("completed", {"record": 1})
+    assert done["result"]["kept"][0]["why"] == "The officer left them out."
 
 
 def test_writes_that_cite_what_was_erased_are_refused(world, rules):
@@ -121,14 +139,24 @@ def test_an_agent_that_keeps_writing_does_not_outrun_it(world, monkeypatch):
 def test_the_receipt_owns_up_to_a_mention_that_came_before_the_purge(world, monkeypatch):
     late = []
     monkeypatch.setattr(purge, "purge", lambda: late.append(bobs(world.agent, "ANN LEE!")))
-    assert answer(world.officer, "erasure")["result"]["residue"] == [late[0]["id"]]
+    assert answer(world.officer, "erasure")["result"]["written_since"] == [late[0]["id"]]
 
 
-def test_her_other_requests_end_and_her_id_can_be_used_afresh(world):
+def test_her_other_requests_can_be_answered_and_her_id_can_be_used_afresh(world):
     waiting = register(world.officer, "access")
     request = answer(world.officer, "erasure")
-    assert execute(world.officer, waiting)["status"] == "refused"
+    assert execute(world.officer, waiting)["status"] == "completed"
     record = hers(world.agent, "Hello again.")
     drain()
     assert text_of(world, record) == "Hello again."
     refusal(world.officer.post(f"/subject-requests/{request['id']}/execute"), 409)
+
+
+def test_the_officers_notes_on_her_go_too(world):
+    earlier, request = register(world.officer, "access"), register(world.officer, "erasure")
+    ok(act(world.officer, request, "identity", note="Passport 533401872 seen"))
+    ok(act(world.officer, earlier, "refuse", reason="Passport 533401872 had expired."))
+    ok(hold(world.officer, reason="Dispute 533401872"))
+    ok(hold(world.officer, held=False))
+    assert execute(world.officer, request)["identity_checked"]
+    assert not holding("533401872")

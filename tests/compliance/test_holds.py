@@ -35,3 +35,29 @@ def test_it_needs_a_reason_and_only_a_hold_can_be_lifted(world):
     refusal(hold(world.officer, reason=" "), 400)
     refusal(hold(world.officer, "mistyped", held=False), 409)
     assert world.workspace.subjects.count() == 1
+
+
+def test_a_hold_on_a_pasted_id_holds_that_person(world):
+    record = hers(world.agent, "Tea.")
+    ok(hold(world.officer, "cust-ann "))
+    assert execute(world.officer, register(world.officer, "erasure"))["status"] == "held"
+    assert text_of(world, record) == "Tea."
+
+
+def test_a_hold_on_nobody_is_refused(world):
+    assert "looks like cust-ann" in refusal(hold(world.officer, "Ann Lee"), 409)
+    assert "Nobody has this id" in refusal(hold(world.officer, "cus_7001"), 409)
+    assert world.officer.read("/legal-holds")["results"] == []
+    assert ok(hold(world.officer, "cus_7001", new_subject=True))["held"]
+
+
+def test_each_of_two_holds_stands_until_it_is_lifted(world):
+    first, second = ok(hold(world.officer)), ok(hold(world.officer, reason="A tax audit."))
+    refusal(hold(world.officer, held=False), 409)
+
+    assert ok(hold(world.officer, held=False, hold=second["id"]))["held"]
+
+    request = register(world.officer, "erasure")
+    assert execute(world.officer, request)["detail"].endswith("erasure: A court order.")
+    assert not ok(hold(world.officer, held=False, hold=first["id"]))["held"]
+    assert execute(world.officer, request)["status"] == "completed"

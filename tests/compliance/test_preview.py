@@ -153,16 +153,18 @@ def test_the_page_leaves_the_search_to_one_job_and_keeps_ticks_across_tabs(world
     assert world.officer.read("/status")["jobs_waiting"] == 1
     drain()
     assert "called." in world.officer.browser.get(f"{url}?show=all").text
-    send(world.officer, f"{url}?show=namesake", shown=record["id"])
+    send(world.officer, f"{url}?show=namesake", **{f"choice-{record['id']}": "exclude"})
     drain()
     assert "called." in world.officer.browser.get(f"{url}?show=excluded").text
 
 
 def test_a_search_that_is_overtaken_stores_nothing(world):
     record = bobs(world.agent, "Ann Lee called.")
-    slow = SubjectRequest.objects.get(id=register(world.officer, "erasure")["id"])
+    request = register(world.officer, "erasure")
+    preview(world.officer, request)
+    slow = SubjectRequest.objects.get(id=request["id"])
     progress.take_turn(slow)
-    actions.execute(world.officer.actor, slow.id, choices={record["id"]: False})
+    ok(act(world.officer, request, "execute", choices=without(record)))
     with pytest.raises(progress.Overtaken):
         search.refresh(slow)
     drain()

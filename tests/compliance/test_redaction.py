@@ -6,7 +6,7 @@ from audit import ledger
 from governance.proposals.models import Comment, Reread
 from memory.formats.skills import front_matter
 from tests.audit.support import faults
-from tests.compliance.support import hers, redact, text_of
+from tests.compliance.support import bobs, hers, lost_in_a_restore, redact, text_of
 from tests.records.support import found
 from tests.support.tables import holding
 from tests.support.world import SKILL, add, edited, entry_with, ok, refusal
@@ -92,3 +92,31 @@ def test_bad_input(world):
         refusal(world.officer.post("/redactions", body | fault), 400)
     refusal(world.officer.post("/redactions", body | {"target": "rec_none"}), 404)
     assert not list(ledger.entries())
+
+
+def test_copies_in_derived_records_are_listed_and_can_go_too(world):
+    episode = hers(world.agent, text := "My passport is 533401872.")
+    summary = hers(world.agent, "Gave 533 401 872.", kind="summary", derived_from=[episode["id"]])
+    unrelated = bobs(world.agent, "Order 533401872 came.")
+    assert world.officer
+    with lost_in_a_restore():
+        reply = ok(redact(world.officer, episode["id"], text, "533401872"))
+        assert [each["id"] for each in reply["copies"]] == [summary["id"]]
+
+    reply = ok(redact(world.officer, episode["id"], text, "533401872", with_copies=True))
+
+    assert (reply["copies"], text_of(world, summary)) == ([], "Gave [redacted].")
+    assert text_of(world, unrelated) == "Order 533401872 came."
+
+
+def test_the_page_offers_a_rules_copy_in_its_rationale(world):
+    rules = world.document(text="- Quote case 533401872.\n", rationale="It was case 533401872.")
+    [proposal] = world.viewer.read("/proposals")["results"]
+    url = world.url("redact", entry_with(rules, "Quote"))
+    form = {"words": "533401872", "reason": "A passport."}
+
+    assert "It was case" in send(world.officer, url, **form).text
+    assert "533401872" in world.agent.read("/documents/rules")["text"]
+
+    send(world.officer, url, **form, looked_for="533401872", copy=proposal["id"])
+    assert not holding("533401872")

@@ -58,3 +58,16 @@ def test_bad_input(world):
         body = {"type": "access", "subject": "cust-ann"} | fault
         refusal(world.officer.post("/subject-requests", body), 400)
     assert world.officer.read("/subject-requests")["results"] == []
+
+
+def test_a_date_in_the_future_is_refused(world):
+    next_year = timezone.localdate() + timedelta(days=365)
+    body = {"type": "access", "subject": "cust-ann", "received_on": next_year.isoformat()}
+    assert "future" in refusal(world.officer.post("/subject-requests", body), 400)
+
+
+def test_extending_reminds_the_officer_to_tell_the_person(world):
+    request = register(world.officer, "access")
+    [reminder] = ok(act(world.officer, request, "extend", reason="Much data."))["warnings"]
+    assert "Art. 12(3)" in reminder
+    assert reminder in world.officer.browser.get(world.url("request", request["id"])).text

@@ -53,7 +53,7 @@ def retry():
         (erasure, "_redact", 0),
         (erasure, "_forget", 0),
         (purge, "purge", 0),
-        (receipts, "_residue", 0),
+        (receipts, "_written_since", 0),
     ],
 )
 def test_an_erasure(world, module, name, after):
@@ -110,7 +110,7 @@ def test_a_restriction(world):
         crashing(patch, restriction, "_set", after=2)
         request = execute(world.officer, register(world.officer, "restriction"))
     retry()
-    assert current(world.officer, request)["result"] == {"restricted": 1}
+    assert current(world.officer, request)["result"]["restricted"] == 1
     assert found(world.agent, "tea", subject="cust-bob") == []
 
 

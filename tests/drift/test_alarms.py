@@ -14,6 +14,7 @@ from memory.documents.publish import publish
 from memory.documents.snapshots import snapshot
 from memory.formats.entries import EntryData
 from memory.runs.models import Outcome
+from memory.workspaces.locking import locked
 from memory.workspaces.models import Workspace
 from tests.drift.support import alarms, grow, many_runs
 from tests.support.world import RULES, add, ok, refusal
@@ -41,7 +42,8 @@ def test_forty_small_edits_trip_the_baseline_alarm(world, rules):
     for number, item in enumerate(GOODS.split()):
         # Past the gate, whose checks are slow and bear on none of this.
         rule = EntryData(new_id("ent"), new_id("erv"), f"- Shelf {number} holds {item}.", "", "\n")
-        publish(reviewer, document, [*snapshot(document).entries, rule], source=new_id("prp"))
+        with locked(world.workspace):
+            publish(reviewer, document, [*snapshot(document).entries, rule], source=new_id("prp"))
         if number == 1:
             assert alarms(world) == []
     drift = world.reviewer.read("/documents/rules/drift")

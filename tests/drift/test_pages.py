@@ -48,7 +48,7 @@ def test_the_overview_puts_the_worst_first_and_says_who_is_not_learning(world, r
     assert world.other_agent.holder.name < world.agent.holder.name
     catch_up(world)
     response = world.viewer.browser.get(world.url("drift"))
-    found = [(each.agent.name, each.is_learning) for each in response.context["standings"]]
+    found = [(each.agent.name, each.is_learning) for each in response.context["statuses"]]
     assert found == [("support", True), ("sales", False)]
     assert response.text.count("state only, not learning") == 1
 
@@ -155,7 +155,7 @@ def test_more_agents_and_documents_take_no_more_queries(world, rules):
     def count():
         catch_up(world)
         with CaptureQueriesContext(connection) as queries:
-            overview.standings(world.operator)
+            overview.statuses(world.operator)
             gauges.readings(world.operator)
         return len(queries)
 

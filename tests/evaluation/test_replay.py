@@ -18,6 +18,7 @@ from memory.documents.actions import limit_reviewer
 from memory.jobs.models import Job
 from memory.jobs.runner import drain
 from memory.records.models import Record
+from tests.compliance.support import answer, exported
 from tests.evaluation.support import (
     case,
     check,
@@ -279,3 +280,10 @@ def test_redaction_reaches_what_the_runner_quoted(world, rules, serve):
 )
 def test_phrases_match_as_people_mean_them(phrase, output, is_found):
     assert (not list(grading.misses(Case(must_say=phrase), Reply(output=output)))) == is_found
+
+
+def test_an_export_names_the_runner_that_replayed_their_episodes(world, rules, runner):
+    hers = episode(world, "Refund $300")
+    limit_of(world, rules, 500)
+    sent = exported(world.officer, answer(world.officer, "access", "ann"))
+    assert any("at 127.0.0.1" in each for each in sent[hers]["received_by"])

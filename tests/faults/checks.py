@@ -60,6 +60,7 @@ class _Inquiry:
         yield from self._versions_as_approved()
         yield from self._reads()
         yield from self._erased_is_gone()
+        yield from self._nothing_left_under_the_erased()
         yield from self._events_match()
         yield from (("stuck", each) for each in self.aftermath.unfinished)
         yield from (("log does not verify", each) for each in self.aftermath.objections)
@@ -255,6 +256,14 @@ class _Inquiry:
     def _erased_is_gone(self) -> Found:
         for marker in self.erased.keys() & self.aftermath.places.keys():
             yield "erased but stored", f"{marker} in {sorted(self.aftermath.places[marker])}"
+
+    def _nothing_left_under_the_erased(self) -> Found:
+        """A write that raced an erasure is erased, refused, or a new subject's."""
+        erased = {row["id"] for row in self.tables["workspaces_subject"] if row["erased_at"]}
+        for table in ("records_scope", "runs_run", "documents_document", "workspaces_identifier"):
+            for row in self.tables[table]:
+                if row["subject_id"] in erased:
+                    yield "left under an erased subject", f"{table} {row['id']}"
 
     # A change and its event commit together, naming the real actor.
 

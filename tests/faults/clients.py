@@ -27,6 +27,8 @@ class Office:
     stopping: Event
     #: Subjects whom agents talk to, and those who have asked to be erased.
     present: list[str] = field(default_factory=list)
+    #: Agents go on talking to these, whose erasure is under way.
+    leaving: list[str] = field(default_factory=list)
     gone: list[str] = field(default_factory=list)
     documents: list[str] = field(default_factory=list)
 
@@ -165,11 +167,12 @@ class Agent(Client):
         self.write(action, path, body | {"rationale": marker}, markers=(marker,))
 
     def _subject(self) -> str:
-        return self.random.choice(self.office.present[:])
+        return self.random.choice(self.office.present + 2 * self.office.leaving)
 
     def _mention(self) -> str:
         """Now and then, a name that an erasure will have to cut out of someone else's text."""
-        return f" for {self.journal.names[self._subject()]}" * (self.random.random() < 0.15)
+        name = self.journal.names[self.random.choice(self.office.present[:])]
+        return f" for {name}" * (self.random.random() < 0.15)
 
 
 class Reviewer(Client):
@@ -232,7 +235,6 @@ class Officer(Client):
             self.office.present.append(subject)
 
     def erase(self) -> None:
-        """Agents stop turning to the subject, but what they have begun races with the erasure."""
         if len(self.under_way) > 1:
             return
         self.welcome()
@@ -242,6 +244,7 @@ class Officer(Client):
             body = {"type": "erasure", "subject": subject}
             if request := self.write("request", "/subject-requests", body, subject=subject):
                 self.under_way[request["id"]] = subject
+                self.office.leaving.append(subject)
                 self.follow_up()
 
     def follow_up(self) -> None:
@@ -253,6 +256,7 @@ class Officer(Client):
                 self.write(action, f"{path}/execute", {}, subject=subject)
             elif status == "completed":
                 del self.under_way[request]
+                self.office.leaving.remove(subject)
 
 
 def _warnings(proposal: Json) -> list[str]:

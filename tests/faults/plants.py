@@ -173,6 +173,12 @@ def an_erased_record_stays(journal, aftermath):
     aftermath.places[STRAY] = {"records_record"}
 
 
+@plants("left under an erased subject")
+def a_run_outlives_its_subject(journal, aftermath):
+    erased = next(each for each in aftermath.tables["workspaces_subject"] if each["erased_at"])
+    aftermath.tables["runs_run"][0]["subject_id"] = erased["id"]
+
+
 @plants("change without event")
 def an_event_is_missing(journal, aftermath):
     aftermath.tables["audit_event"].remove(event(aftermath, "decision.reject"))

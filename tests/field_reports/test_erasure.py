@@ -49,7 +49,8 @@ def test_a_slow_embedding_restores_nothing(world):
             answer(world.officer, "erasure")
             return np.ones((len(texts), 4), np.float32)
 
-    embedding._embed(Slow(), embedding._next_batch(Slow(), world.workspace.id))
+    workspace = world.workspace.id
+    embedding._embed(Slow(), workspace, embedding._next_batch(Slow(), workspace))
     assert list(Record.objects.values_list("text", "vector")) == [("[redacted] likes tea.", None)]
 
 

@@ -187,7 +187,7 @@ def proposals(world):
 
 def memories(world):
     agent = world.agent
-    ok(agent.post("/subjects", {"subject": "cust-ann", "identifiers": rights.ANN}))
+    subject = rights.known_as(agent, "cust-ann", *rights.ANN)
     record = rights.hers(agent, f"She likes {TELLTALE}.")
     rights.hers(agent, "Leeds", key="city")
     fact = rights.hers(agent, "York", key="city")
@@ -196,6 +196,7 @@ def memories(world):
         workspace=world.workspace, member=world.reviewer.holder, agent=agent.holder, is_shared=False
     )
     return {
+        "subject": subject["id"],
         "record": record["id"],
         "fact": fact["id"],
         "quarantined": rights.hers(agent, records.OVERRIDE)["id"],

@@ -52,7 +52,8 @@ class Spreader:
         self._block()
         self._documents()
         self.team.set_policy(controller=f"Ask {self.name()}")
-        ok(self.officer.post("/legal-holds", {"subject": "third", "reason": self.name()}))
+        hold = {"subject": "third", "reason": self.name(), "new_subject": True}
+        ok(self.officer.post("/legal-holds", hold))
 
     def _records(self, subject, marker):
         def about(text, **fields):

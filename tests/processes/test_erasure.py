@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.compliance.support import act, current, exported, register
+from tests.compliance.support import act, current, exported, including, preview, register
 from tests.faults.servers import PROGRAMS
 from tests.processes.markers import (
     NAMES,
@@ -43,6 +43,14 @@ def answer(officer, kind, subject):
     return finished(officer, ok(act(officer, register(officer, kind, subject), "execute")))
 
 
+def execute_with_the_policy(officer, request):
+    """Only an agent has said that the name in it is hers."""
+    page = preview(officer, request)
+    while not (policy := [each for each in page["items"] if each["undecided"] == "locked"]):
+        page = officer.read(page["next"].partition("/api/v1")[2])
+    ok(act(officer, request, "execute", choices=including(*policy)))
+
+
 def execute_beside_other_sessions(server, officer, agent, request):
     """One with an old snapshot and no lock, and then one with a lock and no snapshot."""
 
@@ -52,7 +60,7 @@ def execute_beside_other_sessions(server, officer, agent, request):
         write(agent, "Still served.", subject="other")
 
     with server.open_transaction("SELECT 1", "REPEATABLE READ") as old:
-        ok(act(officer, request, "execute"))
+        execute_with_the_policy(officer, request)
         wait_for(lambda: "held up" in current(officer, request)["detail"], "the purge to wait")
         assert_held_up_by(old)
         assert f"the pid {old.info.backend_pid}." in server.worker.output
@@ -100,7 +108,7 @@ def test_no_byte_holds_one_of_1000_markers_and_nothing_brings_one_back(purgeable
     if ON_SERVICES:
         execute_beside_other_sessions(server, officer, agent, request)
     else:
-        ok(act(officer, request, "execute"))
+        execute_with_the_policy(officer, request)
     receipt = finished(officer, request)["result"]
     finished(officer, others)
     assert receipt["residue"] == []

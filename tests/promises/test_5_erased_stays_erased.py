@@ -33,13 +33,13 @@ def test_a_check_that_read_the_text_before_the_erasure(world, monkeypatch, subje
     verify, request = run_checks._verify, register(world.officer, "erasure")
 
     def verify_slowly(proposal, waiting):
-        monkeypatch.setattr(run_verifier, "_verify", verify)
+        monkeypatch.setattr(run_checks, "_verify", verify)
         results = verify(proposal, waiting)
         ok(act(world.officer, request, "execute"))
         drain()
         return [run_verifier.Result(each.status, "It names Ann Lee.") for each in results]
 
-    monkeypatch.setattr(run_verifier, "_verify", verify_slowly)
+    monkeypatch.setattr(run_checks, "_verify", verify_slowly)
     body = {"document": "new", "kind": "core", "text": "Ann Lee is away.", "rationale": "News."}
     ok(world.agent.post("/proposals", body | {"subject": subject}))
     drain()

@@ -6,7 +6,6 @@ from django.utils import timezone
 from kombu.exceptions import OperationalError
 
 from governance.proposals.actions import run_checks
-from governance.proposals.checks import run_verifier
 from memory.jobs import queue, runner
 from memory.jobs.models import Job
 from tests.support.tables import nothing_stored
@@ -101,7 +100,7 @@ def test_a_job_whose_worker_died_runs_again(world, monkeypatch):
 
     proposal = submit(world)
     with monkeypatch.context() as patch:
-        patch.setattr(run_verifier, "run", die)
+        patch.setattr(run_checks, "run", die)
         with pytest.raises(SystemExit):
             runner.drain()
     assert world.agent.settled(proposal)["status"] == "checking"

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from memory.documents.actions import limit_reviewer
-from memory.records import urls as record_urls
+from memory.records_api import urls as record_urls
 from memory.runs import urls as run_urls
 from tests.records.support import OVERRIDE, everything_served, start, work, write
 from tests.support.tables import nothing_stored

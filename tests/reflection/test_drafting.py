@@ -5,6 +5,7 @@ import pytest
 from governance.learning.reflection.actions import reflect as reflect_actions
 from governance.proposals.models import Proposal
 from memory.workspaces.actions import agents
+from tests.compliance import support as rights
 from tests.evaluation.support import completion
 from tests.reflection.support import (
     LATE,
@@ -177,3 +178,10 @@ def test_a_draft_that_a_person_has_edited_is_left_to_them(world, rules, model):
     world.reviewer.settled(ok(world.reviewer.post(f"/proposals/{proposal['id']}/revisions", edit)))
     revise()
     assert len(model.asked["lesson"]) == 1
+
+
+def test_an_export_names_the_model_that_read_their_episodes(world, rules, model):
+    hers, _ = failures(world)
+    reflect(world)
+    sent = rights.exported(world.officer, rights.answer(world.officer, "access", "ann"))
+    assert any(each.startswith("The model") for each in sent[hers]["received_by"])

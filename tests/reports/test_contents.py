@@ -2,7 +2,6 @@ import re
 from datetime import UTC, datetime
 
 from audit.models import Event
-from governance.compliance.models import SubjectRequest
 from memory.workspaces.actions import agents
 from tests.activity.support import archive_all
 from tests.compliance.support import ANN, act, answer, hers, redact, register
@@ -108,11 +107,9 @@ def test_nobody_is_identified_and_an_erased_change_is_still_listed(world, monkey
     assert [row["kind"] for row in erased["emergencies"]] == ["revocation", "redaction", "erasure"]
     assert len(erased["waivers"]) == len(kept["waivers"])
     assert [(r["reference"], r["status"], r["handled by"]) for r in erased["requests"]] == [
-        (refused["id"], "refused", "officer-acme"),
-        (request["id"], "completed", "officer-acme"),
+        (refused["reference"], "refused", "officer-acme"),
+        (request["reference"], "completed", "officer-acme"),
     ]
-    monkeypatch.setattr(SubjectRequest, "reference", property(lambda _: "DSR-7"), raising=False)
-    assert Report(world)["requests"][0]["reference"] == "DSR-7"
 
 
 def test_restricted_text_is_left_out(world):

@@ -9,6 +9,7 @@ from django.db import migrations
 from django.db.migrations.loader import MigrationLoader
 
 from governance.compliance.integrity.verification import verify
+from governance.compliance.models import Hold
 from memory.documents.models import Document
 from memory.workspaces.models import Agent
 from mnemogate.operations.transfer import tables, upgrades
@@ -136,3 +137,12 @@ def test_files_of_earlier_releases_open(sites, path):
     assert restored["notes"] == []
     assert Document.objects.get(name="rules").version == 3
     assert verify(restored["id"]).faults == []
+
+
+def test_a_legal_hold_in_a_file_of_the_first_release_stands(sites):
+    sites.file.write_bytes(KEPT[0].read_bytes())
+    hold = {"held_at": "2026-01-02 03:04:05+00:00", "hold_reason": "A court order."}
+    rewrite(sites.file, "workspaces.Subject", lambda rows: [rows[0] | hold, *rows[1:]])
+    sites.restore()
+    standing = Hold.objects.values_list("subject__external_id", "reason", "lifted_at")
+    assert list(standing) == [("cust-ann", "A court order.", None)]

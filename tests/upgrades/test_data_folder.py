@@ -1,7 +1,9 @@
 import json
 import secrets
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 
 import pytest
 
@@ -53,3 +55,17 @@ def test_an_earlier_postgresql_database(release, tmp_path, services):
             [sys.executable, CHECKOUT / "manage.py", "migrate"], env=environment, check=True
         )
         answers_as_it_did_and_takes_changes(then, environment)
+
+
+def test_a_legal_hold_of_the_first_release_stands(tmp_path):
+    folder, _ = folders.unpack(folders.KEPT / "0.1.0.zip", tmp_path)
+    with closing(sqlite3.connect(folder / folders.DATABASE)) as database:
+        with database:
+            database.execute(
+                "UPDATE workspaces_subject SET held_at = created_at, hold_reason = 'A court order.'"
+                " WHERE external_id = 'cust-ann'"
+            )
+        migrate = [sys.executable, CHECKOUT / "manage.py", "migrate"]
+        subprocess.run(migrate, env=folders.environment(folder), check=True)
+        holds = database.execute("SELECT reason, lifted_at FROM compliance_hold").fetchall()
+    assert holds == [("A court order.", None)]

@@ -11,6 +11,7 @@ from governance.compliance.purge import postgresql, sqlite
 from governance.verifiers import caches
 from memory.jobs.queue import enqueue
 from memory.records import index
+from memory.text.mentions import prefilter
 
 JOB = "compliance.purge"
 
@@ -33,6 +34,7 @@ def purge() -> None:
         return
     index.forget()
     caches.forget()
+    prefilter.forget()
     rewrite()
     Purge.objects.filter(id__in=waiting).update(done_at=timezone.now())
 

@@ -49,7 +49,7 @@ def target_of(actor: Actor, target_id: str) -> Target:
     raise NotFound("There is no record, entry, proposal or comment with that id.")
 
 
-def copies_of(actor: Actor, row: Model) -> Iterator[Model]:
+def versions_of(actor: Actor, row: Model) -> Iterator[Model]:
     """The row itself, and those from which a rollback or an undo would bring its words back."""
     match row:
         case EntryRevision():

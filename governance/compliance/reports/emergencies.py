@@ -9,7 +9,6 @@ from audit.models import Event
 from governance.compliance.activity.names import names_of, prefix_of
 from governance.compliance.redaction.targets import target_of
 from governance.compliance.reports.period_log import PeriodLog
-from governance.compliance.reports.subject_requests import reference_of
 from governance.compliance.reports.wording import LEFT_OUT, PERSONS_BLOCK, day, title_of
 from governance.compliance.rights.redact import subject_of
 from memory.documents.models import Document, Entry
@@ -140,6 +139,6 @@ def _erasures(log: PeriodLog) -> Iterator[Emergency]:
             "erasure",
             log.name(events[0].actor),
             "Erased a person's data",
-            f"Request {reference_of(request) if request else request_id}",
+            f"Request {request.case if request else request_id}",
             note=" ".join(notes),
         )

@@ -20,10 +20,6 @@ class HandledRequest:
     handlers: list[str]
 
 
-def reference_of(request: SubjectRequest) -> str:
-    return str(getattr(request, "reference", "") or request.id)
-
-
 def subject_requests(log: PeriodLog) -> list[HandledRequest]:
     """Those that were waiting at any time in the period, or were acted on in it."""
     began = datetime.combine(log.since, time.min, UTC)
@@ -39,7 +35,7 @@ def _handled(log: PeriodLog, request: SubjectRequest) -> HandledRequest:
     lateness = ", overdue" if request.is_overdue else ", late" if is_late else ""
     acted = [event.actor for event in log.on(request.id, *REQUEST_STEPS)]
     return HandledRequest(
-        reference_of(request),
+        request.case,
         request.type,
         request.received_on,
         request.due_on,

@@ -12,7 +12,7 @@ from django.template.loader import render_to_string
 
 from governance.compliance.reports.changes import Change
 from governance.compliance.reports.selectors import OversightReport
-from governance.compliance.rights.export_files import _formula_safe
+from governance.compliance.rights.export_files import formula_safe
 from memory.formats.entries import EntryData, Op
 
 Table = Iterator[tuple[object, ...]]
@@ -136,7 +136,7 @@ def _csv(rows: Iterable[Iterable[object]]) -> str:
     text = io.StringIO()
     # Without the mark, Excel does not take it for UTF-8.
     text.write("\ufeff")
-    csv.writer(text).writerows([_formula_safe(_cell(value)) for value in row] for row in rows)
+    csv.writer(text).writerows([formula_safe(_cell(value)) for value in row] for row in rows)
     return text.getvalue()
 
 

@@ -1,34 +1,38 @@
 """Erasing a subject. Each step can be run again, so a crash only delays it."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection
+from datetime import datetime
 
-from django.db.models import Count, F, Model, Q
+from django.db.models import F, Model, Q
 from django.utils import timezone
 
-from governance.compliance import disclosures, events, purge
+from governance.compliance import events, purge
 from governance.compliance.models import Item, RequestStatus, SubjectRequest, Why
 from governance.compliance.rights import (
     export_lifecycle,
-    item_groups,
+    offers,
     progress,
+    receipts,
     restriction,
     scan,
     search,
     traces,
 )
-from governance.compliance.rights.redact import Cutter, Rewriter
+from governance.compliance.rights.identifiers import Identifiers
+from governance.compliance.rights.redact import Cutter, Rewriter, is_left_in
 from governance.proposals.gate.after_redaction import check_again
 from governance.proposals.models import Proposal, StoredChange
 from governance.proposals.oversight.rereads import ask_to_reread
+from memory import limits
 from memory.documents import erase_versions
 from memory.documents.models import Document, EntryRevision, new_stamp
 from memory.records import scopes
 from memory.records.models import Record
 from memory.runs.models import Checkpoint, Run
-from memory.text.detectors.mentions import Mentions
+from memory.text.mentions.distinctiveness import Grade
 from memory.workspaces.actors import Actor
-from memory.workspaces.locking import locked, needs_lock
+from memory.workspaces.locking import locked, needs_lock, stop_writers
 
 #: What is deleted, taking along the rows that belong to it. Other rows are redacted.
 _DELETED_WHOLE = (
@@ -39,31 +43,47 @@ _DELETED_WHOLE = (
 )
 #: Data can arrive while a pass is under way, so passes repeat until one finds nothing.
 MOST_PASSES = 3
+ERASED = "[erased]"
+_NOTES = ("detail", "extension_reason", "identity_note")
 
 
 def erase(actor: Actor, request: SubjectRequest) -> None:
-    identifiers = search.chosen_identifiers(request)
-    mentions = Mentions(identifiers)
     restriction.stop_serving_subject(actor, request.subject)
+    since = None
     for _ in range(MOST_PASSES):
-        search.refresh(request)
-        if not _work_off(actor, request, Cutter(mentions.find, salt=request.salt)):
+        began = _between_writes(actor)
+        identifiers, since = search.refresh(request, since), began
+        if not _work_off(actor, identifiers):
             break
 
     with locked(actor.workspace):
-        progress.note(request, traces=traces.traces_of(actor.workspace, identifiers.values()))
-        _delete_latecomers(actor, request)
+        stop_writers(actor.workspace_id)
+        _delete_latecomers(actor, identifiers)
         altered = request.items.filter(outcome__in=["deleted", "redacted"]).values("key")
-        export_lifecycle.withdraw(actor, altered, mentions.find, of=request.subject)
-        progress.note(request, result=_tally(request))
-        request.items.all().delete()
-        _forget(request)
-        progress.move(actor, request, RequestStatus.PURGING)
+        export_lifecycle.withdraw(actor, altered, identifiers.finder(""), of=request.subject)
+        offers.forget_all(actor)
         purge.request_purge(actor.workspace_id)
+        if residue := request.items.filter(outcome="residue"):
+            progress.move(actor, request, RequestStatus.FAILED, receipts.about_residue(residue))
+            return
+        telling = [each.text for each in identifiers.counting if each.grade is not Grade.ORDINARY]
+        result = receipts.tally(identifiers, began)
+        progress.note(request, result=result, traces=traces.traces_of(actor.workspace, telling))
+        request.items.all().delete()
+        _forget(actor, identifiers)
+        progress.move(actor, request, RequestStatus.PURGING)
+
+
+def _between_writes(actor: Actor) -> datetime:
+    """A moment before which all writes have committed, and after which all are dated later."""
+    with locked(actor.workspace):
+        stop_writers(actor.workspace_id)
+        return timezone.now()
 
 
 @needs_lock
 def delete_rows(actor: Actor, label: str, ids: Collection[str]) -> None:
+    stop_writers(actor.workspace_id)
     found = scan.declaration_of(label).model._default_manager.filter(pk__in=ids)
     if found.model is Record:
         with scopes.changing(set(found.values_list("scope", flat=True))) as changed:
@@ -86,27 +106,35 @@ def _empty_replies(actor: Actor, field: str, ids: Collection[str]) -> None:
     about_them.update(body={"erased": True})
 
 
-def _work_off(actor: Actor, request: SubjectRequest, cutter: Cutter) -> bool:
+def _work_off(actor: Actor, identifiers: Identifiers) -> bool:
     """Deal with what the search found, and say whether there was anything."""
+    request = identifiers.request
     waiting = request.items.filter(outcome="", included=True)
     if not waiting.exists():
         return False
 
-    for items in progress.working_through(request, "Deleting", waiting.filter(_DELETED_WHOLE)):
-        with locked(actor.workspace):
-            if free := _without_held(actor, items):
-                delete_rows(actor, free[0].model, [item.row for item in free])
-                _settle(actor, request, free, "deleted")
-
+    _delete_whole(actor, request)
     for items in progress.working_through(request, "Redacting", waiting, size=50):
         with locked(actor.workspace), Rewriter(actor) as rewriter:
+            # An entry may have been locked since the search.
+            identifiers.forget_locks()
             outcomes = defaultdict(list)
             rows = _rows_of(items)
             for item in _without_held(actor, items):
+                cutter = Cutter(identifiers.finder(item.group), salt=request.salt)
                 outcomes[_redact(rewriter, cutter, item, rows.get(item.row))].append(item)
             for outcome, settled in outcomes.items():
                 _settle(actor, request, settled, outcome)
     return True
+
+
+def _delete_whole(actor: Actor, request: SubjectRequest) -> None:
+    waiting = request.items.filter(_DELETED_WHOLE, outcome="", included=True)
+    for items in progress.working_through(request, "Deleting", waiting):
+        with locked(actor.workspace):
+            if free := _without_held(actor, items):
+                delete_rows(actor, free[0].model, [item.row for item in free])
+                _settle(actor, request, free, "deleted")
 
 
 def _without_held(actor: Actor, items: list[Item]) -> list[Item]:
@@ -129,7 +157,10 @@ def _redact(rewriter: Rewriter, cutter: Cutter, item: Item, row: Model | None) -
     if row is None:
         # It went with the run, document or proposal that it belonged to.
         return "deleted"
-    if rewriter.cut(row, cutter):
+    is_cut = rewriter.cut(row, cutter)
+    if is_left_in(row, cutter):
+        return "residue"
+    if is_cut:
         return "redacted"
     if item.why != Why.DERIVED:
         return "unchanged"
@@ -147,40 +178,27 @@ def _settle(actor: Actor, request: SubjectRequest, items: list[Item], outcome: s
         events.ERASED.record(actor, request.id, how=outcome, items=[item.key for item in items])
 
 
-def _delete_latecomers(actor: Actor, request: SubjectRequest) -> None:
-    """An agent that is still talking to them outruns any number of passes."""
-    scopes_of_theirs = request.subject.scopes.values_list("id", flat=True)
-    with scopes.changing(list(scopes_of_theirs)):
-        for found in (Record.objects.filter(scope__in=scopes_of_theirs), request.subject.runs):
-            label = found.model._meta.label
-            late = found.exclude(id__in=request.items.filter(model=label).values("row"))
-            for page in scan.in_pages(late.values_list("id")):
-                delete_rows(actor, label, [pk for (pk,) in page])
-                items = [Item(request=request, key=pk, model=label) for (pk,) in page]
-                _settle(actor, request, Item.objects.bulk_create(items), "deleted")
+def _delete_latecomers(actor: Actor, identifiers: Identifiers) -> None:
+    """An agent that is still talking to them outruns any number of passes. Now it has to wait."""
+    request = identifiers.request
+    search.add_tagged(identifiers)
+    _delete_whole(actor, request)
+    # What belonged to those has gone with them.
+    request.items.filter(why=Why.TAGGED, outcome="", included=True).update(outcome="deleted")
 
 
-def _tally(request: SubjectRequest) -> dict[str, object]:
-    counts: dict[str, Counter[str]] = defaultdict(Counter)
-    for model, outcome, count in request.items.values_list("model", "outcome").annotate(
-        Count("id")
-    ):
-        counts[outcome or "excluded"][item_groups.row_noun(model)] += count
-    kept = request.items.filter(Q(outcome="held") | Q(included=False))
-    identifiers = {each.id for each in search.identifiers_of(request.subject)}
-    return {
-        "counts": counts,
-        "kept": list(kept.values_list("group", flat=True).distinct()),
-        "identifiers_excluded": len(identifiers.intersection(request.excluded)),
-        "disclosures": disclosures.concerning(request),
-        "erased_at": timezone.now().isoformat(),
-    }
-
-
-def _forget(request: SubjectRequest) -> None:
+def _forget(actor: Actor, identifiers: Identifiers) -> None:
     """The subject's row stays, nameless, for the register and for whatever the officer kept."""
-    subject = request.subject
+    subject, naming = identifiers.request.subject, Cutter(identifiers.finder(""))
+    _empty_replies(actor, "id", [subject.id])
     subject.identifiers.all().delete()
     subject.external_id, subject.erased_at = f"erased {subject.id}", timezone.now()
     subject.save(update_fields=["external_id", "erased_at"])
-    subject.requests.update(corrections={})
+    # Notes on the case are about them too, and can hold what no identifier would find.
+    subject.holds.update(reason=ERASED)
+    for request in subject.requests.all():
+        notes = {name: ERASED for name in _NOTES if getattr(request, name)}
+        reference = naming.text(request.reference)[: limits.NAME_CHARACTERS]
+        subject.requests.filter(id=request.id).update(
+            corrections={}, offers=[], reference=reference, **notes
+        )

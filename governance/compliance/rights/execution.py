@@ -1,5 +1,6 @@
 """The jobs behind a request."""
 
+from collections import defaultdict
 from contextlib import suppress
 
 from audit import ledger
@@ -19,12 +20,17 @@ from governance.compliance.rights import (
     receipts,
     rectification,
     restriction,
+    scan,
     search,
     traces,
 )
+from governance.compliance.rights.identifiers import Identifiers, Use
+from memory.text.mentions.distinctiveness import Grade
 from memory.workspaces.actors import Actor, Via
 from memory.workspaces.locking import locked
 
+#: Stands for the reporter of an id that no agent can be shown to have made up, or not to have.
+_AN_AGENT = "agt_unknown"
 _HELD_UP = (
     "The purge is held up by another user of the database, such as an open transaction or a "
     "backup. It is tried again by itself. The server's operator can see the cause with "
@@ -69,12 +75,14 @@ def purge_and_complete() -> None:
 
 
 def _carry_out(actor: Actor, request: SubjectRequest, is_replay: bool) -> None:
-    if request.subject.erased_at:
+    erased_at = request.subject.erased_at
+    if request.type in EXPORTS:
+        export_lifecycle.export(actor, request)
+    elif erased_at and not (request.type == RequestType.ERASURE and _has_data(request)):
+        why = f"This person was erased on {erased_at:%d %B %Y}. Nothing was left to do."
         with locked(actor.workspace):
             progress.note(request)
-            progress.move(actor, request, RequestStatus.REFUSED, "The subject has been erased.")
-    elif request.type in EXPORTS:
-        export_lifecycle.export(actor, request)
+            progress.move(actor, request, RequestStatus.COMPLETED, why)
     elif request.type == RequestType.RECTIFICATION:
         rectification.rectify(actor, request)
     else:
@@ -84,9 +92,36 @@ def _carry_out(actor: Actor, request: SubjectRequest, is_replay: bool) -> None:
         (erasure.erase if is_erasure else restriction.restrict)(actor, request)
 
 
+def _has_data(request: SubjectRequest) -> bool:
+    return bool(request.result) or any(
+        search.is_theirs(request, r) for r in scan.tagged(request.subject_id)
+    )
+
+
 def _note_in_ledger(request: SubjectRequest) -> None:
-    traced = traces.traces_of(request.workspace, search.chosen_identifiers(request).values())
-    ledger.append(request.type, request.workspace_id, **request.outline, traces=traced)
+    """Enough for a restore to reach as far as this will, and no further."""
+    workspace, identifiers = request.workspace, Identifiers(request)
+    telling = [each for each in identifiers.counting if each.grade is not Grade.ORDINARY]
+    chosen = {key for matched in request.accepted.values() for key in matched}
+    reported: dict[str, list[traces.Trace]] = defaultdict(list)
+    for each in identifiers.known.values():
+        if each in telling or (each.id in chosen and each.use is not Use.DECLINED):
+            reporter = min(each.agents, default=each.reporter) or _AN_AGENT
+            reported[reporter] += traces.traces_of(workspace, [each.text])
+    waiting = [
+        key for key, each in identifiers.known.items() if each.is_waiting and key not in chosen
+    ]
+    ledger.append(
+        request.type,
+        request.workspace_id,
+        **request.outline | {"excluded": [*request.excluded, *waiting]},
+        accepted=[key for key in request.accepted if key not in identifiers.known],
+        reported=reported,
+        traces=[
+            traces.trace_of_id(workspace, request.subject.external_id),
+            *traces.traces_of(workspace, [each.text for each in telling]),
+        ],
+    )
 
 
 def _in_state(request_id: str, *statuses: RequestStatus) -> SubjectRequest | None:

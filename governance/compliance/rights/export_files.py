@@ -18,13 +18,11 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.template.loader import get_template, render_to_string
 
 from governance.compliance.models import SubjectRequest
-from governance.compliance.rights import export_items, scan
+from governance.compliance.rights import export_items, export_report, scan
 
 _TEXTS = ("data.json", "data.csv", "report.html")
 _COLUMNS = ("id", "type", "why", "provided_by_subject", "date", "text", "details", "received_by")
 _MAIN_TEXTS = ("text", "body", "rationale", "query", "reason")
-#: Of use to a program, and so in the other two files only.
-_UNREPORTED = ("kind", "importance", "part_of")
 _DAMAGED = (BadZipFile, zlib.error, EOFError, KeyError, OSError, RuntimeError, ValueError)
 _ITEMS_GO_HERE = "<!-- items -->"
 _FORMULA_STARTS = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
@@ -88,10 +86,10 @@ def _fill(*spools: IO[str], about: dict[str, Any], items: Iterator[dict[str, Any
     for count, item in enumerate(items, 1):
         as_json.write(f"{',' if count > 1 else ''}\n{_json(item)}")
         columns = _in_columns(item)
-        table.writerow(_formula_safe(_as_text(columns[name])) for name in _COLUMNS)
-        heading = {"heading": item.get("kind") if item["type"] == "record" else item["type"]}
-        as_html.write(article.render(columns | heading | {"facts": _facts(columns["details"])}))
+        table.writerow(formula_safe(_as_text(columns[name])) for name in _COLUMNS)
+        as_html.write(article.render(export_report.in_words(item, columns["text"])))
     as_json.write("\n]}\n")
+    as_html.write("" if count else "<p><strong>This search found nothing.</strong></p>")
     as_html.write(tail)
     return count
 
@@ -108,21 +106,7 @@ def _in_columns(item: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _facts(details: dict[str, Any]) -> list[tuple[str, str]]:
-    return [
-        (name.replace("_", " "), _in_words(value))
-        for name, value in details.items()
-        if name not in _UNREPORTED and not hasattr(value, "tzinfo")
-    ]
-
-
-def _in_words(value: object) -> str:
-    if isinstance(value, dict):
-        return ", ".join(f"{key}: {_in_words(each)}" for key, each in value.items())
-    return "\n".join(map(_in_words, value)) if isinstance(value, list) else _as_text(value)
-
-
-def _formula_safe(cell: str) -> str:
+def formula_safe(cell: str) -> str:
     """A spreadsheet would run a cell that starts like a formula."""
     is_formula = cell.startswith(("\t", "\r")) or cell.lstrip().startswith(_FORMULA_STARTS)
     return f"'{cell}" if is_formula else cell

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from governance.compliance import events
 from governance.compliance.models import EXPORTS, RequestStatus, SubjectRequest
-from governance.compliance.rights import export_files, progress, search
+from governance.compliance.rights import export_files, export_items, progress, search
 from memory.text.spans import Span
 from memory.workspaces.actors import Actor
 from memory.workspaces.locking import locked, needs_lock
@@ -33,7 +33,13 @@ def export(actor: Actor, request: SubjectRequest) -> None:
             with request.export_path.open("wb") as file:
                 shutil.copyfileobj(made, file)
                 export_files.make_durable(file)
-            progress.move(actor, request, RequestStatus.COMPLETED)
+            erased_on = export_items.erased_on(request)
+            why = (
+                f"This person was erased on {erased_on:%d %B %Y}. The export says so."
+                if erased_on
+                else ""
+            )
+            progress.move(actor, request, RequestStatus.COMPLETED, why)
 
 
 @needs_lock

@@ -18,6 +18,7 @@ _PART_OF = {
     "workspaces.PolicyVersion": ("workspace",),
 }
 _ROW_NOUNS = {
+    "compliance.Hold": "reason for a legal hold",
     "compliance.Redaction": "reason for a redaction",
     "compliance.SubjectRequest": "note on a request",
     "documents.Entry": "reason for a revocation",
@@ -34,7 +35,6 @@ _ROW_NOUNS = {
     "workspaces.Key": "label of a key",
     "workspaces.PolicyVersion": "version of the policy",
     "workspaces.StoredReply": "saved API reply",
-    "workspaces.Subject": "reason for a legal hold",
     "workspaces.Workspace": "policy",
 }
 _GROUP_NOUNS = {"doc": "document", "ent": "entry", "prp": "proposal", "run": "run", "wsp": "policy"}

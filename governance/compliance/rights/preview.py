@@ -2,16 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass, field
 
 from django.utils.safestring import SafeString
 
-from governance.compliance.models import Item, SubjectRequest
-from governance.compliance.rights import item_groups, search
+from governance.compliance.models import EXPORTS, Item, SubjectRequest, Undecided
+from governance.compliance.rights import item_groups
+from governance.compliance.rights.export_items import Extractor
+from governance.compliance.rights.identifiers import Identifiers
 from governance.compliance.rights.item_details import Described, described
+from governance.compliance.rights.scan import texts_in
 from memory.documents.models import EntryRevision
 from memory.records.models import Record
-from memory.text.detectors.mentions import Mentions
+from memory.text.mentions.finder import Mentions
 from memory.web.highlight import Mark, MarkedText
 
 EXCERPT_CHARACTERS = 300
@@ -32,6 +36,8 @@ class Previewed:
     excerpts: list[str] = field(default_factory=list)
     #: Its whole main text, if it is of a kind that can be corrected.
     text: str | None = None
+    #: For an export, exactly what of it is sent.
+    sent: list[str] | None = None
 
     @property
     def noun(self) -> str:
@@ -40,6 +46,14 @@ class Previewed:
     @property
     def included(self) -> bool:
         return any(row.included for row in self.rows)
+
+    @property
+    def undecided(self) -> str:
+        return next((row.undecided for row in self.rows if row.undecided), "")
+
+    @property
+    def why_undecided(self) -> str:
+        return Undecided(self.undecided).label
 
     @property
     def identifiers(self) -> list[str]:
@@ -63,7 +77,7 @@ class Previewed:
 
 
 def previewed(request: SubjectRequest, firsts: Sequence[Item]) -> list[Previewed]:
-    mentions, rows = search.mentions_of(request.subject), defaultdict(list)
+    mentions, rows = Identifiers(request).mentions, defaultdict(list)
     for item in request.items.filter(group__in=[each.group for each in firsts]).order_by("-id"):
         rows[item.group].append(item)
     shown = {each.group: Previewed(each, rows[each.group], mentions) for each in firsts}
@@ -75,7 +89,31 @@ def previewed(request: SubjectRequest, firsts: Sequence[Item]) -> list[Previewed
     ]
     for row in described(telling, with_recipients=False):
         shown[row.item.group].read(row)
+    if request.type in EXPORTS:
+        _add_what_is_sent(request, shown)
     return list(shown.values())
+
+
+def _add_what_is_sent(request: SubjectRequest, shown: dict[str, Previewed]) -> None:
+    """For an item that is left out, what choosing it would send."""
+    chosen = {key: each.identifiers for key, each in shown.items() if not each.included}
+    supposing = copy(request)
+    supposing.accepted = request.accepted | chosen
+    extractor = Extractor(supposing)
+    for each in shown.values():
+        each.sent = []
+    rows = [row for each in shown.values() for row in each.rows if row.included == each.included]
+    for row in described(
+        [r for r in rows if r.group != item_groups.REPLIES], with_recipients=False
+    ):
+        values = extractor.values_of(row, attach=lambda *_: None) or {}
+        sent = shown[row.item.group].sent
+        assert sent is not None
+        sent += [
+            text
+            for text in dict.fromkeys(texts_in(list(values.values()), with_keys=False))
+            if text not in sent
+        ]
 
 
 def _excerpt(text: str, mentions: Mentions) -> str:

@@ -10,7 +10,7 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from governance.compliance import events
-from governance.compliance.models import ANSWERED, Item, RequestStatus, SubjectRequest
+from governance.compliance.models import ACTIONABLE, ANSWERED, Item, RequestStatus, SubjectRequest
 from governance.compliance.rights.scan import in_pages
 from memory.documents.models import new_stamp
 from memory.errors import Conflict
@@ -31,7 +31,7 @@ def take_turn(request: SubjectRequest) -> None:
     unmoved = SubjectRequest.objects.filter(id=request.id, status=request.status)
     if not unmoved.update(turn=request.turn):
         raise Overtaken
-    request.refresh_from_db(fields=["excluded", "corrections"])
+    request.refresh_from_db(fields=["excluded", "accepted", "corrections"])
 
 
 def note(request: SubjectRequest, **values: object) -> None:
@@ -45,7 +45,11 @@ def note(request: SubjectRequest, **values: object) -> None:
 def move(actor: Actor, request: SubjectRequest, status: RequestStatus, detail: str = "") -> None:
     request.status, request.detail, request.phase, request.turn = status, detail, "", new_stamp()
     request.completed_at = timezone.now() if status in ANSWERED else None
-    request.save(update_fields=["status", "detail", "phase", "turn", "completed_at"])
+    changed = ["status", "detail", "phase", "turn", "completed_at"]
+    if status not in (*ACTIONABLE, RequestStatus.RUNNING):
+        request.offers = []
+        changed.append("offers")
+    request.save(update_fields=changed)
     events.REQUEST_MOVED[status].record(
         actor, request.id, type=request.type, subject=request.subject_id
     )

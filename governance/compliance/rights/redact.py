@@ -26,7 +26,7 @@ from memory.records.drafts import derive_from_text
 from memory.records.models import Record
 from memory.text.spans import Span, without_overlaps
 from memory.workspaces.actors import Actor
-from memory.workspaces.locking import needs_lock
+from memory.workspaces.locking import needs_lock, stop_writers
 from memory.workspaces.models import PolicyVersion, Workspace
 from memory.workspaces.policy import Policy
 
@@ -123,6 +123,7 @@ class Rewriter:
 
     @needs_lock
     def __init__(self, actor: Actor) -> None:
+        stop_writers(actor.workspace_id)
         self.actor = actor
         self._revisions: set[str] = set()
 
@@ -172,6 +173,19 @@ class Rewriter:
             derive_from_text(record)
             record.save(update_fields=[*fields, "terms", "vector", "embedder", "fingerprint"])
             locked[record.scope_id].stamp = new_stamp()
+
+
+def is_left_in(row: Model, cutter: Cutter) -> bool:
+    """Whether words that were to go are still there, as in a policy that a mark would break."""
+    declaration = DECLARATIONS[type(row)]
+    texts = (
+        text
+        for name in scan.searched_fields(declaration)
+        for text in scan.texts_in(
+            getattr(row, name), with_keys=declaration.fields[name] is Holds.JSON
+        )
+    )
+    return any(cutter.find(text.replace(MARK, "\0")) for text in texts)
 
 
 def subject_of(row: Model) -> str | None:

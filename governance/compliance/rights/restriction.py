@@ -8,7 +8,7 @@ from django.utils import timezone
 from audit.registry import DECLARATIONS
 from governance.compliance import events
 from governance.compliance.models import Item, RequestStatus, RequestType, SubjectRequest
-from governance.compliance.rights import progress, scan, search
+from governance.compliance.rights import progress, receipts, scan, search
 from governance.proposals.oversight.rereads import ask_to_reread
 from memory.documents import erase_versions
 from memory.documents.models import Entry, EntryRevision
@@ -16,7 +16,7 @@ from memory.records import scopes
 from memory.records.models import Record
 from memory.runs.models import Checkpoint, Run
 from memory.workspaces.actors import Actor
-from memory.workspaces.locking import locked, needs_lock
+from memory.workspaces.locking import locked, needs_lock, stop_writers
 from memory.workspaces.models import Subject
 
 #: For each kind of item that is ever served, the model whose ``restricted`` keeps it back.
@@ -31,7 +31,7 @@ _FLAGGED: dict[str, type[Any]] = {
 
 def restrict(actor: Actor, request: SubjectRequest) -> None:
     stop_serving_subject(actor, request.subject)
-    search.refresh(request)
+    identifiers = search.refresh(request)
     served = request.items.filter(included=True, model__in=_FLAGGED)
     for items in progress.working_through(request, "Restricting", served.filter(outcome="")):
         with locked(actor.workspace):
@@ -40,13 +40,15 @@ def restrict(actor: Actor, request: SubjectRequest) -> None:
             progress.settle(items, "restricted")
             events.RESTRICTED.record(actor, request.id, items=groups)
     with locked(actor.workspace):
-        progress.note(request, result={"restricted": served.values("group").distinct().count()})
+        count = served.values("group").distinct().count()
+        progress.note(request, result={"restricted": count} | receipts.scope_of(identifiers))
         progress.move(actor, request, RequestStatus.COMPLETED)
 
 
 def stop_serving_subject(actor: Actor, subject: Subject) -> None:
     """At once, and for what is written about them from now on too."""
     with locked(actor.workspace):
+        stop_writers(actor.workspace_id)
         Subject.objects.filter(id=subject.id, restricted_at=None).update(
             restricted_at=timezone.now()
         )
@@ -81,6 +83,7 @@ def lift(actor: Actor, request: SubjectRequest) -> None:
 
 
 def _set(actor: Actor, rows: QuerySet[Any], *, restricted: bool) -> None:
+    stop_writers(actor.workspace_id)
     changing = rows.exclude(restricted=restricted)
     if rows.model is Record:
         with scopes.changing(set(changing.values_list("scope", flat=True).distinct())) as held:

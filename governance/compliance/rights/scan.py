@@ -1,20 +1,36 @@
 """Reading every row that can hold personal data, as the registry declares them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime, timedelta
+from itertools import islice
 from typing import Any, NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import JSONField, QuerySet, TextField
+from django.db.models.functions import Cast
 
 from audit.registry import DECLARATIONS, Declaration, Holds
+from audit.snapshot import read_snapshot
 from governance.compliance.rights import item_groups
 from memory.records.models import Record
-from memory.text.detectors.mentions import Mentions
+from memory.runs.models import Checkpoint, Run, ThreadPart
+from memory.text.mentions.finder import Mentions
+from memory.text.mentions.prefilter import Prefilter
+from memory.text.spans import Span
 from memory.workspaces.models import StoredReply
 
 ROWS_AT_ONCE = 500
 #: A row with bytes can take megabytes.
 LARGE_ROWS_AT_ONCE = 20
 SEARCHED = (Holds.TEXT, Holds.NAME, Holds.JSON, Holds.COPY, Holds.BYTES)
+#: When a row was last written, for the tables that grow with agents' traffic.
+WRITTEN_AT: dict[type[Any], str] = {
+    Record: "created_at",
+    Run: "active_at",
+    Checkpoint: "run__active_at",
+    ThreadPart: "checkpoint__run__active_at",
+}
+#: The clocks of two servers may differ by this much.
+_SKEW = timedelta(seconds=1)
 
 
 class Row(NamedTuple):
@@ -34,8 +50,10 @@ class Row(NamedTuple):
         for name, value in self.values.items():
             yield from texts_in(value, with_keys=self.declaration.fields[name] is Holds.JSON)
 
-    def matches(self, mentions: Mentions) -> set[str]:
-        return {span.label for text in self.texts() if text for span in mentions.find(text)}
+    def mentions_of(self, mentions: Mentions) -> Iterator[tuple[str, Span]]:
+        for text in filter(None, self.texts()):
+            if mentions.prefilter.may_match(text.encode()):
+                yield from ((text, span) for span in mentions.find(text))
 
 
 def key_of(declaration: Declaration, pk: object) -> str:
@@ -69,6 +87,62 @@ def stored(declaration: Declaration, workspace_id: str) -> QuerySet[Any]:
 def rows(workspace_id: str) -> Iterator[Row]:
     for declaration in searched_models():
         yield from rows_of(declaration, stored(declaration, workspace_id))
+
+
+def tagged(subject_id: str) -> Iterator[Row]:
+    for declaration in (each for each in searched_models() if each.subject):
+        theirs = declaration.model._default_manager.filter(**{declaration.subject: subject_id})
+        yield from rows_of(declaration, theirs)
+
+
+def written_since(
+    declaration: Declaration, workspace_id: str, since: datetime | None
+) -> QuerySet[Any]:
+    """All rows of a table that does not say when each was written."""
+    found, lookup = stored(declaration, workspace_id), WRITTEN_AT.get(declaration.model)
+    return found.filter(**{f"{lookup}__gte": since - _SKEW}) if since and lookup else found
+
+
+def candidates(
+    declaration: Declaration, found: QuerySet[Any], prefilter: Prefilter
+) -> Iterator[Row]:
+    """The rows that may hold a mention. The rest are read once, as bare columns, many at a time."""
+    keys = (
+        _keys_of_candidates(declaration, found, prefilter) if searched_fields(declaration) else []
+    )
+    for at in range(0, len(keys), ROWS_AT_ONCE):
+        some = declaration.model._default_manager.filter(pk__in=keys[at : at + ROWS_AT_ONCE])
+        yield from rows_of(declaration, some)
+
+
+def _keys_of_candidates(
+    declaration: Declaration, found: QuerySet[Any], prefilter: Prefilter
+) -> list[Any]:
+    def column(name: str) -> Any:
+        is_json = isinstance(declaration.model._meta.get_field(name), JSONField)
+        return Cast(name, TextField()) if is_json else name
+
+    size = LARGE_ROWS_AT_ONCE if declaration.model is Checkpoint else ROWS_AT_ONCE // 5
+    columns = map(column, searched_fields(declaration))
+    with read_snapshot():
+        return keys_matching(found.order_by().values_list("pk", *columns), prefilter, size)
+
+
+def keys_matching(found: QuerySet[Any, Any], prefilter: Prefilter, size: int = 100) -> list[Any]:
+    """Each row is a key, and then texts or bytes."""
+
+    def may_match(some: Sequence[tuple[Any, ...]]) -> bool:
+        values = [value for row in some for value in row[1:] if value]
+        texts = "\n".join([each for each in values if isinstance(each, str)])
+        blobs = (bytes(each) for each in values if not isinstance(each, str))
+        return prefilter.may_match(texts.encode()) or any(map(prefilter.may_match, blobs))
+
+    keys: list[Any] = []
+    waiting = found.iterator(size)
+    while page := list(islice(waiting, size)):
+        if may_match(page):
+            keys += (row[0] for row in page if may_match([row]))
+    return keys
 
 
 def rows_of(declaration: Declaration, found: QuerySet[Any]) -> Iterator[Row]:

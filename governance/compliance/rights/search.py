@@ -1,55 +1,43 @@
 """The one search behind every request: what is tagged, what mentions, and what derives."""
 
 from collections.abc import Iterable, Iterator
+from datetime import datetime
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from audit.registry import DECLARATIONS
-from governance.compliance.models import Item, RequestType, SubjectRequest, Why
-from governance.compliance.rights import item_groups, progress, scan
+from governance.compliance.models import (
+    EXPORTS,
+    Hold,
+    Item,
+    RequestType,
+    SubjectRequest,
+    Undecided,
+    Why,
+)
+from governance.compliance.rights import offers, progress, scan
+from governance.compliance.rights.identifiers import Identifiers
+from governance.compliance.rights.namesakes import Namesakes
 from governance.proposals.models import Revision, StoredChange
 from memory.documents.models import EntryRevision
 from memory.formats.entries import Op
 from memory.records.models import Derivation, Record
-from memory.runs.models import Checkpoint, Outcome, Run
-from memory.text.detectors.mentions import Mentions, folded, tokens_in
-from memory.workspaces.models import Identifier, Subject
+from memory.runs.models import Checkpoint, Outcome, Run, ThreadPart
+from memory.workspaces.models import StoredReply
 
 RECORD = Record._meta.label
 #: These say something about a subject even when they hold no words.
 _MEANINGFUL = (Run, Checkpoint, Outcome)
-#: A shorter number may as well be a price or a year.
-_DISTINCTIVE_DIGITS = 6
+#: Nobody can judge a match in these by reading it, so ordinary words are not looked for there.
+_OPAQUE = (Checkpoint, ThreadPart, StoredReply)
+#: An erasure blanks its own subject's notes whole, so they are no items.
+_CASE_NOTES = (SubjectRequest, Hold)
 #: Each can cite a hundred records, and all of those go into one query.
 _REVISIONS_AT_ONCE = 200
-
-
-class Known(NamedTuple):
-    """Something that the subject is known by. For their own id, there is no reporter."""
-
-    id: str
-    text: str
-    reporter: str
-
-
-def identifiers_of(subject: Subject) -> list[Known]:
-    if subject.erased_at:
-        return []
-    others = subject.identifiers.order_by("id").values_list("id", "text", "reporter")
-    return [Known(subject.id, subject.external_id, ""), *map(Known._make, others)]
-
-
-def mentions_of(subject: Subject) -> Mentions:
-    return Mentions({each.id: each.text for each in identifiers_of(subject)})
-
-
-def chosen_identifiers(request: SubjectRequest) -> dict[str, str]:
-    known = identifiers_of(request.subject)
-    return {each.id: each.text for each in known if each.id not in request.excluded}
 
 
 def group_of(request: SubjectRequest, row: scan.Row) -> str:
@@ -64,17 +52,38 @@ def is_theirs(request: SubjectRequest, row: scan.Row) -> bool:
     return row.subject == request.subject_id and says_something
 
 
-def refresh(request: SubjectRequest) -> None:
-    """Find its items as they are now, keeping those already dealt with. The caller has the turn."""
-    with transaction.atomic():
-        progress.note(request, phase="Searching", done=0, total=0, searched_at=None)
-        _drop_earlier_results(request)
-    _save(request, _tagged_or_mentioning(request))
+def refresh(request: SubjectRequest, since: datetime | None = None) -> Identifiers:
+    """Find its items as they are now, keeping those already dealt with. The caller has the turn.
+
+    With ``since``, it only adds what has been written after the search that began then.
+    """
+    if since is None:
+        request.offers = offers.find(request)
+        with transaction.atomic():
+            progress.note(
+                request, phase="Searching", done=0, total=0, searched_at=None, offers=request.offers
+            )
+            _drop_earlier_results(request)
+    identifiers = Identifiers(request)
+    add_tagged(identifiers)
+    _save(request, _mentioning(identifiers, since))
     add_derived_records(request)
     _save(request, _derived_checkpoints(request))
-    _save(request, _derived_entries(request))
+    _save(request, _derived_entries(identifiers))
     request.searched_at = timezone.now()
     progress.note(request, phase="", searched_at=request.searched_at)
+    return identifiers
+
+
+def add_tagged(identifiers: Identifiers) -> None:
+    request = identifiers.request
+
+    def item(row: scan.Row) -> Item:
+        matched = {span.label for _, span in row.mentions_of(identifiers.mentions)}
+        return _item(request, row, Why.TAGGED, matched)
+
+    theirs = (row for row in scan.tagged(request.subject_id) if is_theirs(request, row))
+    _save(request, map(item, theirs))
 
 
 def add_derived_records(request: SubjectRequest) -> None:
@@ -86,12 +95,14 @@ def add_derived_records(request: SubjectRequest) -> None:
             also = request.items.filter(key__in=[pk for _, pk, _ in batch])
             ids = [each.id for each in also if each.why == Why.MENTION and not each.outcome]
             Item.objects.filter(id__in=ids, included=False).delete()
-            Item.objects.filter(id__in=ids).update(why=Why.DERIVED, may_be_namesake=False)
+            Item.objects.filter(id__in=ids).update(
+                why=Why.DERIVED, may_be_namesake=False, undecided=""
+            )
             _save(request, (_derived(Record, pk, owner, pk) for _, pk, owner in batch))
 
 
 def _drop_earlier_results(request: SubjectRequest) -> None:
-    waiting = request.items.filter(outcome="")
+    waiting = request.items.filter(outcome__in=["", "residue"])
     if request.items.filter(outcome="deleted").exists():
         # Deleting a record takes the links by which whatever derives from it was found.
         derived = waiting.filter(why=Why.DERIVED)
@@ -101,54 +112,30 @@ def _drop_earlier_results(request: SubjectRequest) -> None:
     waiting.delete()
 
 
-def _tagged_or_mentioning(request: SubjectRequest) -> Iterator[Item]:
-    chosen, everything = chosen_identifiers(request), mentions_of(request.subject)
-    doubtful = _shared_with_others(request, everything)
-    doubtful |= {each.id for each in identifiers_of(request.subject) if _is_common(each.text)}
-    # An address or a number is one person's. A full name in someone else's data may not be.
-    doubtful_elsewhere = doubtful | {key for key, text in chosen.items() if _is_name(text)}
-    for row in scan.rows(request.workspace_id):
-        model, matched = row.declaration.model, row.matches(everything)
-        is_tagged = row.subject == request.subject_id
-        if not (matched or is_theirs(request, row)):
-            continue
-        owner = "" if is_tagged else row.subject or ""
-        yield Item(
-            key=row.key,
-            group=group_of(request, row),
-            model=model._meta.label,
-            row=row.pk,
-            why=Why.TAGGED if is_tagged else Why.MENTION,
-            identifiers=sorted(matched),
-            owner=owner,
-            may_be_namesake=not is_tagged
-            and row.part_of != item_groups.REPLIES
-            and matched <= (doubtful_elsewhere if owner else doubtful),
-            included=is_tagged or not matched.isdisjoint(chosen),
-        )
+def _mentioning(identifiers: Identifiers, since: datetime | None) -> Iterator[Item]:
+    request, namesakes = identifiers.request, Namesakes(identifiers)
+    for declaration in scan.searched_models() if identifiers.known else ():
+        is_opaque = declaration.model in _OPAQUE
+        mentions = identifiers.telling_mentions if is_opaque else identifiers.mentions
+        found = scan.written_since(declaration, request.workspace_id, since)
+        if declaration.model in _CASE_NOTES and request.type == RequestType.ERASURE:
+            found = found.exclude(subject=request.subject_id)
+        for row in scan.candidates(declaration, found, mentions.prefilter):
+            if row.subject != request.subject_id and (spans := list(row.mentions_of(mentions))):
+                item = _item(request, row, Why.MENTION, {span.label for _, span in spans})
+                obstacles = {identifiers.obstacle(item.group, *each) for each in spans}
+                item.owner, item.included = row.subject or "", None in obstacles
+                if not identifiers.is_chosen(item.group):
+                    item.undecided = next((each for each in Undecided if each in obstacles), "")
+                item.may_be_namesake = namesakes.may_be_one(item)
+                yield item
 
 
-def _shared_with_others(request: SubjectRequest, mentions: Mentions) -> set[str]:
-    """The identifiers that are all or part of someone else's."""
-    others = Identifier.objects.filter(subject__workspace=request.workspace_id)
-    others = others.exclude(subject=request.subject_id)
-    return {
-        span.label
-        for page in scan.in_pages(others.values_list("id", "text"))
-        for _, text in page
-        for span in mentions.find(text)
-    }
-
-
-def _is_name(text: str) -> bool:
-    return not any(character.isdigit() or character == "@" for character in folded(text))
-
-
-def _is_common(text: str) -> bool:
-    """A first name alone, or an id such as 42."""
-    if text.isdigit():
-        return len(text) < _DISTINCTIVE_DIGITS
-    return _is_name(text) and len(tokens_in(text)) == 1
+def _item(request: SubjectRequest, row: scan.Row, why: Why, matched: set[str]) -> Item:
+    label, group = row.declaration.model._meta.label, group_of(request, row)
+    return Item(
+        key=row.key, group=group, model=label, row=row.pk, why=why, identifiers=sorted(matched)
+    )
 
 
 def _rows_found(request: SubjectRequest, model: type[Record | Run]) -> QuerySet[Any, Any]:
@@ -163,23 +150,33 @@ def _derived_checkpoints(request: SubjectRequest) -> Iterator[Item]:
         yield from (_derived(Checkpoint, pk, owner, pk) for pk, owner in page)
 
 
-def _derived_entries(request: SubjectRequest) -> Iterator[Item]:
+def _derived_entries(identifiers: Identifiers) -> Iterator[Item]:
     """Text that was proposed, and perhaps approved, on the evidence of their records."""
-    revisions = Revision.objects.filter(proposal__workspace=request.workspace_id)
-    citing = revisions.exclude(evidence=[]).values_list("id", "evidence", "proposal__subject")
+    request = identifiers.request
+    revisions = Revision.objects.filter(proposal__workspace=request.workspace_id).exclude(
+        evidence=[]
+    )
+    citing = revisions.values_list("id", "evidence", "proposal__subject", "proposal__agent")
+    sources = _rows_found(request, Record)
+    if request.type in EXPORTS:
+        # What was drawn from someone else's record is about them.
+        sources = sources.filter(why=Why.TAGGED)
     for page in scan.in_pages(citing, _REVISIONS_AT_ONCE):
-        cited = {record for _, evidence, _ in page for record in evidence}
-        found = _rows_found(request, Record).filter(key__in=cited)
-        theirs = set(found.values_list("key", flat=True))
-        for revision, evidence, owner in page:
+        cited = {record for _, evidence, *_ in page for record in evidence}
+        theirs = set(sources.filter(key__in=cited).values_list("key", flat=True))
+        for revision, evidence, owner, proposer in page:
             if theirs.isdisjoint(evidence):
                 continue
             written = StoredChange.objects.filter(revision=revision, op__in=[Op.ADD, Op.REPLACE])
             applied = EntryRevision.objects.filter(id__in=written.values("entry_revision"))
-            yield from (_derived(StoredChange, e.pk, owner, e.entry) for e in written.only("entry"))
-            yield from (
-                _derived(EntryRevision, e.pk, owner, e.entry_id) for e in applied.only("entry")
-            )
+            for rows in (written, applied):
+                for pk, entry in rows.values_list("pk", "entry"):
+                    item = _derived(rows.model, pk, owner, entry)
+                    # An erasure only asks reviewers to read it. A restriction stops serving it.
+                    if request.type == RequestType.RESTRICTION:
+                        item.undecided = identifiers.obstacle_to_evidence(entry, proposer) or ""
+                        item.included = not item.undecided
+                    yield item
 
 
 def _derived(model: type[Any], pk: str | int, owner: str | None, group: str) -> Item:
@@ -199,4 +196,5 @@ def _save(request: SubjectRequest, items: Iterable[Item]) -> None:
             Item.objects.bulk_create(batch, ignore_conflicts=True)
             # A run that is still at work can mention them anew after it was redacted.
             again = [item.key for item in batch if item.why == Why.MENTION and item.included]
-            request.items.filter(key__in=again, outcome="redacted").update(outcome="")
+            settled = request.items.filter(key__in=again, outcome__in=["", "redacted", "unchanged"])
+            settled.update(outcome="", included=True)

@@ -1,37 +1,45 @@
 """Reads of subject requests. Only compliance members see any."""
 
-from collections import defaultdict
+from collections import Counter
 from dataclasses import dataclass
 from datetime import timedelta
 
-from django.db.models import Min, QuerySet
+from django.db.models import Min, OuterRef, QuerySet
 from django.utils import timezone
 
 from governance.compliance.models import ANSWERED, WARNING_DAYS, Item, SubjectRequest
-from governance.compliance.rights import scan, search
-from memory.errors import Forbidden, NotFound
+from governance.compliance.people.selectors import is_known, require_officer
+from governance.compliance.rights import scan
+from governance.compliance.rights.identifiers import Identifiers, Known, Use
+from memory.errors import NotFound
+from memory.text.mentions.distinctiveness import Grade
 from memory.workspaces.actors import Actor
 from memory.workspaces.selectors import actor_names
 
 
 @dataclass(frozen=True)
 class IdentifierUse:
-    id: str
-    text: str
+    known: Known
     supplied_by: str
-    is_self_reported: bool
     matches: int
-    included: bool
 
+    @property
+    def is_self_reported(self) -> bool:
+        return bool(self.known.reporter and self.known.agents)
 
-def require_officer(actor: Actor) -> None:
-    if not actor.is_compliance:
-        raise Forbidden("Only a compliance member may handle subject requests and redactions.")
+    @property
+    def included(self) -> bool:
+        return self.known.use is Use.COUNTS
+
+    @property
+    def is_ordinary(self) -> bool:
+        return self.known.grade is Grade.ORDINARY
 
 
 def requests(actor: Actor) -> QuerySet[SubjectRequest]:
     require_officer(actor)
-    return actor.workspace.subject_requests.select_related("subject")
+    found = actor.workspace.subject_requests.select_related("subject")
+    return found.annotate(is_subject_known=is_known(OuterRef("subject")))
 
 
 def request(actor: Actor, request_id: str) -> SubjectRequest:
@@ -57,22 +65,25 @@ def _rows(actor: Actor, found: SubjectRequest) -> QuerySet[Item]:
     return Item.objects.filter(request__in=requests(actor).filter(id=found.id))
 
 
+def undecided(found: SubjectRequest) -> QuerySet[Item]:
+    """The rows that nothing will be done to, for want of a person's choice."""
+    waiting = found.items.exclude(undecided="").filter(included=False, outcome="")
+    waiting = waiting.exclude(group__in=found.excluded)
+    return waiting.exclude(group__in=found.items.filter(included=True).values("group"))
+
+
+def matches_by_identifier(rows: QuerySet[Item]) -> Counter[str]:
+    matching = rows.exclude(identifiers=[]).values_list("id", "group", "identifiers")
+    pairs = {
+        (key, group) for page in scan.in_pages(matching) for _, group, keys in page for key in keys
+    }
+    return Counter(key for key, _ in pairs)
+
+
 def identifier_uses(actor: Actor, found: SubjectRequest) -> list[IdentifierUse]:
-    matches = defaultdict(set)
-    for page in scan.in_pages(_rows(actor, found).values_list("id", "group", "identifiers")):
-        for _, group, matched in page:
-            for identifier in matched:
-                matches[identifier].add(group)
-    known = search.identifiers_of(found.subject)
+    matches, known = matches_by_identifier(_rows(actor, found)), Identifiers(found).known.values()
     names = actor_names(actor, (each.reporter for each in known if each.reporter))
     return [
-        IdentifierUse(
-            each.id,
-            each.text,
-            names.get(each.reporter, "the subject's own id"),
-            each.reporter.startswith("agt_"),
-            len(matches[each.id]),
-            each.id not in found.excluded,
-        )
+        IdentifierUse(each, names.get(each.reporter, "the subject's own id"), matches[each.id])
         for each in known
     ]

@@ -12,6 +12,7 @@ from memory.errors import Conflict, Forbidden
 from memory.records import events, scopes, selectors
 from memory.records.models import Derivation, Record, RecordStatus
 from memory.workspaces.actors import Actor
+from memory.workspaces.locking import writing
 from memory.workspaces.models import Agent
 
 
@@ -59,7 +60,7 @@ def undo(actor: Actor, record_id: str, reason: str = "") -> Record:
 @contextmanager
 def _changing(actor: Actor, record_id: str) -> Iterator[Record]:
     scope_id = selectors.own_record(actor, record_id).scope_id
-    with scopes.changing([scope_id]) as locked:
+    with writing(actor.workspace_id), scopes.changing([scope_id]) as locked:
         record = selectors.own_record(actor, record_id)
         record.scope = locked[scope_id]
         yield record

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
-from django.db import transaction
 from django.utils import timezone
 
 from memory import limits
@@ -17,6 +16,7 @@ from memory.records.drafts import RecordDraft
 from memory.records.item_keys import Address
 from memory.records.models import Record, RecordKind, RecordStatus
 from memory.workspaces.actors import Actor
+from memory.workspaces.locking import writing
 
 Value = Mapping[str, Any]
 
@@ -29,7 +29,7 @@ def store(
     values = {_checked(address): value for address, value in changes}
     if len(values) != len(changes):
         raise Invalid("One request may change each item only once.")
-    with transaction.atomic():
+    with writing(actor.workspace_id):
         scope = scopes.lock_for_subjects(actor, agent, [subject])[subject]
         # A value that is held must go too, or releasing it would bring a deleted item back.
         standing = scope.records.exclude(key="").filter(

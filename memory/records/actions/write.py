@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from django.db import transaction
 from django.utils import timezone
 from rapidfuzz import fuzz, process
 
@@ -16,6 +15,7 @@ from memory.records.drafts import RecordDraft, screened
 from memory.records.models import Derivation, Hold, Record, RecordKind, RecordStatus, Scope
 from memory.text.tokens import fold
 from memory.workspaces.actors import SYSTEM, Actor
+from memory.workspaces.locking import writing
 from memory.workspaces.models import Agent
 from memory.workspaces.prepared import insert
 
@@ -35,7 +35,7 @@ def write(actor: Actor, agent: Agent, drafts: Sequence[RecordDraft]) -> list[Rec
             records.append(screened(actor, draft))
     _refuse_unknown_relations(actor, agent, records)
 
-    with transaction.atomic():
+    with writing(actor.workspace_id):
         origins = _origins(agent, drafts)
         subjects = []
         for place, (draft, record) in enumerate(zip(drafts, records, strict=True)):
@@ -90,7 +90,8 @@ class _Batch:
             ):
                 return self._repeat(earlier, record)
 
-        now = timezone.now()
+        # Under the lock, so that an erasure can tell what has come since it last looked.
+        now = record.created_at = timezone.now()
         record.number = record.changed = record.scope.tick()
         if record.hold:
             record.status = RecordStatus.QUARANTINED

@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -18,6 +17,7 @@ from memory.runs import selectors
 from memory.runs.models import Run
 from memory.runs.served import as_served
 from memory.workspaces.actors import Actor
+from memory.workspaces.locking import writing
 from memory.workspaces.models import Agent
 from memory.workspaces.prepared import Prepared
 
@@ -32,7 +32,7 @@ def remember(
     run_ids = {run_id for _, run_id in drafts if run_id}
     if not run_ids:
         return write(actor, agent, [draft for draft, _ in drafts])
-    with transaction.atomic():
+    with writing(actor.workspace_id):
         contexts = {run.id: _context_of(run) for run in _locked_runs(actor, agent, run_ids)}
         cited = {origin for draft, run_id in drafts if run_id for origin in draft.derived_from}
         trust_of = _trust_of(agent, list(cited))

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
@@ -12,7 +11,7 @@ from memory.documents import selectors as documents
 from memory.documents import trials
 from memory.documents.models import Arm, Assignment, Document
 from memory.documents.snapshots import Snapshot, candidate_snapshot, snapshot
-from memory.errors import Forbidden, Invalid, NotFound
+from memory.errors import Conflict, Forbidden, Invalid, NotFound
 from memory.formats.entries import EntryData, Kind
 from memory.formats.skills import main_file
 from memory.records.models import Trust
@@ -24,6 +23,7 @@ from memory.runs.served import as_servable
 from memory.text.token_count import estimate_tokens
 from memory.workspaces.actions.subjects import ensure_subject
 from memory.workspaces.actors import Actor
+from memory.workspaces.locking import writing
 from memory.workspaces.models import Subject
 from memory.workspaces.prepared import Prepared, insert
 
@@ -74,11 +74,14 @@ def start_run(
     run.tokens = needed + estimate_tokens(prompt.data_text([hit.record for hit in hits]))
     run.trust = min([run.trust, *(hit.record.trust for hit in hits)])
 
-    with transaction.atomic():
+    with writing(actor.workspace_id):
         # Whatever was erased since the search is not there to be pointed at.
         live = selectors.live_records(timezone.now(), *(hit.record.id for hit in hits))
         still_live = {record.id for record in live}
         hits = [hit for hit in hits if hit.record.id in still_live]
+        if any(document.subject_id for document, _ in served):
+            _refuse_if_erased([document for document, _ in served])
+        run.active_at = timezone.now()
         run.subject = None if subject is None else _subject(actor, subject)
         insert([run])
         insert([ServedVersion(run=run, document=d, version=each.number) for d, each in served])
@@ -117,6 +120,11 @@ def _carry_over(earlier: Run, run: Run, subject: str | None) -> str | None:
     run.trust, run.scratchpad = earlier.trust, earlier.scratchpad
     run.window, run.summary = earlier.window, earlier.summary
     return inherited
+
+
+def _refuse_if_erased(served: Sequence[Document]) -> None:
+    if Document.objects.filter(id__in=[each.id for each in served]).count() < len(served):
+        raise Conflict("Its subject was erased while it was starting. Start it again.")
 
 
 def _subject(actor: Actor, external_id: str) -> Subject:

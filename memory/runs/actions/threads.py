@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from django.db import transaction
 from django.utils import timezone
 
 from memory import limits
@@ -15,6 +14,7 @@ from memory.records.models import Scope, Trust
 from memory.runs import events, selectors
 from memory.runs.models import Run, ThreadPart
 from memory.workspaces.actors import Actor
+from memory.workspaces.locking import writing
 
 #: Each level of a nested graph adds its name and an id.
 NAMESPACE_CHARACTERS = 2_000
@@ -73,7 +73,7 @@ def delete_thread(actor: Actor, subject: str | None, thread: str) -> bool:
 def _turn(actor: Actor, subject: str | None) -> Iterator[Scope]:
     """Erasure and restriction take the same lock, so no checkpoint slips in behind them."""
     agent = selectors.thread_keeper(actor)
-    with transaction.atomic():
+    with writing(actor.workspace_id):
         scope = scopes.lock_for_subjects(actor, agent, [subject])[subject]
         if scope.subject:
             scope.subject.refresh_from_db()

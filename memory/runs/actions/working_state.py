@@ -14,6 +14,7 @@ from memory.errors import Conflict, Forbidden, NotFound, TooLarge
 from memory.runs import events, selectors
 from memory.runs.models import Checkpoint, Run
 from memory.workspaces.actors import Actor
+from memory.workspaces.locking import writing
 
 IDLE_FOR = timedelta(hours=24)
 WINDOW_MESSAGES = 20
@@ -22,7 +23,7 @@ WINDOW_MESSAGES = 20
 @contextmanager
 def open_run(actor: Actor, run_id: str) -> Iterator[Run]:
     """The agent's own run, locked, and saved at the end."""
-    with transaction.atomic():
+    with writing(actor.workspace_id):
         run = selectors.run(actor, run_id, lock=True)
         if actor.agent is None:
             raise Forbidden("Only its agent works in a run.")
@@ -95,8 +96,11 @@ def end_idle_runs() -> None:
     idle = Run.objects.filter(ended_at=None, active_at__lt=timezone.now() - IDLE_FOR)
     while idle.exists():
         with transaction.atomic():
-            batch = idle.select_for_update(of=["self"], no_key=True).select_related("workspace")
-            for run in batch.order_by("active_at")[:200]:
+            # Waiting for one while holding others could deadlock with an erasure.
+            free = idle.select_for_update(of=["self"], no_key=True, skip_locked=True)
+            if not (batch := free.select_related("workspace").order_by("active_at")[:200]):
+                return
+            for run in batch:
                 _end(Actor.system(run.workspace), run)
                 run.save(update_fields=["ended_at", "scratchpad"])
 

@@ -40,6 +40,7 @@ class Numbering:
             moved["former_id"] = row["former_id"] or row["id"]
         elif model is SubjectRequest:
             moved["excluded"] = [*map(self._key, row["excluded"])]
+            moved["accepted"] = {self._key(key): seen for key, seen in row["accepted"].items()}
         elif model is Item:
             moved["key"], moved["group"] = self._key(row["key"]), self._key(row["group"])
             if row["row"].isdecimal():
@@ -48,8 +49,8 @@ class Numbering:
 
     def ledger_line(self, line: Row) -> Row:
         moved = dict(line)
-        if "excluded" in line:
-            moved["excluded"] = [*map(self._key, line["excluded"])]
+        for choice in line.keys() & {"excluded", "accepted"}:
+            moved[choice] = [*map(self._key, line[choice])]
         if "rows" in line:
             moved["rows"] = [[label, self._pk(label, pk)] for label, pk in line["rows"]]
         return moved

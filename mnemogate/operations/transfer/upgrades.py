@@ -23,6 +23,24 @@ class Step:
     rows: Mapping[str, Callable[[Row], Row]] = field(default_factory=dict)
     #: Each table's new label, or None if it was dropped.
     tables: Mapping[str, str | None] = field(default_factory=dict)
+    #: For each new table that it filled: the table that it was filled from, and each row's row.
+    fills: Mapping[str, tuple[str, Callable[[Row], Row]]] = field(default_factory=dict)
+
+
+def _hold_of(subject: Row) -> Row:
+    """Empty for a subject who was under none."""
+    if not subject["held_at"]:
+        return {}
+    return {
+        "id": subject["id"].replace("sub_", "hld_"),
+        "subject": subject["id"],
+        "reason": subject["hold_reason"],
+        "placed_at": subject["held_at"],
+    }
+
+
+def _without_hold_reason(subject: Row) -> Row:
+    return {name: value for name, value in subject.items() if name != "hold_reason"}
 
 
 def _renamed(**new_names: str) -> Callable[[Row], Row]:
@@ -44,6 +62,12 @@ _TO_ENCRYPTED = _renamed(
 STEPS: dict[tuple[str, str], Step] = {
     ("audit", "0003_triggers"): Step(),
     ("compliance", "0002_items_follow_renamed_models"): Step(rows={"compliance.Item": _relabelled}),
+    ("compliance", "0004_holds_from_subjects"): Step(
+        fills={"compliance.Hold": ("workspaces.Subject", _hold_of)}
+    ),
+    ("workspaces", "0002_vouched_identifiers_and_holds"): Step(
+        rows={"workspaces.Subject": _without_hold_reason}
+    ),
     ("documents", "0002_rename_experiment_trial"): Step(
         rows={"documents.Document": _TO_TRIAL, "documents.Assignment": _TO_TRIAL},
         tables={"documents.Experiment": "documents.Trial"},
@@ -74,8 +98,12 @@ class Table:
     reader: Reader
     part: str
     changes: list[Callable[[Row], Row]]
+    #: Its part is another table's, and only some of those rows give one here.
+    is_filled: bool = False
 
     def __len__(self) -> int:
+        if self.is_filled:
+            return sum(1 for _ in self)
         return self.reader.manifest.parts[self.part].rows or 0
 
     def __iter__(self) -> Iterator[Row]:
@@ -84,6 +112,8 @@ class Table:
         for row in self.reader.rows(self.part):
             for change in self.changes:
                 row = change(row)
+            if self.is_filled and not row:
+                continue
             if unknown := row.keys() - fields.keys():
                 raise Invalid(
                     f"This release has no place for {self.model._meta.label}.{min(unknown)}."
@@ -105,6 +135,10 @@ def tables_in(reader: Reader) -> dict[type[Model], Table]:
             found[carried[label]] = Table(carried[label], reader, part_for(former), changes)
         elif label and reader.manifest.parts[part_for(former)].rows:
             raise Invalid(f"This release has no place for the table {label}.")
+    for label, (source, row_of) in (each for step in steps for each in step.fills.items()):
+        found[carried[label]] = Table(
+            carried[label], reader, part_for(source), [row_of], is_filled=True
+        )
     return found
 
 

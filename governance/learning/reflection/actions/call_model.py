@@ -7,6 +7,7 @@ from governance.evaluation import chat
 from governance.evaluation import selectors as evaluation
 from governance.evaluation.chat import Shape
 from governance.evaluation.models import Endpoint, Use
+from governance.evaluation.signals import records_sent
 from governance.learning.reflection import events, selectors
 from governance.learning.reflection.model_input import Brief
 from governance.learning.reflection.model_output import ANSWER_TOKENS
@@ -36,7 +37,9 @@ def answered(
         endpoint, brief = model_of(system), read()
         if not (endpoint and brief.episodes and _is_active(system, agent)):
             raise Outdated
-        events.SENT.record(system, agent.id, episodes=[each.id for each in brief.episodes])
+        ids = [each.id for each in brief.episodes]
+        events.SENT.record(system, agent.id, episodes=ids)
+        records_sent.send(Endpoint, actor=system, endpoint=endpoint, record_ids=ids)
     try:
         answer = chat.answer(endpoint, shape, task, brief.data, tokens=ANSWER_TOKENS)
     except chat.Unfit:

@@ -7,19 +7,20 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from governance.compliance.models import RequestStatus, RequestType, Why
-from governance.compliance.redaction.actions import redact_span
+from governance.compliance.models import RequestStatus, RequestType, Undecided, Why
 from governance.compliance.rights import actions, selectors
 from governance.compliance.rights.downloads import download
+from governance.compliance.rights.identifiers import Use
 from governance.compliance.rights.preview import previewed
 from memory.web.pagination import PageQuery, list_of, list_reply, one_page
-from memory.web.serializers import Body, Extended, Flag, Number, Reply, Text
+from memory.web.serializers import Body, ChoiceOrNull, Extended, Flag, Number, Reply, Text
 from memory.workspaces.api.base import ActionView, ApiView, FileView, describe_post
 from memory.workspaces.api.idempotency import Outcome
 
 
 class SubjectRequest(Reply):
     id = Text()
+    reference = Text(source="case", help_text="The case reference, which outlives an erasure.")
     type = serializers.ChoiceField(RequestType.values)
     status = serializers.ChoiceField(RequestStatus.values)
     detail = Text(help_text="Why it was refused, is held, waits or failed.")
@@ -28,6 +29,7 @@ class SubjectRequest(Reply):
         allow_null=True,
         help_text="Null once the subject has been erased.",
     )
+    warnings = serializers.ListField(child=Text(), help_text="What to know or do before answering.")
     received_on = serializers.DateField()
     due_on = serializers.DateField()
     overdue = serializers.BooleanField(source="is_overdue")
@@ -38,8 +40,17 @@ class SubjectRequest(Reply):
 
 
 class PreviewIdentifier(Reply):
-    id = Text()
-    text = Text()
+    id = Text(source="known.id")
+    text = Text(source="known.text")
+    use = serializers.ChoiceField(
+        [*Use],
+        source="known.use",
+        help_text="One that is `offered` from their own records, or that an agent added "
+        "`late`, counts only once it is included.",
+    )
+    is_ordinary = serializers.BooleanField(
+        help_text="Outside their own data, it counts only in items that are included by id."
+    )
     supplied_by = Text()
     is_self_reported = serializers.BooleanField()
     matches = Number(min_value=0)
@@ -55,9 +66,16 @@ class PreviewItem(Reply):
     identifiers = serializers.ListField(child=Text())
     may_be_namesake = serializers.BooleanField(source="item.may_be_namesake")
     included = serializers.BooleanField()
+    undecided = ChoiceOrNull(
+        Undecided.values, help_text="Why a match counts only if this item is included by id."
+    )
+    sent = serializers.ListField(
+        child=Text(), required=False, help_text="For an export, all the text of it that is sent."
+    )
 
 
 class Preview(Reply):
+    warnings = serializers.ListField(child=Text())
     identifiers = PreviewIdentifier(many=True)
     total = Number(min_value=0)
     items = PreviewItem(many=True)
@@ -75,6 +93,10 @@ class NewRequest(Body):
     type = serializers.ChoiceField(RequestType.values)
     subject = Text()
     received_on = serializers.DateField(default=None, allow_null=True)
+    reference = Text(default="", help_text="It must not name the person. By default, one is made.")
+    new_subject = Flag(
+        default=False, help_text="Take the id as it is, though it resembles someone else's."
+    )
 
 
 @describe_post("Register a subject's request", {201: SubjectRequest})
@@ -91,8 +113,8 @@ class RequestsView(RequestActionView):
         return list_reply(request, selectors.requests(self.actor), SubjectRequest)
 
     def perform(self, body: dict[str, Any]) -> Outcome:
-        kind = RequestType(body["type"])
-        return 201, actions.register(self.actor, kind, body["subject"], body["received_on"]).id
+        kind, is_new = RequestType(body.pop("type")), body.pop("new_subject")
+        return 201, actions.register(self.actor, kind, **body, is_new=is_new).id
 
 
 class RequestView(ApiView):
@@ -115,14 +137,14 @@ class PreviewView(ApiView):
         )
         identifiers = selectors.identifier_uses(self.actor, found)
         preview = {"identifiers": identifiers, "total": items.count(), "items": shown}
-        return Response(Preview(preview | {"next": following}).data)
+        return Response(Preview(preview | {"next": following, "warnings": found.warnings}).data)
 
 
 class Execution(Body):
     choices = serializers.DictField(
         child=serializers.ChoiceField(["include", "exclude"]),
         default=dict,
-        help_text="By the id of an item or an identifier. All are included by default.",
+        help_text="By the id of an item or an identifier. The preview shows the defaults.",
     )
     corrections = serializers.DictField(child=Text(), default=dict, help_text="New text, by item.")
 
@@ -131,8 +153,16 @@ class Execution(Body):
 class ExecuteView(RequestActionView):
     body = Execution
 
+    def validated(self) -> dict[str, Any]:
+        # Here, since a job could not be waited for inside the transaction of an Idempotency-Key.
+        body = super().validated()
+        actions.search_for_unknown(
+            self.actor, self.kwargs["id"], [*body["choices"], *body["corrections"]]
+        )
+        return body
+
     def perform(self, body: dict[str, Any], id: str) -> Outcome:
-        choices = {key: choice == "include" for key, choice in body["choices"].items()}
+        choices = {key: actions.Choice(choice) for key, choice in body["choices"].items()}
         return 202, actions.execute(
             self.actor, id, choices=choices, corrections=body["corrections"]
         ).id
@@ -183,45 +213,3 @@ class IdentityView(RequestActionView):
 class LiftRestrictionView(RequestActionView):
     def perform(self, body: dict[str, Any], id: str) -> Outcome:
         return 200, actions.lift_restriction(self.actor, id).id
-
-
-class HoldChange(Body):
-    subject = Text()
-    held = Flag(default=True, help_text="False lifts the hold.")
-    reason = Text(default="")
-
-
-class LegalHold(Reply):
-    held = serializers.BooleanField()
-
-
-@describe_post("Place or lift a legal hold", LegalHold)
-class HoldsView(ActionView):
-    body = HoldChange
-
-    def perform(self, body: dict[str, Any]) -> Outcome:
-        actions.set_hold(self.actor, body["subject"], body["reason"] if body["held"] else None)
-        return 200, {"held": body["held"]}
-
-
-class NewRedaction(Body):
-    target = Text(
-        help_text="A record, an entry (live or proposed), a comment, or a proposal's rationale."
-    )
-    start = Number(min_value=0, help_text="In code points of its text.")
-    end = Number()
-    reason = Text()
-
-
-class Redaction(Reply):
-    id = Text()
-    target = Text()
-
-
-@describe_post("Replace a span with a visible mark, at once and for good", {201: Redaction})
-class RedactionsView(ActionView):
-    body = NewRedaction
-
-    def perform(self, body: dict[str, Any]) -> Outcome:
-        made = redact_span(self.actor, body["target"], body["start"], body["end"], body["reason"])
-        return 201, Redaction(made).data

@@ -1,0 +1,41 @@
+from typing import Self
+
+from django import forms
+from django.utils import timezone
+
+from governance.compliance.models import RequestType
+from memory import limits
+
+
+class _AboutAPerson(forms.Form):
+    subject = forms.CharField(label="Person", help_text="The id that your agents use for them.")
+    new_subject = forms.BooleanField(required=False, label="No agent has an id for this person")
+
+    def about_one_person(self) -> Self:
+        """For a page that has settled who is meant."""
+        for name in ("subject", "new_subject"):
+            self.fields[name].widget, self.fields[name].help_text = forms.HiddenInput(), ""
+        return self
+
+
+class RequestForm(_AboutAPerson):
+    type = forms.ChoiceField(choices=RequestType, label="They ask for")
+    identifiers = forms.CharField(
+        label="They also go by",
+        required=False,
+        widget=forms.Textarea({"rows": 3}),
+        help_text="Names, e-mail addresses and phone numbers to search for as well, one a line.",
+    )
+    received_on = forms.DateField(
+        initial=timezone.localdate, widget=forms.DateInput({"type": "date"}, "%Y-%m-%d")
+    )
+    reference = forms.CharField(
+        label="Case reference",
+        required=False,
+        max_length=limits.NAME_CHARACTERS,
+        help_text="It outlives an erasure, so it must not name them. Left empty, one is made.",
+    )
+
+
+class HoldForm(_AboutAPerson):
+    reason = forms.CharField(widget=forms.Textarea({"rows": 2}))

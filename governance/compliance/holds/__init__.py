@@ -1,0 +1,1 @@
+"""Legal holds, which stop a person's data from being erased, redacted or aged out."""

@@ -1,0 +1,92 @@
+"""Further identifiers, from what the subject's own records say. The officer decides on each."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import takewhile
+
+from audit.digests import keyed_digest
+from governance.compliance.models import ACTIONABLE, SubjectRequest
+from governance.compliance.rights import scan
+from memory import limits
+from memory.documents.models import new_stamp
+from memory.records import item_keys
+from memory.records.models import Record
+from memory.text.detectors import personal_data, streets
+from memory.text.mentions.distinctiveness import Grade, grade
+from memory.text.mentions.fold import folded, tokens_in
+from memory.workspaces.actors import Actor
+from memory.workspaces.locking import needs_lock
+
+MOST_OFFERS = 30
+#: Keys of facts, and of metadata, whose value tells one person from another.
+_TELLING_KEY = re.compile(
+    r"(?<![a-z])(?:(?:full|sur|nick|first|last|user|maiden)?name|alias|e?mail|(?:tele|cell)?phone"
+    r"|mobile|tel|whatsapp|address|street|iban|passport|ssn)(?![a-z])"
+)
+_INTRODUCTION = re.compile(
+    r"(?i:\b(?:my|his|her|their|customer's|user's) (?:full |maiden )?name is|\bI am|\bI'm|\bcall me"
+    r"|\bthis is|\bname:) ((?:[^\W\d_][\w'\u2019.-]*(?<![a-z]{2}\.) ?){1,4})"
+)
+_LONGEST_VALUE = 100
+
+
+def find(request: SubjectRequest) -> list[list[str]]:
+    """The id, text and agent of each, the commonest first."""
+    counts: Counter[str] = Counter()
+    first: dict[str, tuple[str, str]] = {}
+    theirs = Record.objects.filter(scope__subject=request.subject_id)
+    for page in scan.in_pages(theirs.values_list("id", "scope__agent", "key", "text", "metadata")):
+        for _, agent, key, text, metadata in page:
+            for value, weight in identifiers_in(key, text, metadata):
+                letters = "".join(token.word for token in tokens_in(folded(value)))
+                counts[letters] += weight
+                first.setdefault(letters, (value, agent))
+    secret = request.workspace.digest_key
+    return [
+        [f"idn_{keyed_digest(secret, 'offer', request.subject_id, letters)[:24]}", *first[letters]]
+        for letters, _ in counts.most_common(MOST_OFFERS)
+    ]
+
+
+def identifiers_in(key: str, text: str, metadata: object) -> Iterator[tuple[str, int]]:
+    """Each with a weight, which is greater where a key says what it is."""
+    content = content_of(key, text)
+    labelled = [(value, MOST_OFFERS) for value in labelled_values([content, metadata])]
+    written = [(each, 1) for part in scan.texts_in(content, with_keys=False) for each in _in(part)]
+    for value, weight in labelled + written:
+        value = " ".join(value.split()).strip(".,;")
+        if len(value) <= limits.IDENTIFIER_CHARACTERS and grade(value) is not Grade.ORDINARY:
+            yield value, weight
+
+
+def content_of(key: str, text: str) -> object:
+    return item_keys.value_in(text) if key.startswith(item_keys.PREFIX) else {key: text}
+
+
+def labelled_values(value: object, key: str = "") -> Iterator[str]:
+    match value:
+        case dict():
+            for name, each in value.items():
+                yield from labelled_values(each, name)
+        case list():
+            for each in value:
+                yield from labelled_values(each, key)
+        case str() | int() if _TELLING_KEY.search(folded(re.sub("(?<=[a-z])(?=[A-Z])", "_", key))):
+            if len(text := str(value)) <= _LONGEST_VALUE:
+                yield text
+
+
+@needs_lock
+def forget_all(actor: Actor) -> None:
+    """Words have been taken out of records, and an offer may still quote them."""
+    quoting = actor.workspace.subject_requests.exclude(offers=[])
+    quoting.filter(status__in=ACTIONABLE).update(offers=[], searched_at=None, turn=new_stamp())
+
+
+def _in(text: str) -> Iterator[str]:
+    for start, end, _ in (*personal_data.find(text), *streets.find(text)):
+        yield text[start:end]
+    for match in _INTRODUCTION.finditer(text):
+        if words := list(takewhile(lambda word: word[0].isupper(), match[1].split())):
+            yield " ".join(words)

@@ -1,0 +1,6 @@
+"""What higher layers may act on. It is sent under the workspace's lock, in its transaction."""
+
+from django.dispatch import Signal
+
+#: Records are about to go to an endpoint. Sent with ``actor``, ``endpoint`` and ``record_ids``.
+records_sent = Signal()

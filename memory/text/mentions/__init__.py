@@ -1,0 +1,1 @@
+"""Finding where a text mentions someone, however it writes their name, address or number."""
