@@ -28,6 +28,7 @@ BENCHMARKS = {
     "verifiers": "verifiers",
     "sealing": "sealing",
     "subject-requests": "subject_requests",
+    "erasure-cost": "erasure_cost",
     "credit": "credit",
     "dashboards": "dashboards",
     "trials": "trials",
