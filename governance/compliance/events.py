@@ -17,6 +17,8 @@ REQUEST_MOVED = {
         "failed": "could not complete",
     }.items()
 }
+WORDS_WITHHELD = EventType("request.withheld", "set the words that are withheld from")
+EXPORT_OUTDATED = EventType("request.export_outdated", "outdated, and so had remade, the export of")
 EXPORT_EXPIRED = EventType("request.export_expired", "deleted the expired export of")
 RESTRICTION_LIFTED = EventType("request.lifted", "lifted")
 HOLD_PLACED = EventType("subject.held", "placed a legal hold on")

@@ -62,6 +62,8 @@ class SubjectRequest(models.Model):
     accepted = models.JSONField(default=dict)
     #: Further identifiers that the last search found in the subject's own records.
     offers = models.JSONField(default=list)
+    #: Words that the officer keeps out of an export, as they are about someone else.
+    withheld = models.JSONField(default=list)
     corrections = models.JSONField(default=dict)
     officer = models.CharField(max_length=ID_LENGTH, blank=True)
     #: Known only to the search or job that may work on it now.
@@ -150,6 +152,10 @@ class SubjectRequest(models.Model):
                 self.ends_at and self.ends_at > timezone.now() and self.export_path.exists()
             )
         return self.type == RequestType.ERASURE and bool(self.result)
+
+    @property
+    def can_withhold(self) -> bool:
+        return self.type in EXPORTS and (self.status in ACTIONABLE or self.has_download)
 
     @property
     def is_restricting(self) -> bool:

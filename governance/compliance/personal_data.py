@@ -7,7 +7,7 @@ declare(
     nothing="id workspace subject type status received_on due_on excluded accepted officer phase "
     "done total result turn salt created_at searched_at completed_at ends_at",
     text="reference detail extension_reason identity_note",
-    copy="corrections",
+    copy="corrections withheld",
     derived="traces offers",
 )
 declare(

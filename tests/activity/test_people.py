@@ -24,7 +24,7 @@ def test_a_persons_events_are_found_by_any_of_their_names(world, ann, rules, is_
         archive_all(world)
     lines = read(world, subject=ann.id)
     for line in (
-        "support added the subject cust-ann",
+        "support first stored data about cust-ann",
         "support wrote a record (episode)",
         "support started a run",
         "support opened a proposal on notes",

@@ -1,5 +1,7 @@
 """An export holds their data, whole, and nobody else's."""
 
+from audit.models import Event
+from memory.jobs.runner import drain
 from memory.workspaces.models import Subject
 from tests.compliance.support import (
     answer,
@@ -12,6 +14,7 @@ from tests.compliance.support import (
     register,
 )
 from tests.records.support import write
+from tests.workspaces.support import send
 
 
 def test_other_subjects_numbers_and_words_are_not_masked_in_their_own_data(world):
@@ -54,3 +57,30 @@ def test_an_export_for_someone_since_erased_explains_itself(world):
         done = execute(world.officer, request)
         assert (done["status"], exported(world.officer, done)) == ("completed", {})
         assert b"erased on" in download(world.officer, done)["report.html"]
+
+
+def test_details_and_names_in_anothers_sentence_are_masked_though_nobody_reported_them(world):
+    hers(world.agent, "14 Alder Road", key="address")
+    write(world.agent, "Dev Anand", subject="cust-dev", key="name")
+    text = "Dev Anand met Ann Lee at 14 Alder Road, and Dev's mobile is 07700 900789."
+    devs = write(world.agent, text, subject="cust-dev")
+    assert exported(world.officer, answer(world.officer, "access"))[devs["id"]]["text"] == (
+        "[another person] met Ann Lee at 14 Alder Road, and [another person]'s mobile is "
+        "[another person]."
+    )
+
+
+def test_an_officer_withholds_words_from_an_export_that_was_made(world):
+    record = hers(world.agent, "Her neighbour Tomasz has diabetes.")
+    done = answer(world.officer, "access")
+    page = world.url("request-act", done["id"])
+    send(world.officer, page, action="withhold", note="tomasz\r\ndiabetes")
+    drain()
+    assert exported(world.officer, done)[record["id"]]["text"] == (
+        "Her neighbour [another person] has [another person]."
+    )
+    names = Event.objects.filter(target=done["id"]).values_list("name", flat=True)
+    assert (names.filter(name="request.running").count(), "request.export_outdated" in names) == (
+        1,
+        True,
+    )

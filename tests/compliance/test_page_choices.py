@@ -1,7 +1,18 @@
 """Nothing that an officer ticked or typed on a request's page is dropped."""
 
 from memory.jobs.runner import drain
-from tests.compliance.support import bobs, hers, preview, register, text_of
+from tests.compliance.support import (
+    bobs,
+    execute,
+    hers,
+    identifiers,
+    including,
+    known_as,
+    preview,
+    register,
+    text_of,
+)
+from tests.records.support import write
 from tests.workspaces.support import send
 
 
@@ -29,3 +40,33 @@ def test_a_saved_correction_is_shown_again_and_used(world):
     send(world.officer, act, action="execute")
     drain()
     assert text_of(world, record) == "Lives in York."
+
+
+def test_a_surname_alone_is_asked_about_only_where_it_stands_alone(world):
+    known_as(world.agent, "cust-tw", "Tomasz Wielgosz")
+    write(world.agent, "Tomasz lives at 14 Alder Road", subject="cust-tw", key="address")
+    full, alone = (
+        bobs(world.agent, each) for each in ("Ask Tomasz Wielgosz.", "Mr Wielgosz rang.")
+    )
+    request = register(world.officer, "erasure", "cust-tw")
+    offered = identifiers(world.officer, request)
+    assert set(offered) == {"cust-tw", "Tomasz Wielgosz", "14 Alder Road", "Tomasz", "Wielgosz"}
+
+    page = world.officer.browser.get(world.url("request-preview", request["id"]) + "?show=all").text
+    assert "Still to decide below: 1 identifier." in page
+    assert (page.count('role="radiogroup"'), page.count("Only the marked words go")) == (1, 1)
+
+    execute(world.officer, request, choices=including(offered["Wielgosz"]))
+    assert [text_of(world, each) for each in (full, alone)] == [
+        "Ask [redacted].",
+        "Mr [redacted] rang.",
+    ]
+
+
+def test_another_id_with_the_same_address_is_pointed_out(world):
+    known_as(world.agent, "b-9", "Ann@example.org")
+    known_as(world.agent, "namesake", "Ann Lee")
+    _, shown = opened(world, "access")
+    page = world.officer.browser.get(f"{shown}?show=all").text
+    assert "may be the same person" in page
+    assert (">b-9<" in page, ">namesake<" in page) == (True, False)

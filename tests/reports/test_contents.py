@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 from audit.models import Event
 from memory.workspaces.actions import agents
 from tests.activity.support import archive_all
-from tests.compliance.support import ANN, act, answer, hers, redact, register
+from tests.compliance.support import ANN, act, answer, hers, redact, register, start
 from tests.reports.support import Report
 from tests.support.audit_guards import unguarded
 from tests.support.world import add, edited, entry_with, ok, replace, waivers
@@ -156,3 +156,15 @@ def test_days_are_inclusive(world, rules):
     assert Report(world, until="2020-02-29")["changes"] == []
     later = Report(world, since="2020-03-02", until="9999-12-31")
     assert (len(later["changes"]), len(later["requests"])) == (0, 1)
+
+
+def test_a_redacted_copy_is_named_for_what_it_is(world):
+    record = hers(world.agent, "Card 4402 9917.")
+    start(world.agent, query="Is 4402 9917 mine?")
+    ok(redact(world.officer, record["id"], "Card 4402 9917.", "4402 9917", with_copies=True))
+    report = Report(world)
+    assert [row["what"] for row in report["emergencies"]] == [
+        "Redacted words in a record",
+        "Redacted words in a run",
+    ]
+    assert "aged out" not in report.everything

@@ -1,5 +1,6 @@
 """Events as people read them. The words are chosen now, since the log stores only ids."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -20,6 +21,8 @@ _CHANNELS: dict[str, str] = {
 #: Longer values are digests, which are for the log's verifier and not for people.
 _LONGEST_FACT = 40
 _MOST_VALUES = 10
+#: How an erasure names a row that has only a number, which tells a reader nothing.
+_ROW_KEY = re.compile(r"[a-z]+_\d+")
 
 
 class Fact(NamedTuple):
@@ -81,6 +84,8 @@ def _shown(value: object, names: Mapping[str, Name]) -> Name | None:
             return Name(f"{value:,}")
         case str() if prefix_of(value):
             return names.get(value)
+        case str() if _ROW_KEY.fullmatch(value):
+            return None
         case str() if 0 < len(value) <= _LONGEST_FACT:
             return Name(value)
     return None

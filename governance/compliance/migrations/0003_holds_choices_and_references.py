@@ -52,6 +52,11 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="subjectrequest",
+            name="withheld",
+            field=models.JSONField(default=list),
+        ),
+        migrations.AddField(
+            model_name="subjectrequest",
             name="reference",
             field=models.CharField(blank=True, max_length=100),
         ),

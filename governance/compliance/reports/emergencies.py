@@ -2,19 +2,33 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 
+from django.db.models import Model
+
 from audit.models import Event
+from audit.registry import DECLARATIONS
 from governance.compliance.activity.names import names_of, prefix_of
 from governance.compliance.redaction.targets import target_of
 from governance.compliance.reports.period_log import PeriodLog
 from governance.compliance.reports.wording import LEFT_OUT, PERSONS_BLOCK, day, title_of
+from governance.compliance.rights import scan
 from governance.compliance.rights.redact import subject_of
+from governance.proposals.models import Decision, Waiver
 from memory.documents.models import Document, Entry
 from memory.errors import NotFound
+from memory.runs.models import Run
 
-_REDACTED = {"rec": "a record", "cmt": "a comment", "prp": "a proposal", "rev": "a proposal"}
+_REDACTED = {
+    **dict.fromkeys(["ent", "erv"], "an entry"),
+    **dict.fromkeys(["prp", "rev"], "a proposal"),
+    "rec": "a record",
+    "run": "a run",
+    "cmt": "a comment",
+}
+_COPIES_IN = (Run, Decision, Waiver)
 
 
 @dataclass(frozen=True)
@@ -96,7 +110,7 @@ def _altered_documents(log: PeriodLog, correlations: set[str]) -> str:
 
 def _redactions(log: PeriodLog) -> Iterator[Emergency]:
     for event in log.during("data.redacted"):
-        what = f"Redacted words in {_REDACTED.get(prefix_of(event.target), 'an entry')}"
+        what = f"Redacted words in {_REDACTED.get(prefix_of(event.target), 'a note on a proposal')}"
         altered = _altered_documents(log, {event.correlation})
         yield Emergency(
             event.at,
@@ -109,13 +123,21 @@ def _redactions(log: PeriodLog) -> Iterator[Emergency]:
 
 
 def _reason_for(log: PeriodLog, event: Event) -> str:
-    try:
-        if subject_of(target_of(log.actor, event.target).row):
-            return LEFT_OUT
-    except NotFound:
+    row = _redacted_row(log, event.target)
+    if row is None:
         return "Left out, as what was redacted has since been erased or aged out."
+    if subject_of(row):
+        return LEFT_OUT
     redaction = log.actor.workspace.redactions.filter(id=event.data["redaction"]).first()
     return redaction.reason if redaction else "It is no longer kept."
+
+
+def _redacted_row(log: PeriodLog, key: str) -> Model | None:
+    """A copy of redacted words can stand in rows that nobody can name as a target."""
+    with suppress(NotFound):
+        return target_of(log.actor, key).row
+    stored = (scan.stored(DECLARATIONS[each], log.actor.workspace_id) for each in _COPIES_IN)
+    return next((row for rows in stored for row in rows.filter(pk=key)), None)
 
 
 def _erasures(log: PeriodLog) -> Iterator[Emergency]:

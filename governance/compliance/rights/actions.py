@@ -17,6 +17,7 @@ from governance.compliance.people.search import subject_meant
 from governance.compliance.people.selectors import require_officer
 from governance.compliance.rights import (
     deadlines,
+    export_lifecycle,
     progress,
     rectification,
     restriction,
@@ -124,6 +125,22 @@ def add_identifiers(actor: Actor, request_id: str, identifiers: Iterable[str]) -
     with _acting_on(actor, request_id) as request:
         ensure_subject(actor, request.subject.external_id, identifiers)
         _outdate_search(request)
+
+
+def withhold(actor: Actor, request_id: str, words: Iterable[str]) -> None:
+    """Set the words that an export masks. One that is made already is made anew."""
+    with locked(actor.workspace):
+        request = selectors.request(actor, request_id)
+        if not request.can_withhold:
+            raise Conflict("Words can be withheld only from an export that is open or on offer.")
+        request.withheld = [
+            clean_text(each.strip(), "What is withheld", limit=limits.IDENTIFIER_CHARACTERS)
+            for each in words
+        ]
+        request.save(update_fields=["withheld"])
+        events.WORDS_WITHHELD.record(actor, request.id, count=len(request.withheld))
+        if request.has_download:
+            export_lifecycle.make_anew(actor, request)
 
 
 def preview(actor: Actor, request_id: str, *, search_again: bool = True) -> SubjectRequest:

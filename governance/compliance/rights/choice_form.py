@@ -2,15 +2,16 @@
 
 from typing import NamedTuple
 
+from django.template.defaultfilters import pluralize
+
 from governance.compliance.models import (
     RequestType,
     SubjectRequest,
-    Why,
 )
 from governance.compliance.rights import actions, selectors
 from governance.compliance.rights.actions import Choice
-from governance.compliance.rights.identifiers import Identifiers, Known
 from governance.compliance.rights.preview import Previewed
+from memory.workspaces.actors import Actor
 from memory.workspaces.pages.base import PageRequest
 
 
@@ -26,7 +27,10 @@ def _control(found: SubjectRequest, key: str, *, asks: bool) -> Control:
     return Control("question" if asks else "tick", _choice_of(found, key))
 
 
-def identifier_control(found: SubjectRequest, known: Known) -> Control:
+def identifier_control(found: SubjectRequest, use: selectors.IdentifierUse) -> Control:
+    known = use.known
+    if known.is_waiting and not use.is_a_question:
+        return Control("none", Choice.DEFAULT)
     return _control(found, known.id, asks=known.needs_accepting or known.id in found.accepted)
 
 
@@ -66,12 +70,12 @@ def keep_choices(request: PageRequest, found: SubjectRequest) -> SubjectRequest:
     return actions.choose(request.actor, found.id, choices, corrections)
 
 
-def open_questions(found: SubjectRequest) -> int:
-    """An identifier that matches only their own data changes nothing, so it is not asked about."""
+def open_questions(actor: Actor, found: SubjectRequest) -> str:
+    """What is still to decide, as in "2 identifiers and 1 item". Empty if nothing is."""
     if found.type == RequestType.RECTIFICATION:
-        return 0
-    elsewhere = selectors.matches_by_identifier(found.items.exclude(why=Why.TAGGED))
-    waiting = sum(
-        each.is_waiting and each.id in elsewhere for each in Identifiers(found).known.values()
-    )
-    return waiting + selectors.undecided(found).values("group").distinct().count()
+        return ""
+    counts = {
+        "identifier": sum(each.is_a_question for each in selectors.identifier_uses(actor, found)),
+        "item": selectors.undecided(found).values("group").distinct().count(),
+    }
+    return " and ".join(f"{n} {noun}{pluralize(n)}" for noun, n in counts.items() if n)

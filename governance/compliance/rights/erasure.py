@@ -200,5 +200,5 @@ def _forget(actor: Actor, identifiers: Identifiers) -> None:
         notes = {name: ERASED for name in _NOTES if getattr(request, name)}
         reference = naming.text(request.reference)[: limits.NAME_CHARACTERS]
         subject.requests.filter(id=request.id).update(
-            corrections={}, offers=[], reference=reference, **notes
+            corrections={}, offers=[], withheld=[], reference=reference, **notes
         )

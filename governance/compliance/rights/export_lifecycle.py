@@ -58,9 +58,16 @@ def withdraw(
             or export_files.may_hold(request.export_path, find)
         ):
             continue
-        request.export_path.unlink(missing_ok=True)
         if is_offered or request.status == RequestStatus.RUNNING:
-            progress.hand_to_job(actor, request)
+            make_anew(actor, request)
+        else:
+            request.export_path.unlink(missing_ok=True)
+
+
+@needs_lock
+def make_anew(actor: Actor, request: SubjectRequest) -> None:
+    request.export_path.unlink(missing_ok=True)
+    progress.hand_to_job(actor, request, events.EXPORT_OUTDATED)
 
 
 def delete_expired() -> None:

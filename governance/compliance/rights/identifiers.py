@@ -4,7 +4,8 @@ An agent can report anything as an identifier. So its word alone never changes w
 change by a proposal to its own document, and nobody's ordinary word reaches other people's data.
 """
 
-from collections.abc import Callable, Collection
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
@@ -96,6 +97,20 @@ class Identifiers:
         """Without ordinary words, for rows that no officer could judge by reading them."""
         telling = [each for each in self.known.values() if each.grade is not Grade.ORDINARY]
         return self.mentions if len(telling) == len(self.known) else _mentions_of(telling)
+
+    def without_inner_offers(self, found: Iterable[tuple[str, Span]]) -> list[tuple[str, Span]]:
+        """A surname inside the full name is no mention of its own, and needs no decision."""
+        mentions = list(found)
+        settled = defaultdict(list)
+        for text, span in mentions:
+            if not self.known[span.label].is_waiting:
+                settled[text].append(span)
+        return [
+            (text, span)
+            for text, span in mentions
+            if self.known[span.label].use is not Use.OFFERED
+            or not any(each.start <= span.start and span.end <= each.end for each in settled[text])
+        ]
 
     def obstacle(self, group: str, text: str, span: Span) -> Use | Undecided | None:
         """Why this mention in someone else's item does not count, if it does not."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.db.models import DateTimeField, QuerySet
+from django.utils.text import capfirst
 
 from audit.registry import Holds
 from governance.compliance import disclosures
@@ -25,6 +26,7 @@ _RECIPIENTS: dict[type[Any], tuple[str, ...]] = {
 }
 #: Fields that hold no words, but that a person needs in order to make sense of their data.
 _CONTEXT = ("kind", "status", "source", "score", "verdict", "importance")
+_MAIN_TEXTS = ("text", "body")
 
 
 @dataclass(frozen=True)
@@ -41,8 +43,16 @@ class Described:
 
     @property
     def text(self) -> str:
-        words = [value for value in self.values.values() if not isinstance(value, bytes)]
-        return " · ".join(text for text in scan.texts_in(words, with_keys=False) if text)
+        parts = (
+            (name, " · ".join(filter(None, scan.texts_in(value, with_keys=False))))
+            for name, value in self.values.items()
+            if not isinstance(value, bytes)
+        )
+        return "\n".join(
+            text if name in _MAIN_TEXTS else f"{capfirst(name)}: {text}"
+            for name, text in parts
+            if text
+        )
 
 
 def described(items: Sequence[Item], *, with_recipients: bool = True) -> Iterator[Described]:

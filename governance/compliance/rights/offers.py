@@ -15,6 +15,7 @@ from memory.records.models import Record
 from memory.text.detectors import personal_data, streets
 from memory.text.mentions.distinctiveness import Grade, grade
 from memory.text.mentions.fold import folded, tokens_in
+from memory.text.mentions.spellings import is_name
 from memory.workspaces.actors import Actor
 from memory.workspaces.locking import needs_lock
 
@@ -39,20 +40,41 @@ def find(request: SubjectRequest) -> list[list[str]]:
     for page in scan.in_pages(theirs.values_list("id", "scope__agent", "key", "text", "metadata")):
         for _, agent, key, text, metadata in page:
             for value, weight in identifiers_in(key, text, metadata):
-                letters = "".join(token.word for token in tokens_in(folded(value)))
+                letters = _letters(value)
                 counts[letters] += weight
                 first.setdefault(letters, (value, agent))
+    offered = {letters: first[letters] for letters, _ in counts.most_common(MOST_OFFERS)}
+    known = list(request.subject.identifiers.values_list("text", "reporter"))
+    for name, reporter in [*known, *offered.values()]:
+        for part in name_parts(name):
+            if grade(part) is not Grade.ORDINARY:
+                offered.setdefault(_letters(part), (part, reporter))
     secret = request.workspace.digest_key
     return [
-        [f"idn_{keyed_digest(secret, 'offer', request.subject_id, letters)[:24]}", *first[letters]]
-        for letters, _ in counts.most_common(MOST_OFFERS)
+        [f"idn_{keyed_digest(secret, 'offer', request.subject_id, letters)[:24]}", *offer]
+        for letters, offer in offered.items()
     ]
+
+
+def name_parts(identifier: str) -> list[str]:
+    """People are also called by a first name or a surname alone."""
+    words = identifier.replace(",", " ").split() if is_name(folded(identifier)) else []
+    return [word for word in words if len(word) > 2 and not word.islower()]
+
+
+def _letters(value: str) -> str:
+    return "".join(token.word for token in tokens_in(folded(value)))
 
 
 def identifiers_in(key: str, text: str, metadata: object) -> Iterator[tuple[str, int]]:
     """Each with a weight, which is greater where a key says what it is."""
     content = content_of(key, text)
-    labelled = [(value, MOST_OFFERS) for value in labelled_values([content, metadata])]
+    # A fact may be a sentence, of which only the number or address is an identifier.
+    labelled = [
+        (each, MOST_OFFERS)
+        for value in labelled_values([content, metadata])
+        for each in (_is_a_sentence(value) and list(_in(value))) or [value]
+    ]
     written = [(each, 1) for part in scan.texts_in(content, with_keys=False) for each in _in(part)]
     for value, weight in labelled + written:
         value = " ".join(value.split()).strip(".,;")
@@ -90,3 +112,7 @@ def _in(text: str) -> Iterator[str]:
     for match in _INTRODUCTION.finditer(text):
         if words := list(takewhile(lambda word: word[0].isupper(), match[1].split())):
             yield " ".join(words)
+
+
+def _is_a_sentence(value: str) -> bool:
+    return sum(word.isalpha() and word.islower() for word in value.split()) > 1

@@ -1,15 +1,16 @@
-"""Finding the other subjects whom an export must not name."""
+"""Finding what an export must not say of other people."""
 
 from functools import cache
 from itertools import chain
 
 from governance.compliance.models import SubjectRequest
-from governance.compliance.rights.identifiers import Identifiers
+from governance.compliance.rights import offers, scan
+from governance.compliance.rights.identifiers import Identifiers, Use
+from memory.records.models import Record
+from memory.text.detectors import personal_data, streets
 from memory.text.mentions.directory import Directory
 from memory.text.mentions.distinctiveness import grade, names_someone
 from memory.text.mentions.finder import Mentions
-from memory.text.mentions.fold import folded
-from memory.text.mentions.spellings import is_name
 from memory.text.spans import Span
 from memory.workspaces.models import Identifier
 
@@ -19,13 +20,17 @@ class OtherPeople:
 
     def __init__(self, request: SubjectRequest, own: Identifiers) -> None:
         self.own = Mentions({each.id: each.text for each in own.counting})
+        self.own_or_offered = Mentions(
+            {key: each.text for key, each in own.known.items() if each.use is not Use.DECLINED}
+        )
+        self.withheld = Mentions({words: words for words in request.withheld})
         others = request.workspace.subjects.filter(erased_at=None).exclude(id=request.subject_id)
         known = Identifier.objects.filter(subject__in=others).values_list("text", flat=True)
         self.directory = Directory(chain(others.values_list("external_id", flat=True), known))
         self._names_of = cache(self._read_names_of)
 
     def find(self, text: str, owner: str = "") -> list[Span]:
-        """In a sentence from ``owner``'s own record, their first name alone is theirs too."""
+        """In ``owner``'s own record, a first name alone is theirs too, as is any number."""
         spans = [
             s
             for s in self.directory.find(text)
@@ -33,15 +38,20 @@ class OtherPeople:
         ]
         if owner:
             spans += (s for s in self._names_of(owner).find(text) if not text[s.start].islower())
-        mine = self.own.find(text) if spans else []
-        return [s for s in spans if not any(m.start <= s.start and s.end <= m.end for m in mine)]
+            details = [*personal_data.find(text), *streets.find(text)]
+            spans += _outside(details, self.own_or_offered, text)
+        return _outside(spans, self.own, text) + self.withheld.find(text)
 
     def _read_names_of(self, owner: str) -> Mentions:
-        known = Identifier.objects.filter(subject=owner).values_list("text", flat=True)
-        words = (
-            word
-            for text in known
-            if is_name(folded(text))
-            for word in text.replace(",", " ").split()
-        )
-        return Mentions({word: word for word in words if len(word) > 2 and not word.islower()})
+        """Those that were reported, and those that the owner's own records give."""
+        known = set(Identifier.objects.filter(subject=owner).values_list("text", flat=True))
+        theirs = Record.objects.filter(scope__subject=owner)
+        for page in scan.in_pages(theirs.values_list("id", "key", "text", "metadata")):
+            known.update(value for row in page for value, _ in offers.identifiers_in(*row[1:]))
+        full = {text: text for text in known if offers.name_parts(text)}
+        return Mentions(full | {part: part for text in full for part in offers.name_parts(text)})
+
+
+def _outside(spans: list[Span], mentions: Mentions, text: str) -> list[Span]:
+    kept = mentions.find(text) if spans else []
+    return [s for s in spans if not any(m.start <= s.start and s.end <= m.end for m in kept)]

@@ -109,14 +109,15 @@ def preview(request: PageRequest, request_id: str) -> HttpResponse:
     identifiers = selectors.identifier_uses(actor, found)
     context = {
         "req": found,
-        "identifiers": [(each, identifier_control(found, each.known)) for each in identifiers],
+        "identifiers": [(each, identifier_control(found, each)) for each in identifiers],
         "counts": counts,
         "page": listed,
         "items": [
             (each, item_control(found, each), found.corrections.get(each.item.group, ""))
             for each in previewed(found, listed.rows)
         ],
-        "open_questions": open_questions(found),
+        "open_questions": open_questions(actor, found),
+        "other_ids": selectors.other_ids(found)[:10],
     }
     return render(request, "compliance/preview.html", context)
 
@@ -129,12 +130,15 @@ def act(request: PageRequest, request_id: str) -> HttpResponse:
     if action == "lift":
         actions.lift_restriction(actor, request_id)
         return done(request, found.get_absolute_url(), "The restriction is lifted.")
-    found = keep_choices(request, found)
+    if found.status in ACTIONABLE or action != "withhold":
+        found = keep_choices(request, found)
     if action in _NOTED:
         noting, message = _NOTED[action]
         noting(actor, request_id, form.get("note", ""))
     elif action == "identify":
         actions.add_identifiers(actor, request_id, _lines(form.get("note", "")))
+    elif action == "withhold":
+        actions.withhold(actor, request_id, _lines(form.get("note", "")))
     elif action == "keep":
         return HttpResponse(status=204)
     elif action == "choose":
@@ -144,10 +148,8 @@ def act(request: PageRequest, request_id: str) -> HttpResponse:
         found = (
             found if found.searched_at else actions.preview(actor, request_id, search_again=False)
         )
-        if (count := open_questions(found)) and "leave_undecided" not in form:
-            messages.warning(
-                request, f"Nothing was done yet. Questions that still need your decision: {count}."
-            )
+        if (left := open_questions(actor, found)) and "leave_undecided" not in form:
+            messages.warning(request, f"Nothing was done yet. Still to decide: {left}.")
             return done(request, found.get_absolute_url())
         if found.type == RequestType.ERASURE and "sure" not in form:
             raise Invalid("Tick the box to say that you understand that erasure is for good.")

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from django.utils.safestring import SafeString
 
-from governance.compliance.models import EXPORTS, Item, SubjectRequest, Undecided
+from governance.compliance.models import EXPORTS, Item, SubjectRequest, Undecided, Why
 from governance.compliance.rights import item_groups
 from governance.compliance.rights.export_items import Extractor
 from governance.compliance.rights.identifiers import Identifiers
@@ -15,6 +15,7 @@ from governance.compliance.rights.item_details import Described, described
 from governance.compliance.rights.scan import texts_in
 from memory.documents.models import EntryRevision
 from memory.records.models import Record
+from memory.runs.models import Checkpoint
 from memory.text.mentions.finder import Mentions
 from memory.web.highlight import Mark, MarkedText
 
@@ -54,6 +55,14 @@ class Previewed:
     @property
     def why_undecided(self) -> str:
         return Undecided(self.undecided).label
+
+    @property
+    def effect_of_erasure(self) -> str:
+        if any(row.why == Why.TAGGED or row.model == Checkpoint._meta.label for row in self.rows):
+            return "Deleted whole"
+        if self.item.why == Why.DERIVED:
+            return "Deleted whole" if self.item.model == Record._meta.label else "Sent for review"
+        return "Only the marked words go"
 
     @property
     def identifiers(self) -> list[str]:

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
+from audit.log import EventType
 from governance.compliance import events
 from governance.compliance.models import ACTIONABLE, ANSWERED, Item, RequestStatus, SubjectRequest
 from governance.compliance.rights.scan import in_pages
@@ -42,7 +43,13 @@ def note(request: SubjectRequest, **values: object) -> None:
 
 
 @needs_lock
-def move(actor: Actor, request: SubjectRequest, status: RequestStatus, detail: str = "") -> None:
+def move(
+    actor: Actor,
+    request: SubjectRequest,
+    status: RequestStatus,
+    detail: str = "",
+    event: EventType | None = None,
+) -> None:
     request.status, request.detail, request.phase, request.turn = status, detail, "", new_stamp()
     request.completed_at = timezone.now() if status in ANSWERED else None
     changed = ["status", "detail", "phase", "turn", "completed_at"]
@@ -50,14 +57,14 @@ def move(actor: Actor, request: SubjectRequest, status: RequestStatus, detail: s
         request.offers = []
         changed.append("offers")
     request.save(update_fields=changed)
-    events.REQUEST_MOVED[status].record(
+    (event or events.REQUEST_MOVED[status]).record(
         actor, request.id, type=request.type, subject=request.subject_id
     )
 
 
 @needs_lock
-def hand_to_job(actor: Actor, request: SubjectRequest) -> None:
-    move(actor, request, RequestStatus.RUNNING)
+def hand_to_job(actor: Actor, request: SubjectRequest, event: EventType | None = None) -> None:
+    move(actor, request, RequestStatus.RUNNING, event=event)
     enqueue(EXECUTE_JOB, request.id, workspace=actor.workspace_id)
 
 

@@ -79,8 +79,8 @@ def add_tagged(identifiers: Identifiers) -> None:
     request = identifiers.request
 
     def item(row: scan.Row) -> Item:
-        matched = {span.label for _, span in row.mentions_of(identifiers.mentions)}
-        return _item(request, row, Why.TAGGED, matched)
+        spans = identifiers.without_inner_offers(row.mentions_of(identifiers.mentions))
+        return _item(request, row, Why.TAGGED, {span.label for _, span in spans})
 
     theirs = (row for row in scan.tagged(request.subject_id) if is_theirs(request, row))
     _save(request, map(item, theirs))
@@ -121,7 +121,9 @@ def _mentioning(identifiers: Identifiers, since: datetime | None) -> Iterator[It
         if declaration.model in _CASE_NOTES and request.type == RequestType.ERASURE:
             found = found.exclude(subject=request.subject_id)
         for row in scan.candidates(declaration, found, mentions.prefilter):
-            if row.subject != request.subject_id and (spans := list(row.mentions_of(mentions))):
+            if row.subject == request.subject_id:
+                continue
+            if spans := identifiers.without_inner_offers(row.mentions_of(mentions)):
                 item = _item(request, row, Why.MENTION, {span.label for _, span in spans})
                 obstacles = {identifiers.obstacle(item.group, *each) for each in spans}
                 item.owner, item.included = row.subject or "", None in obstacles

@@ -4,16 +4,20 @@ from collections import Counter
 from dataclasses import dataclass
 from datetime import timedelta
 
-from django.db.models import Min, OuterRef, QuerySet
+from django.db.models import Min, OuterRef, Q, QuerySet
+from django.db.models.functions import Lower
 from django.utils import timezone
 
-from governance.compliance.models import ANSWERED, WARNING_DAYS, Item, SubjectRequest
+from governance.compliance.models import ANSWERED, WARNING_DAYS, Item, SubjectRequest, Why
 from governance.compliance.people.selectors import is_known, require_officer
 from governance.compliance.rights import scan
 from governance.compliance.rights.identifiers import Identifiers, Known, Use
 from memory.errors import NotFound
 from memory.text.mentions.distinctiveness import Grade
+from memory.text.mentions.fold import folded
+from memory.text.mentions.spellings import is_name
 from memory.workspaces.actors import Actor
+from memory.workspaces.models import Identifier, Subject
 from memory.workspaces.selectors import actor_names
 
 
@@ -22,6 +26,8 @@ class IdentifierUse:
     known: Known
     supplied_by: str
     matches: int
+    #: It waits, and reaches beyond their own data, so that using it changes something.
+    is_a_question: bool
 
     @property
     def is_self_reported(self) -> bool:
@@ -81,9 +87,29 @@ def matches_by_identifier(rows: QuerySet[Item]) -> Counter[str]:
 
 
 def identifier_uses(actor: Actor, found: SubjectRequest) -> list[IdentifierUse]:
-    matches, known = matches_by_identifier(_rows(actor, found)), Identifiers(found).known.values()
+    rows, known = _rows(actor, found), Identifiers(found).known.values()
+    matches = matches_by_identifier(rows)
+    elsewhere = matches_by_identifier(rows.exclude(why=Why.TAGGED))
     names = actor_names(actor, (each.reporter for each in known if each.reporter))
     return [
-        IdentifierUse(each, names.get(each.reporter, "the subject's own id"), matches[each.id])
+        IdentifierUse(
+            each,
+            names.get(each.reporter, "the subject's own id"),
+            matches[each.id],
+            is_a_question=each.is_waiting and each.id in elsewhere,
+        )
         for each in known
+        if matches[each.id] or each.use is not Use.OFFERED
     ]
+
+
+def other_ids(found: SubjectRequest) -> QuerySet[Subject]:
+    """Subjects who may be the same person: they share an e-mail address, a long number or an id."""
+    counting = [each for each in Identifiers(found).counting if each.grade is Grade.DISTINCTIVE]
+    texts = [each.text for each in counting]
+    details = [each.text.lower() for each in counting if not is_name(folded(each.text))]
+    sharing = Identifier.objects.annotate(lower=Lower("text")).filter(
+        lower__in=details, subject__workspace=found.workspace_id
+    )
+    others = found.workspace.subjects.filter(erased_at=None).exclude(id=found.subject_id)
+    return others.filter(Q(external_id__in=texts) | Q(id__in=sharing.values("subject")))
