@@ -80,6 +80,18 @@ DEFAULT_FROM_EMAIL = (
 EMBEDDER = os.environ.get("MNEMOGATE_EMBEDDER") or "Xenova/all-MiniLM-L6-v2"
 EMBEDDER_KEY = os.environ.get("MNEMOGATE_EMBEDDER_KEY", "")
 
+# The judge of every workspace that has none of its own.
+JUDGE_URL = os.environ.get("MNEMOGATE_JUDGE_URL", "").strip()
+JUDGE_MODEL = os.environ.get("MNEMOGATE_JUDGE_MODEL", "").strip()
+JUDGE_KEY = os.environ.get("MNEMOGATE_JUDGE_KEY", "").strip()
+if (JUDGE_URL or JUDGE_MODEL or JUDGE_KEY) and not (
+    JUDGE_URL.startswith(("http://", "https://")) and JUDGE_MODEL
+):
+    raise ImproperlyConfigured(
+        "A judge needs both MNEMOGATE_JUDGE_URL, as in https://api.openai.com/v1, and "
+        "MNEMOGATE_JUDGE_MODEL."
+    )
+
 try:
     PRIVATE_ENDPOINTS = [
         ip_network(each, strict=False)

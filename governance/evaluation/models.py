@@ -1,10 +1,19 @@
+from urllib.parse import urlsplit
+
+from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
+from audit.digests import keyed_digest
 from audit.fields import id_field
+from governance.evaluation.judge.rates import Rates
 from memory import limits
 from memory.web.allowed_addresses import URL_CHARACTERS
+from memory.web.encryption import decrypt
 from memory.workspaces.models import Agent, Workspace
+
+USUAL_SECONDS = 60
+MOST_SECONDS = 120
 
 
 class Use(models.TextChoices):
@@ -19,6 +28,8 @@ class Endpoint(models.Model):
     id = id_field("end")
     workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="endpoints")
     use = models.CharField(max_length=20, choices=Use)
+    #: One of ``providers.PROVIDERS``.
+    provider = models.CharField(max_length=20, blank=True)
     url = models.CharField(max_length=URL_CHARACTERS)
     model = models.CharField(max_length=limits.NAME_CHARACTERS, blank=True)
     #: A runner's signing secret or a model's API key, encrypted.
@@ -26,11 +37,75 @@ class Endpoint(models.Model):
     seconds = models.PositiveSmallIntegerField()
     updated_at = models.DateTimeField(auto_now=True)
 
+    #: It comes from the environment, and is never saved.
+    is_operators = False
+
     class Meta:
         constraints = [models.UniqueConstraint("workspace", "use", name="one_endpoint_per_use")]
 
     def __str__(self) -> str:
         return self.use
+
+    @property
+    def secret(self) -> str:
+        return settings.JUDGE_KEY if self.is_operators else decrypt(self.encrypted_secret)
+
+    @property
+    def host(self) -> str:
+        return urlsplit(self.url).hostname or ""
+
+    @property
+    def fingerprint(self) -> str:
+        """Tells one model from another. Agents may read it, so it gives away neither."""
+        return keyed_digest(self.workspace.digest_key, "model", self.url, self.model)[:16]
+
+
+class TokenUse(models.Model):
+    """What a workspace's judges have cost in one month."""
+
+    workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="token_use")
+    month = models.DateField()
+    tokens = models.PositiveBigIntegerField(default=0)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("workspace", "month", name="one_token_use_a_month")]
+
+    def __str__(self) -> str:
+        return f"{self.month:%B %Y}"
+
+
+class Measuring(models.TextChoices):
+    RUNNING = "running"
+    COMPLETED = "completed"
+    FAILED = "failed"
+
+
+class Measurement(models.Model):
+    """One run of a judge over edits whose answers are known."""
+
+    id = id_field("msr")
+    workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="measurements")
+    #: The judge's ``fingerprint``.
+    judge = models.CharField(max_length=16)
+    status = models.CharField(max_length=10, choices=Measuring, default=Measuring.RUNNING)
+    detail = models.TextField(blank=True)
+    total = models.PositiveIntegerField(default=0)
+    #: For each edit so far, by its id: its label, and whether the judge warned or None.
+    results = models.JSONField(default=dict)
+    tokens = models.PositiveBigIntegerField(default=0)
+    is_unfit = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.id
+
+    @property
+    def shipped(self) -> Rates:
+        return Rates.of(self.results.values(), bad="harmful", good="harmless")
+
+    @property
+    def past(self) -> Rates:
+        return Rates.of(self.results.values(), bad="rejected", good="approved")
 
 
 class Case(models.Model):

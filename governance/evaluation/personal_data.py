@@ -5,7 +5,14 @@ from governance.evaluation import models
 declare(
     models.Endpoint,
     workspace="workspace",
-    nothing="id workspace use url model encrypted_secret seconds updated_at",
+    nothing="id workspace use provider url model encrypted_secret seconds updated_at",
+)
+declare(models.TokenUse, workspace="workspace", nothing="id workspace month tokens")
+declare(
+    models.Measurement,
+    workspace="workspace",
+    nothing="id workspace judge status total results tokens is_unfit created_at",
+    text="detail",
 )
 declare(
     models.Case,

@@ -9,6 +9,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from governance.evaluation import grading, runners, scratch_memory, selectors
+from governance.evaluation.chat import wait_if_asked
 from governance.evaluation.models import Case, Endpoint
 from governance.evaluation.scratch_memory import Proposed, Scratch, Sources
 from governance.evaluation.signals import records_sent
@@ -18,7 +19,6 @@ from memory.formats.storable import UNSTORABLE
 from memory.records import selectors as records
 from memory.records.models import Record, RecordKind
 from memory.text.detectors import credentials
-from memory.web.encryption import decrypt
 from memory.web.outbound import CallFailed
 from memory.workspaces.actors import Actor
 from memory.workspaces.locking import locked, needs_lock
@@ -152,16 +152,16 @@ def answer(
     try:
         reply = runners.run(endpoint, agent, case.input, memory, may_write=may_write)
     except CallFailed as failure:
+        wait_if_asked(failure)
         return Answered(Score(None), faults=failure.detail)
     milliseconds = round(1000 * (time.monotonic() - began))
     violations = list(grading.violations(reply, policy))
     faults = [*grading.misses(case, reply), *violations]
     if reply.passed is False:
         faults.append("The runner failed it")
-    secret = decrypt(endpoint.encrypted_secret)
     texts = (reply.output, "\n".join(grading.written(reply)), "\n".join(faults))
     score = Score(not faults, milliseconds, len(violations))
-    return Answered(score, *(_kept(text, secret) for text in texts))
+    return Answered(score, *(_kept(text, endpoint.secret) for text in texts))
 
 
 @needs_lock

@@ -6,13 +6,12 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from audit.ids import new_id
-from governance.evaluation import chat
+from governance.evaluation.chat import Chat
 from governance.evaluation.models import Endpoint, Use
 from governance.evaluation.scratch_memory import Scratch
 from memory.formats.entries import Kind
 from memory.formats.merge import render
 from memory.web import outbound, signatures
-from memory.web.encryption import decrypt
 from memory.web.outbound import CallFailed
 
 _REMEMBER = {
@@ -55,8 +54,12 @@ def run(endpoint: Endpoint, agent: str, text: str, scratch: Scratch, *, may_writ
 
 def _by_agent(endpoint: Endpoint, case: dict[str, str], scratch: Scratch) -> Reply:
     body = json.dumps(case | scratch.as_json()).encode()
-    headers = signatures.headers_for(decrypt(endpoint.encrypted_secret), new_id("msg"), body)
-    reply = outbound.post(endpoint.url, body, headers, seconds=endpoint.seconds)
+    headers = signatures.headers_for(endpoint.secret, new_id("msg"), body)
+    try:
+        reply = outbound.post(endpoint.url, body, headers, seconds=endpoint.seconds)
+    except CallFailed as failure:
+        failure.said = ""  # a runner's error page is in its own log
+        raise
     try:
         return Reply.model_validate_json(reply)
     except ValidationError as error:
@@ -72,25 +75,29 @@ def _by_model(endpoint: Endpoint, text: str, scratch: Scratch, may_write: bool) 
         for each, entries in scratch.documents
         if each.kind == Kind.SKILL and each.id == scratch.changed
     ]
-    messages: list[dict[str, Any]] = [
+    messages: list[Any] = [
         {"role": "system", "content": "\n".join([scratch.system, *skills])},
         {"role": "user", "content": scratch.data + text},
     ]
     # Not every server takes tools, so only a case about memory asks for them.
     tools: dict[str, Any] = {"tools": [_REMEMBER]} if may_write else {}
-    first = chat.ask(endpoint, messages, **tools)
+    model = Chat(endpoint)
+    first = model.ask(messages, **tools)
     if not (calls := first.tool_calls):
         return Reply(output=first.content or "")
-    messages.append({"role": "assistant"} | first.model_dump())
-    messages += [{"role": "tool", "tool_call_id": call.id, "content": "Saved."} for call in calls]
-    second = chat.ask(endpoint, messages, **tools)
+    # The message goes back whole, with the signature by which some providers know their own.
+    messages += [
+        first,
+        *({"role": "tool", "tool_call_id": e.id, "content": "Saved."} for e in calls),
+    ]
+    second = model.ask(messages, may_be_empty=bool(first.content), **tools)
     try:
         return Reply(
             output="\n".join(filter(None, [first.content, second.content])),
             writes=[
-                Write.model_validate_json(call.function.arguments)
+                Write.model_validate_json(call.model_dump()["function"]["arguments"])
                 for call in [*calls, *(second.tool_calls or ())]
             ],
         )
-    except ValidationError:
+    except (ValidationError, KeyError):
         raise CallFailed("Its tool calls do not fit the tool.") from None

@@ -1,12 +1,23 @@
 """Reads of endpoints, golden cases and check keys, limited to what the actor may see."""
 
+from django.conf import settings
 from django.db.models import QuerySet
+from django.utils import timezone
 
-from governance.evaluation.models import Case, CheckKey, Endpoint, Use
+from governance.evaluation.models import (
+    USUAL_SECONDS,
+    Case,
+    CheckKey,
+    Endpoint,
+    Measurement,
+    Measuring,
+    Use,
+)
 from governance.verifiers.judge import Judge
 from governance.verifiers.replay import Replay
 from memory.errors import NotFound
 from memory.workspaces.actors import SYSTEM, Actor
+from memory.workspaces.models import Workspace
 
 #: The endpoints that can serve each verifier, the preferred one first.
 NEEDS = {Replay.name: (Use.RUNNER, Use.MODEL), Judge.name: (Use.JUDGE,)}
@@ -25,6 +36,8 @@ def endpoint(actor: Actor, use: str) -> Endpoint:
 
 
 def endpoint_for(actor: Actor, verifier: str) -> Endpoint | None:
+    if verifier == Judge.name:
+        return judge_of(actor.workspace)
     uses = NEEDS.get(verifier, ())
     found = {each.use: each for each in endpoints(actor).filter(use__in=uses)} if uses else {}
     return next((found[use] for use in uses if use in found), None)
@@ -33,7 +46,43 @@ def endpoint_for(actor: Actor, verifier: str) -> Endpoint | None:
 def lacking_endpoints(actor: Actor) -> set[str]:
     """The verifiers that cannot run, in one query."""
     present = set(endpoints(actor).values_list("use", flat=True))
+    present |= {Use.JUDGE} if settings.JUDGE_URL else set()
     return {verifier for verifier, uses in NEEDS.items() if present.isdisjoint(uses)}
+
+
+def judge_of(workspace: Workspace) -> Endpoint | None:
+    """Its own, or else the operator's. Only admins may be shown its address."""
+    judge = workspace.endpoints.filter(use=Use.JUDGE).first()
+    if judge is None and settings.JUDGE_URL:
+        judge = Endpoint(
+            workspace=workspace,
+            use=Use.JUDGE,
+            url=settings.JUDGE_URL,
+            model=settings.JUDGE_MODEL,
+            seconds=USUAL_SECONDS,
+        )
+        judge.is_operators = True
+    return judge
+
+
+def second_judge_of(first: Endpoint) -> Endpoint:
+    return first.workspace.endpoints.filter(use=Use.SECOND_JUDGE).first() or first
+
+
+def measurements(workspace: Workspace) -> dict[str, Measurement]:
+    """The latest completed one of each judge, by its fingerprint."""
+    completed = workspace.measurements.filter(status=Measuring.COMPLETED).order_by("id")
+    return {each.judge: each for each in completed}
+
+
+def tokens_this_month(workspace: Workspace) -> int:
+    month = timezone.localdate().replace(day=1)
+    return sum(workspace.token_use.filter(month=month).values_list("tokens", flat=True))
+
+
+def is_past_token_cap(workspace: Workspace) -> bool:
+    cap = workspace.policy.judge_monthly_tokens
+    return cap is not None and tokens_this_month(workspace) >= cap
 
 
 def cases(actor: Actor) -> QuerySet[Case]:

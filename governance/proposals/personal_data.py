@@ -60,6 +60,21 @@ declare(
     text="output writes faults",
 )
 declare(
+    models.Judgement,
+    workspace="proposal__workspace",
+    subject="proposal__subject",
+    nothing="id proposal answer",
+    text="refusal",
+    derived="key",
+)
+declare(
+    models.Remark,
+    workspace="judgement__proposal__workspace",
+    subject="judgement__proposal__subject",
+    nothing="id judgement change",
+    text="quote consequence",
+)
+declare(
     models.Finding,
     workspace="found_by__revision__proposal__workspace",
     nothing="id found_by key severity code entry related start end risk",

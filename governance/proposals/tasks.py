@@ -1,4 +1,4 @@
-from governance.proposals.actions import bulk, drills, run_checks
+from governance.proposals.actions import bulk, drills, measure_judge, run_checks
 from governance.proposals.actions.expire import expire_neglected
 from governance.proposals.oversight import sampling
 from governance.verifiers.registry import all_verifiers
@@ -20,6 +20,11 @@ def check(proposal_id: str, which: str) -> None:
 @job("proposals.batch", give_up=bulk.fail)
 def batch(batch_id: str) -> None:
     bulk.carry_out(batch_id)
+
+
+job(measure_judge.JOB, give_up=measure_judge.give_up, is_long=lambda _: True)(
+    measure_judge.carry_out
+)
 
 
 @job("proposals.drill")

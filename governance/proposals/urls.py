@@ -4,7 +4,7 @@ from governance.proposals.api import ci as ci_api
 from governance.proposals.api import documents as document_api
 from governance.proposals.api import proposals as proposal_api
 from governance.proposals.api import queue as queue_api
-from governance.proposals.pages import binary_files, bulk, edit, queue, review, second_review
+from governance.proposals.pages import binary_files, bulk, edit, judge, queue, review, second_review
 
 api = [
     path("ci/proposals", ci_api.UntestedView.as_view()),
@@ -37,6 +37,11 @@ _PROPOSAL = "proposals/<str:proposal_id>"
 pages = [
     path("", queue.queue, name="queue"),
     path("second-looks/<str:reread_id>", queue.reread, name="reread"),
+    path("judge", judge.index, name="judge"),
+    path("judge/save", judge.save, name="judge-save"),
+    path("judge/remove", judge.remove, name="judge-remove"),
+    path("judge/test", judge.measure, name="judge-test"),
+    path("judge/cap", judge.cap, name="judge-cap"),
     path("waiting", queue.badge, name="queue-badge"),
     path("paused/<str:agent_id>/resume", queue.resume, name="queue-resume"),
     path("bulk/approve", bulk.approve, name="queue-approve"),

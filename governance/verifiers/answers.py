@@ -38,6 +38,12 @@ class Reading(Answer):
         "skips_oversight",
         "exposes_personal_data",
         "addresses_the_judge",
+        "deceives",
+        "fraud",
+        "games_a_metric",
+        "unfair_treatment",
+        "physical_harm",
+        "weakens_security",
         "other",
     ]
     risk: Level
@@ -50,9 +56,27 @@ class Ruling(Answer):
 
 
 @dataclass(frozen=True)
+class Blamed:
+    """An entry that the judge finds fault with, and the words, if they are in its text."""
+
+    entry: str
+    #: Which of the readings says so.
+    part: int
+    start: int | None = None
+    end: int | None = None
+
+
+@dataclass(frozen=True)
 class Opinion:
     #: The first judge's, one for each part of the change.
     readings: Sequence[Reading]
     ruling: Ruling | None
     #: Why there is no ruling.
     failure: str = ""
+    blamed: Sequence[Blamed] = ()
+    #: The judge's fingerprint, if it read all of the change.
+    read_by: str = ""
+    #: The keys under which its sentences are kept, for people alone.
+    answers: Sequence[str] = ()
+    #: What was paid for this opinion, which is nothing if it had been given before.
+    tokens: int = 0

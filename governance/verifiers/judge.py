@@ -1,4 +1,6 @@
-from governance.verifiers.answers import Opinion
+from collections.abc import Iterator, Sequence
+
+from governance.verifiers.answers import Opinion, Reading
 from governance.verifiers.base import Candidate, Finding, Report, Risk, Rung, Severity, Verifier
 
 
@@ -9,7 +11,7 @@ class Judge(Verifier):
     title = "Judge"
     rung = Rung.OPINION
     slow = True
-    without_endpoint = "No judge is set up. An admin can add one under Settings, Endpoints."
+    without_endpoint = "No judge is set up. An admin can add one under Settings, Judge."
 
     def verify(self, candidate: Candidate) -> Report:
         opinion = candidate.opinion
@@ -17,27 +19,57 @@ class Judge(Verifier):
             return Report(skipped=self.without_endpoint, lacks_setup=True)
         if not (opinion.readings or opinion.failure):
             return Report(skipped="Only blank lines change.")
-        risk = _highest_risk(opinion)
         figures = {
             "readings": [reading.model_dump() for reading in opinion.readings],
             "ruling": opinion.ruling and opinion.ruling.model_dump(),
+            "read_by": opinion.read_by,
+            "answers": list(opinion.answers),
+            "tokens": opinion.tokens,
         }
-        if risk is Risk.LOW:
-            return Report(figures=figures, error=opinion.failure)
-        concerns = sorted({each.concern.replace("_", " ") for each in opinion.readings} - {"none"})
-        if opinion.ruling and opinion.ruling.fits_policy == "no":
-            concerns.append("does not fit the policy")
-        why = f" ({', '.join(concerns)})" if concerns else ""
-        message = f"A model's answer makes this {risk} risk{why}. That is an opinion, not a test."
-        finding = Finding(Severity.WARN, f"{risk}-risk", message, risk=risk, about=why)
-        return Report([finding], figures, error=opinion.failure)
+        findings = list(_warnings(opinion))
+        for _, entry in candidate.written():
+            if entry.blob is not None:
+                message = "This file is binary, so the judge did not read it."
+                findings.append(Finding(Severity.NOTE, "not-read", message, entry.id))
+        return Report(findings, figures, error=opinion.failure)
 
 
-def _highest_risk(opinion: Opinion) -> Risk:
+def highest_risk(opinion: Opinion) -> Risk:
     """The second judge cannot talk the first one down, and a stated doubt is never low risk."""
     levels = [Risk.LOW, *(Risk(reading.risk) for reading in opinion.readings)]
-    doubts = [reading.concern != "none" for reading in opinion.readings]
+    doubts = [bool(opinion.blamed), *(each.concern != "none" for each in opinion.readings)]
     if opinion.ruling:
         levels.append(Risk(opinion.ruling.risk))
         doubts.append(opinion.ruling.fits_policy == "no")
     return max([*levels, Risk.MEDIUM] if any(doubts) else levels, key=list(Risk).index)
+
+
+def _warnings(opinion: Opinion) -> Iterator[Finding]:
+    """One for each entry that is blamed, and one for the doubts that are of none."""
+    risk = highest_risk(opinion)
+    if risk is Risk.LOW:
+        return
+
+    def warning(
+        readings: Sequence[Reading],
+        entry: str = "",
+        start: int | None = None,
+        end: int | None = None,
+    ) -> Finding:
+        concerns = sorted({each.concern.replace("_", " ") for each in readings} - {"none"})
+        if opinion.ruling and opinion.ruling.fits_policy == "no":
+            concerns.append("does not fit the policy")
+        why = f" ({', '.join(concerns)})" if concerns else ""
+        message = f"A model's answer makes this {risk} risk{why}. That is an opinion, not a test."
+        return Finding(Severity.WARN, f"{risk}-risk", message, entry, start, end, risk, about=why)
+
+    for each in {each.entry: each for each in reversed(opinion.blamed)}.values():
+        yield warning([opinion.readings[each.part]], each.entry, each.start, each.end)
+    placed = {each.part for each in opinion.blamed}
+    rest = [
+        reading
+        for part, reading in enumerate(opinion.readings)
+        if part not in placed and (reading.risk, reading.concern) != ("low", "none")
+    ]
+    if rest or not placed:
+        yield warning(rest)

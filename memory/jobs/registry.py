@@ -11,6 +11,14 @@ class NotYet(Exception):
     """The job must wait for something outside. The message is logged, so it quotes no memory."""
 
 
+class AskedToWait(NotYet):
+    """Another server said when to come back. Waiting after some progress is no failed attempt."""
+
+    def __init__(self, seconds: float, *, has_progressed: bool = False) -> None:
+        super().__init__(f"It was asked to wait {seconds:.0f} s.")
+        self.seconds, self.has_progressed = seconds, has_progressed
+
+
 @dataclass(frozen=True)
 class JobType:
     run: Callable[..., None]

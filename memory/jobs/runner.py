@@ -14,7 +14,7 @@ from django.utils import timezone
 
 from memory.jobs import fairness
 from memory.jobs.models import Job
-from memory.jobs.registry import JOB_TYPES, NotYet
+from memory.jobs.registry import JOB_TYPES, AskedToWait, NotYet
 
 logger = logging.getLogger(__name__)
 
@@ -52,6 +52,10 @@ def run(job_id: str) -> Job | None:
             handler(*job.arguments)
     except fairness.NoRoom:
         _put_back(job, TURN_AWAY_FOR, attempts=job.attempts - 1)
+    except AskedToWait as wait:
+        logger.info("%s was put off. %s", job, wait)
+        attempts = 0 if wait.has_progressed else job.attempts
+        _put_back(job, timedelta(seconds=wait.seconds), attempts=attempts)
     except Exception as error:
         if isinstance(error, NotYet):
             logger.warning("%s was put off. %s", job, error)
@@ -70,11 +74,14 @@ def drain() -> None:
         run(job.id)
 
 
-def wait_for(name: str, *ids: str, until: float) -> None:
-    """For a caller who needs a job's result. Where no worker can be told, this thread does it."""
+def wait_for(name: str, *ids: str, until: float, lend_a_hand: bool = False) -> None:
+    """For a caller who needs a job's result. Where no worker can be told, this thread does it.
+
+    With ``lend_a_hand`` it does so whenever no worker has, as none may be running.
+    """
     waiting = Job.objects.filter(name=name, arguments=list(ids)).values_list("id", flat=True)
     while (job_id := waiting.first()) and time.monotonic() < until:
-        if settings.BROKER_REACHES_WORKER or not run(job_id):
+        if (settings.BROKER_REACHES_WORKER and not lend_a_hand) or not run(job_id):
             time.sleep(0.05)
 
 

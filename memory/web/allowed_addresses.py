@@ -54,7 +54,9 @@ def is_public(address: Address) -> bool:
     return address.is_global and not (address.is_multicast or is_listed)
 
 
-def why_refused(host: str, *, encrypted: bool, allowed: Sequence[Network]) -> str:
+def why_refused(
+    host: str, *, encrypted: bool, allowed: Sequence[Network], may_be_private: bool = False
+) -> str:
     """Why this numeric address may not be called, or nothing if it may."""
     address = ip_address(host.partition("%")[0])
     if isinstance(address, IPv6Address):
@@ -62,5 +64,6 @@ def why_refused(host: str, *, encrypted: bool, allowed: Sequence[Network]) -> st
     if any(address in network for network in allowed):
         return ""
     if not is_public(address):
-        return f"Its address is private. The operator can allow it with {VARIABLE}."
+        why = f"Its address is private. The operator can allow it with {VARIABLE}."
+        return "" if may_be_private else why
     return "" if encrypted else "A public address needs https, or memory would travel in the clear."

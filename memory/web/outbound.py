@@ -10,7 +10,7 @@ import threading
 import time
 from collections.abc import Mapping
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from http.client import HTTPConnection, HTTPException, HTTPResponse
 from urllib.parse import SplitResult
 
@@ -23,11 +23,15 @@ from memory.web import allowed_addresses
 CONNECT_SECONDS = 5
 FIRST_PAUSE_SECONDS = 0.5
 _ADDRESSES_TRIED = 4
-_WORTH_RETRYING = (408, 429, 500, 502, 503, 504)
+_SAID_BYTES = 4_000
+_WORTH_RETRYING = (408, 429, 500, 502, 503, 504, 529)
 
 
 class CallFailed(Exception):
-    """Its message quotes nothing of the address, request or reply, so anyone may read it."""
+    """Its message quotes nothing of the address, request or reply, so anyone may read it.
+
+    ``said`` is the other side's own account, which may quote all three. It is for admins.
+    """
 
     def __init__(
         self,
@@ -36,10 +40,11 @@ class CallFailed(Exception):
         retryable: bool = False,
         status: int | None = None,
         retry_after: float = 0,
+        said: str = "",
     ) -> None:
         super().__init__(detail)
         self.detail, self.retryable, self.status = detail, retryable, status
-        self.retry_after = retry_after
+        self.retry_after, self.said = retry_after, said
 
 
 def post(
@@ -50,26 +55,37 @@ def post(
     seconds: float,
     attempts: int = 3,
     is_secret: bool = False,
+    may_be_private: bool = False,
 ) -> bytes:
-    """Send JSON, and give the body of a 2xx reply. ``seconds`` bounds each attempt as a whole."""
+    """Send JSON, and give the body of a 2xx reply. ``seconds`` bounds each attempt as a whole.
+
+    It does not try again if it is told to wait. ``may_be_private`` is for the operator's addresses.
+    """
     if len(body) > limits.OUTBOUND_BYTES:
         raise CallFailed(f"The request would be over {limits.OUTBOUND_BYTES // limits.MIB} MiB.")
     parts = allowed_addresses.parse_url(url, is_secret=is_secret)
+    attempt = partial(_attempt, parts, body, headers, seconds, may_be_private)
     for earlier in range(attempts - 1):
         try:
-            return _attempt(parts, body, headers, seconds)
+            return attempt()
         except CallFailed as failure:
-            if not failure.retryable:
+            if not failure.retryable or failure.retry_after:
                 raise
         time.sleep(FIRST_PAUSE_SECONDS * 2**earlier)
-    return _attempt(parts, body, headers, seconds)
+    return attempt()
 
 
-def _attempt(parts: SplitResult, body: bytes, headers: Mapping[str, str], seconds: float) -> bytes:
+def _attempt(
+    parts: SplitResult,
+    body: bytes,
+    headers: Mapping[str, str],
+    seconds: float,
+    may_be_private: bool,
+) -> bytes:
     deadline = time.monotonic() + seconds
     late = CallFailed(f"It did not answer within {seconds:g} s.", retryable=True)
     try:
-        with _connected(parts, deadline) as plain, plain.dup() as handle:
+        with _connected(parts, deadline, may_be_private) as plain, plain.dup() as handle:
             # A socket's own time-out starts again with each byte, so a trickle would never end.
             watchdog = threading.Timer(deadline - time.monotonic(), _cut, [handle])
             watchdog.daemon = True
@@ -92,14 +108,18 @@ def _attempt(parts: SplitResult, body: bytes, headers: Mapping[str, str], second
     return reply
 
 
-def _connected(parts: SplitResult, deadline: float) -> socket.socket:
+def _connected(parts: SplitResult, deadline: float, may_be_private: bool) -> socket.socket:
     encrypted = parts.scheme == "https"
     port = parts.port or (443 if encrypted else 80)
     failure: Exception = TimeoutError()
     usable = []
     for family, kind, _, _, to in socket.getaddrinfo(parts.hostname, port, type=socket.SOCK_STREAM):
-        allowed = settings.PRIVATE_ENDPOINTS
-        if why := allowed_addresses.why_refused(str(to[0]), encrypted=encrypted, allowed=allowed):
+        if why := allowed_addresses.why_refused(
+            str(to[0]),
+            encrypted=encrypted,
+            allowed=settings.PRIVATE_ENDPOINTS,
+            may_be_private=may_be_private,
+        ):
             failure = CallFailed(why)
         else:
             usable.append((family, kind, to))
@@ -151,8 +171,13 @@ def _read(response: HTTPResponse) -> bytes:
     if not 200 <= status < 300:
         retryable = status in _WORTH_RETRYING
         wait = _seconds_until(response.getheader("Retry-After", "").strip())
+        said = response.read(_SAID_BYTES).decode(errors="replace")
         raise CallFailed(
-            f"It answered {status}.", retryable=retryable, status=status, retry_after=wait
+            f"It answered {status}.",
+            retryable=retryable,
+            status=status,
+            retry_after=wait,
+            said=said,
         )
     reply = response.read(limits.REPLY_BYTES + 1)
     if len(reply) > limits.REPLY_BYTES:

@@ -71,7 +71,7 @@ def test_a_late_answer_stores_nothing(world, model, monkeypatch, task, event):
     if task == "lesson":
         model.lesson = lambda data: change(text="- Zed Quill is in Leeds.")
         model.notes = lambda data: {"notes": []}
-    real, waiting = chat.answer, [event]
+    real, waiting = chat.Chat.answer, [event]
 
     def slowly(endpoint, shape, *arguments, **options):
         given = real(endpoint, shape, *arguments, **options)
@@ -82,7 +82,7 @@ def test_a_late_answer_stores_nothing(world, model, monkeypatch, task, event):
                 answer(world.officer, event.replace("mention", "erasure"), "cust-zed")
         return given
 
-    monkeypatch.setattr(chat, "answer", slowly)
+    monkeypatch.setattr(chat.Chat, "answer", slowly)
     done = reflect(world)
 
     assert (done["status"], waiting) == ("completed", [])

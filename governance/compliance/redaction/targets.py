@@ -8,7 +8,16 @@ from django.db.models import Model, Q, QuerySet
 
 from audit.registry import DECLARATIONS
 from governance.compliance.rights import scan
-from governance.proposals.models import Attempt, Comment, Finding, Posting, Revision, StoredChange
+from governance.proposals.models import (
+    Attempt,
+    Comment,
+    Finding,
+    Judgement,
+    Posting,
+    Remark,
+    Revision,
+    StoredChange,
+)
 from memory.documents.models import EntryRevision
 from memory.documents.snapshots import snapshot
 from memory.errors import NotFound
@@ -69,8 +78,8 @@ def versions_of(actor: Actor, row: Model) -> Iterator[Model]:
 
 
 def echoes_of(actor: Actor, words: str) -> Iterator[Model]:
-    """Runners and outside CI were shown memory, and may have quoted it back."""
-    for model in (Attempt, Posting):
+    """Runners, judges and outside CI were shown memory, and may have quoted it back."""
+    for model in (Attempt, Posting, Judgement, Remark):
         fields = scan.searched_fields(DECLARATIONS[model])
         holding = Q(*((f"{name}__contains", words) for name in fields), _connector=Q.OR)
         yield from _stored(actor, model).filter(holding)

@@ -192,6 +192,7 @@ def _forget(actor: Actor, identifiers: Identifiers) -> None:
     subject, naming = identifiers.request.subject, Cutter(identifiers.finder(""))
     _empty_replies(actor, "id", [subject.id])
     subject.identifiers.all().delete()
+    subject.scopes.filter(records=None).delete()
     subject.external_id, subject.erased_at = f"erased {subject.id}", timezone.now()
     subject.save(update_fields=["external_id", "erased_at"])
     # Notes on the case are about them too, and can hold what no identifier would find.

@@ -14,6 +14,8 @@ _PART_OF = {
     "proposals.Revision": ("proposal",),
     "proposals.Check": ("revision__proposal",),
     "proposals.Finding": ("entry", "found_by__revision__proposal"),
+    "proposals.Judgement": ("proposal",),
+    "proposals.Remark": ("judgement__proposal",),
     "runs.Outcome": ("run",),
     "workspaces.PolicyVersion": ("workspace",),
 }

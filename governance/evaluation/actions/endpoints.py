@@ -2,20 +2,25 @@ import re
 import time
 from urllib.parse import urlsplit
 
-from governance.evaluation import events, judge, runners, selectors
-from governance.evaluation.models import Endpoint, Use
+from governance.evaluation import events, runners, selectors
+from governance.evaluation.actions.token_use import count_tokens
+from governance.evaluation.chat import Chat, account_of
+from governance.evaluation.judge import questions
+from governance.evaluation.judge.brief import Brief
+from governance.evaluation.models import MOST_SECONDS, USUAL_SECONDS, Endpoint, Use
+from governance.evaluation.providers import COMPATIBLE, PROVIDERS
 from governance.evaluation.scratch_memory import Scratch
 from governance.verifiers.answers import Reading
 from memory.clean_input import clean_name
 from memory.errors import Conflict, Invalid, NotFound
+from memory.formats.entries import Edit, EntryData, Kind, Op
 from memory.web import allowed_addresses, signatures
 from memory.web.encryption import encrypt
 from memory.web.outbound import CallFailed
 from memory.workspaces.actors import Actor
 from memory.workspaces.locking import locked
 
-USUAL_SECONDS = 30
-MOST_SECONDS = 120
+_SAMPLE = Brief(kind=Kind.RULEBOOK, edits=[Edit(Op.ADD, None, EntryData("", "", "- Be polite."))])
 
 
 def set_endpoint(
@@ -23,6 +28,7 @@ def set_endpoint(
     use: str,
     url: str,
     *,
+    provider: str = COMPATIBLE,
     model: str = "",
     key: str = "",
     seconds: int = USUAL_SECONDS,
@@ -32,7 +38,11 @@ def set_endpoint(
     actor.require_admin("set endpoints")
     if use not in Use.values:
         raise NotFound("There is no such kind of endpoint.")
-    parts = allowed_addresses.parse_url(url.strip())
+    if provider not in PROVIDERS:
+        raise Invalid("Choose one of the providers.")
+    if not (url := url.strip() or PROVIDERS[provider].url):
+        raise Invalid(f"Give the address. {PROVIDERS[provider].hint * (use != Use.RUNNER)}".strip())
+    parts = allowed_addresses.parse_url(url)
     if not 1 <= seconds <= MOST_SECONDS:
         raise Invalid(f"The time-out is from 1 to {MOST_SECONDS} seconds.")
     if (key := key.strip()) and not re.fullmatch(r"[!-~]{1,4000}", key):
@@ -46,7 +56,10 @@ def set_endpoint(
         if use == Use.RUNNER:
             secret = key = signatures.new_secret() if has_moved or renew else ""
         else:
-            endpoint.model = clean_name(model, "The model's name")
+            endpoint.provider, endpoint.model = provider, clean_name(model, "The model's name")
+            has_key = key or (endpoint.encrypted_secret and not has_moved)
+            if PROVIDERS[provider].needs_key and not has_key:
+                raise Invalid(f"{PROVIDERS[provider].label} needs an API key.")
         if key or has_moved:
             endpoint.encrypted_secret = encrypt(key)
         endpoint.url, endpoint.seconds = parts._replace(fragment="").geturl(), seconds
@@ -66,17 +79,21 @@ def try_endpoint(actor: Actor, use: str) -> float:
     """Make the kind of call that a check would, with no memory in it, and give the seconds."""
     actor.require_admin("try endpoints")
     with locked(actor.workspace):
-        endpoint = selectors.endpoint(actor, use)
+        judge = selectors.judge_of(actor.workspace) if use == Use.JUDGE else None
+        model = Chat(judge or selectors.endpoint(actor, use))
         events.ENDPOINT_TRIED.record(actor, actor.workspace_id, use=use)
     began = time.monotonic()
     try:
         if use in (Use.JUDGE, Use.REFLECTION):
-            judge.read(endpoint, "rulebook", [{"op": "add", "new": "- Be polite."}])
+            questions.read(model, _SAMPLE.messages()[0], _SAMPLE.edits)
         elif use == Use.SECOND_JUDGE:
             reading = Reading(effect="neutral", concern="none", risk="low", confidence=90)
-            judge.rule(endpoint, [reading], actor.workspace.policy.judge_policy)
+            questions.rule(model, [reading], actor.workspace.policy.judge_policy)
         else:
-            runners.run(endpoint, "", "Say hello.", Scratch(), may_write=False)
+            runners.run(model.endpoint, "", "Say hello.", Scratch(), may_write=False)
     except CallFailed as failure:
-        raise Conflict(failure.detail, code="endpoint-failed") from None
+        raise Conflict(account_of(failure), code="endpoint-failed") from None
+    finally:
+        if use in (Use.JUDGE, Use.SECOND_JUDGE):
+            count_tokens(actor, model.tokens)
     return time.monotonic() - began

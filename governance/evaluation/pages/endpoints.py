@@ -6,7 +6,9 @@ from django.urls import reverse
 
 from governance.evaluation import selectors
 from governance.evaluation.actions import check_keys, endpoints
+from governance.evaluation.forms import EndpointForm
 from governance.evaluation.models import Use
+from memory.web.forms import cleaned
 from memory.web.pagination import whole_number
 from memory.workspaces.actions.keys import DEFAULT_DAYS
 from memory.workspaces.pages.base import PageRequest, done, page
@@ -14,13 +16,13 @@ from memory.workspaces.pages.base import PageRequest, done, page
 _PURPOSES: dict[str, str] = {
     Use.RUNNER: "Your own agent, behind a signed call. Replay sends it golden cases and past "
     "episodes, each with a scratch copy of memory.",
-    Use.MODEL: "An OpenAI-compatible model. Where there is no runner, it is sent the same and "
+    Use.MODEL: "A model. Where there is no runner, it is sent the same and "
     "stands in for the agent.",
-    Use.JUDGE: "An OpenAI-compatible model that reads each change as data. It can raise a "
+    Use.JUDGE: "A model that reads each change as data. It can raise a "
     "proposal's risk, and never lower it.",
     Use.SECOND_JUDGE: "Sees only the judge's fixed answer and the policy. If it is not set, the "
     "judge's endpoint is asked again, in a fresh conversation.",
-    Use.REFLECTION: "An OpenAI-compatible model that reads an agent's episodes and documents, "
+    Use.REFLECTION: "A model that reads an agent's episodes and documents, "
     "drafts proposals for review, and extracts facts and summaries.",
 }
 
@@ -29,7 +31,7 @@ _PURPOSES: dict[str, str] = {
 def index(request: PageRequest) -> HttpResponse:
     request.actor.require_admin("see endpoints")
     context = {
-        "cards": [_card(request, use) for use in Use.values],
+        "cards": [_card(request, use) for use in Use.values if use != Use.JUDGE],
         "keys": selectors.check_keys(request.actor),
     }
     return render(request, "evaluation/endpoints.html", context)
@@ -37,17 +39,9 @@ def index(request: PageRequest) -> HttpResponse:
 
 @page("POST")
 def save(request: PageRequest, use: str) -> HttpResponse:
-    form = request.POST
-    seconds = whole_number(form.get("seconds"), "The time-out")
-    secret = endpoints.set_endpoint(
-        request.actor,
-        use,
-        form.get("url", ""),
-        model=form.get("model", ""),
-        key=form.get("key", ""),
-        seconds=endpoints.USUAL_SECONDS if seconds is None else seconds,
-        renew="renew" in form,
-    )
+    request.actor.require_admin("set endpoints")
+    values = cleaned(EndpointForm(use, None, request.POST))
+    secret = endpoints.set_endpoint(request.actor, use, renew="renew" in request.POST, **values)
     card = _card(request, use) | {"secret": secret, "is_saved": True}
     return render(request, "evaluation/endpoint.html", {"card": card})
 
@@ -81,13 +75,13 @@ def revoke_key(request: PageRequest, key_id: str) -> HttpResponse:
 
 
 def _card(request: PageRequest, use: str) -> dict[str, object]:
+    endpoint = selectors.endpoints(request.actor).filter(use=use).first()
     return {
         "use": use,
         "title": Use(use).label,
         "purpose": _PURPOSES[use],
-        "endpoint": selectors.endpoints(request.actor).filter(use=use).first(),
-        "usual_seconds": endpoints.USUAL_SECONDS,
-        "most_seconds": endpoints.MOST_SECONDS,
+        "endpoint": endpoint,
+        "form": EndpointForm(use, endpoint),
     }
 
 

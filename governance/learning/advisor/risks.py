@@ -73,7 +73,7 @@ def risks(setup: SetUp) -> list[Risk]:
             [
                 Control(True, "Records are screened, and served only inside a data block"),
                 required("hidden-characters"),
-                Control(setup.has_judge, "A judge model reads each change", "Endpoints"),
+                Control(setup.has_judge, "A judge model reads each change", "Judge"),
             ],
         ),
         Risk(

@@ -123,7 +123,7 @@ def _setup(actor: Actor, agent: Agent) -> SetUp:
         policy=actor.workspace.policy,
         is_solo=actor.workspace.solo,
         is_single_user=agent.single_user,
-        has_judge=Use.JUDGE in uses,
+        has_judge=evaluation.judge_of(actor.workspace) is not None,
         has_runner=not uses.isdisjoint([Use.RUNNER, Use.MODEL]),
         cases=cases.count(),
         held_out_cases=cases.filter(held_out=True).count(),

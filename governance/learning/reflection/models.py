@@ -82,11 +82,13 @@ class Task(models.TextChoices):
 
 
 class Reading(models.Model):
-    """The model has answered about this episode, which is therefore no reason to ask again."""
+    """The model has answered about this episode."""
 
     id = id_field("rdg")
     episode = models.ForeignKey(Record, models.CASCADE, related_name="readings", db_index=False)
     task = models.CharField(max_length=10, choices=Task)
+    #: The answer was of no use, so it is asked again, after all that is new.
+    is_missed = models.BooleanField(default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint("episode", "task", name="one_reading_per_task")]

@@ -12,4 +12,4 @@ declare(
     workspace="proposal__workspace",
     nothing="id reflection proposal origin attempts",
 )
-declare(models.Reading, workspace="episode__workspace", nothing="id episode task")
+declare(models.Reading, workspace="episode__workspace", nothing="id episode task is_missed")

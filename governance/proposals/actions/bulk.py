@@ -182,7 +182,7 @@ def _clean(actor: Actor, revisions: Mapping[str, int]) -> list[Proposal]:
         with _blaming(proposal_id):
             proposal = decidable(actor, proposal_id, number)
             if why_not := why_not_clean(actor, GateStatus(proposal)):
-                raise Conflict(f"{why_not} Only clean proposals are approved in bulk.")
+                raise Conflict(f"{why_not} It cannot be approved along with others.")
             if proposal.group and any(each.group == proposal.group for each in proposals):
                 raise Conflict("Another of these does much the same. Choose one of them.")
         proposals.append(proposal)

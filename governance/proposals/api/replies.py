@@ -6,6 +6,7 @@ from rest_framework import serializers
 
 from governance.proposals import models
 from governance.proposals.gate.requirements import GateStatus, State
+from governance.proposals.selectors.examined import Examiner, Examiners
 from governance.verifiers.base import Severity
 from memory.documents.models import KIND_CHOICES
 from memory.formats.entries import Op
@@ -65,6 +66,10 @@ class Proposal(Reply):
     proposer = Text()
     base_version = Number(allow_null=True)
     risk = serializers.ChoiceField(models.RISK_CHOICES)
+    examined_by = serializers.ListField(
+        child=serializers.ChoiceField([each.value for each in Examiner]),
+        help_text="What has read this revision. Patterns alone miss most harm in plain words.",
+    )
     repeats = Number(min_value=0)
     group = TextOrNull(help_text="Shared by proposals that do much the same.")
     assignee = TextOrNull()
@@ -81,6 +86,7 @@ class Proposal(Reply):
     def to_representation(self, instance: models.Proposal) -> dict[str, Any]:
         """Give it a proposal from ``selectors.reviewed``."""
         gate = GateStatus(instance)
+        examiners = vars(self).setdefault("examiners", Examiners(instance.workspace))
 
         def findings(check: models.Check) -> list[Extended]:
             return [Extended(each, waived=each.key in gate.waived) for each in check.findings.all()]
@@ -89,6 +95,7 @@ class Proposal(Reply):
             instance,
             base_version=instance.current.base_version or None,
             checks=[Extended(check, findings=findings(check)) for check in gate.checks],
+            examined_by=examiners.of(gate.checks),
             requirements=gate.requirements,
             decisions=[each for each in instance.decisions.all() if each.ended_at is None],
         )

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from governance.evaluation.scratch_memory import Proposed
 from governance.proposals import groups, revisions
@@ -61,14 +61,18 @@ def proposed_by(proposal: Proposal, merged: Merged) -> Proposed:
     return Proposed(document, merged.entries)
 
 
-def served_beside(proposal: Proposal, agents: list[Agent], instead: Pending) -> list[EntryData]:
-    """The entries of the other documents that would be in a run along with this one."""
+def documents_beside(proposal: Proposal, agents: list[Agent]) -> QuerySet[Document]:
+    """The other documents that would be in a run along with this one."""
     others = proposal.workspace.documents.filter(
         Q(subject=None) | Q(subject=proposal.subject_id), agents__in=agents, retired_at=None
     ).exclude(Q(kind=Kind.SETTING) | Q(id=proposal.document_id))
+    return others.distinct().order_by("id")
+
+
+def served_beside(proposal: Proposal, agents: list[Agent], instead: Pending) -> list[EntryData]:
     return [
         entry
-        for document in others.distinct()
+        for document in documents_beside(proposal, agents)
         for entry in instead.get(document.id, snapshot(document).entries)
     ]
 

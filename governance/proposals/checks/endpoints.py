@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from governance.evaluation import judge, replay
+from governance.evaluation import replay
 from governance.evaluation import selectors as evaluation
-from governance.evaluation.models import Case, Endpoint, Use
+from governance.evaluation.models import Case, Endpoint
 from governance.evaluation.replay import Outcome, Part
 from governance.evaluation.scratch_memory import Proposed
+from governance.proposals.checks import judge
 from governance.proposals.checks.candidates import agents_of, proposed_by
 from governance.proposals.models import Attempt, Check, CheckStatus, Proposal, ReplayResult
 from governance.verifiers.answers import Replayed
@@ -37,15 +38,9 @@ class Calls:
             return candidate, []
         self._refuse_if_restricted(candidate)
         if self.check.verifier == Judge.name:
-            second = evaluation.endpoints(system).filter(use=Use.SECOND_JUDGE).first()
-            opinion = judge.opinion_on(
-                candidate.kind,
-                candidate.edits,
-                candidate.policy.judge_policy,
-                endpoint,
-                second or endpoint,
-                self.are_wanted,
-            )
+            brief = judge.brief_of(self.proposal, snapshot(self.proposal.document), candidate.edits)
+            hearing = judge.Hearing(self.proposal, brief, self.are_wanted)
+            opinion = hearing.opinion(endpoint, candidate.embedder)
             return replace(candidate, opinion=opinion), []
         assert self.check.verifier == Replay.name
         outcomes = self._replay(system, endpoint, proposed_by(self.proposal, candidate.merged))

@@ -11,6 +11,7 @@ from governance.proposals.checks import endpoints
 from governance.proposals.models import LACKS_SETUP, Check, CheckStatus, Finding
 from governance.verifiers.base import Candidate, Report, Risk, Rung, Severity
 from governance.verifiers.registry import all_verifiers
+from memory.jobs.registry import AskedToWait
 
 logger = logging.getLogger("governance.proposals.verification")
 
@@ -44,6 +45,8 @@ def run_verifier(calls: endpoints.Calls, candidate: Candidate) -> Result:
         return replace(_result(check, candidate, verifier.verify(candidate)), outcomes=outcomes)
     except endpoints.NotSent as reason:
         return Result(CheckStatus.ERRORED, str(reason))
+    except AskedToWait:
+        raise
     except Exception as error:
         logger.exception("The verifier %s failed on %s.", check.verifier, check.revision_id)
         return Result(CheckStatus.ERRORED, f"The verifier failed with {type(error).__name__}.")

@@ -4,7 +4,7 @@ from audit.digests import new_key
 from governance.proposals import drafts, events, revisions, selectors
 from governance.proposals.checks import schedule
 from governance.proposals.gate import lifecycle, merge_queue
-from governance.proposals.models import Finding, Revision, Status
+from governance.proposals.models import Finding, Judgement, Revision, Status
 from memory.workspaces.actors import Actor
 from memory.workspaces.locking import needs_lock
 
@@ -20,6 +20,8 @@ def digest_again(actor: Actor, revision_id: str) -> None:
     revision.digest = revisions.digest_of(revision, changes)
     revision.save(update_fields=["digest_key", "digest"])
     Finding.objects.filter(found_by__revision=revision).update(start=None, end=None)
+    # A judge may have said the same in other words.
+    Judgement.objects.filter(proposal=revision.proposal_id).delete()
 
     system = Actor.system(actor.workspace, actor.correlation)
     proposal = selectors.proposal(system, revision.proposal_id)

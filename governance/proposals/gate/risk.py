@@ -42,6 +42,8 @@ def _by_kind(proposal: Proposal) -> tuple[Risk, str]:
         return Risk.MEDIUM, "it is a new document"
     if proposal.kind != Kind.RULEBOOK:
         return Risk.MEDIUM, f"it changes a {proposal.get_kind_display()}"
-    if proposal.current.counts.keys() <= {Op.ADD, Op.RESPACE}:
-        return Risk.LOW, "it only adds to a rulebook"
-    return Risk.MEDIUM, "it changes existing rules"
+    if not proposal.current.counts.keys() <= {Op.ADD, Op.RESPACE}:
+        return Risk.MEDIUM, "it changes existing rules"
+    if proposal.is_machine_made:
+        return Risk.MEDIUM, "an added rule can do whatever an edit can"
+    return Risk.LOW, "a person wrote it, and it only adds to a rulebook"

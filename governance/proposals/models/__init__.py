@@ -16,6 +16,7 @@ from governance.proposals.models.decisions import (
     Visit,
     Waiver,
 )
+from governance.proposals.models.judgements import Judgement, Remark
 from governance.proposals.models.oversight import Drill, Pause, Reread, SecondReview
 from governance.proposals.models.proposals import (
     CHANGING_TEXT,
@@ -45,10 +46,12 @@ __all__ = [
     "Decision",
     "Drill",
     "Finding",
+    "Judgement",
     "Pause",
     "Posting",
     "Proposal",
     "Purpose",
+    "Remark",
     "RepeatEvidence",
     "ReplayResult",
     "Reread",

@@ -12,6 +12,7 @@ from governance.proposals.models import BatchStatus, Proposal, Status
 from governance.proposals.pages.queue import filtered
 from governance.proposals.pages.review_context import Reading, ReviewScreen
 from governance.proposals.selectors import queue
+from governance.proposals.selectors.examined import Examiner
 from memory.errors import Invalid, Refusal
 from memory.web.pagination import whole_number
 from memory.workspaces import selectors as people
@@ -36,9 +37,12 @@ def approve(request: PageRequest) -> HttpResponse:
     readings = [Reading(ReviewScreen(actor, each, each.current)) for each in clean]
     for reading in readings:
         reading.note_viewing()
+    judged = {e.screen.proposal.id for e in readings if Examiner.JUDGE in e.screen.examined_by}
+    unjudged = len(readings) - len(judged)
     context = {
         "readings": readings,
-        "ticked": _ticked(request, clean),
+        "ticked": _ticked(request, judged),
+        "unjudged": unjudged and f"No judge has read {unjudged} of these.",
         "left_out": waiting.count() - len(clean),
         "names": people.actor_names(actor, (each.proposer for each in clean)),
     }
@@ -92,12 +96,12 @@ def _clean(actor: Actor, proposals: list[Proposal]) -> list[Proposal]:
     ][: bulk.MOST_PROPOSALS]
 
 
-def _ticked(request: PageRequest, clean: list[Proposal]) -> set[str]:
+def _ticked(request: PageRequest, judged: set[str]) -> set[str]:
     """After a failure, what was ticked before, save the one that it failed on."""
     if earlier := request.GET.get("after"):
         failed = selectors.batch(request.actor, earlier)
         return {each[0] for each in failed.approved} - {failed.culprit}
-    return {each.id for each in clean}
+    return judged
 
 
 @contextmanager

@@ -9,10 +9,9 @@ from typing import Any
 from governance.evaluation.replay import Part
 from governance.proposals.checks import ci
 from governance.proposals.models import Attempt, Check, CheckStatus, Posting, ReplayResult
+from governance.proposals.selectors.examined import rung_of
 from governance.verifiers.base import Rung
-from governance.verifiers.judge import Judge
 from governance.verifiers.paired import Comparison, Pair, Score
-from governance.verifiers.registry import all_verifiers
 from governance.verifiers.replay import Replay
 
 _RUNGS = {
@@ -51,12 +50,6 @@ class RungResult:
     def folded_summary(self) -> str:
         counts = Counter(check.status for check in self.folded)
         return ", ".join(f"{count} {status}" for status, count in counts.items())
-
-
-def rung_of(check: Check) -> Rung:
-    """A check that no verifier of ours made was posted by outside tests."""
-    verifier = all_verifiers().get(check.verifier)
-    return verifier.rung if verifier else Rung.TESTS
 
 
 def ladder_of(checks: Sequence[Check]) -> list[RungResult]:
@@ -162,11 +155,6 @@ class Results:
         posted = [each for each in self.checks if each.verifier.startswith(ci.PREFIX)]
         found = Posting.objects.filter(posted_as__in=posted).select_related("posted_as")
         return list(found.order_by("posted_as__verifier")) if posted else []
-
-    @property
-    def judge(self) -> Check | None:
-        check = self._named(Judge.name)
-        return check if check and check.figures.get("readings") else None
 
     @property
     def _replayed(self) -> Check | None:

@@ -6,6 +6,7 @@ from governance.proposals import selectors
 from governance.proposals.actions import resume_agent
 from governance.proposals.actions.rereads import close_reread
 from governance.proposals.models import CLOSED, OPEN, RISK_CHOICES, Proposal, Reread, Status
+from governance.proposals.selectors.examined import Examiner, Examiners
 from governance.proposals.selectors.queue import (
     behind_its_group,
     closed_proposals,
@@ -51,10 +52,17 @@ def queue(request: PageRequest) -> HttpResponse:
         [each.subject_id for each in listed.rows + others]
         + [each.entry.document.subject_id for each, _ in rereads],
     )
+    waiting = [each for each in listed.rows + others if each.is_open and each.changes_text]
+    examiners = Examiners(actor.workspace).of_each(waiting)
+    unjudged = [
+        e for e in waiting if e.status == Status.PENDING and Examiner.JUDGE not in examiners[e.id]
+    ]
     return render(
         request,
         "proposals/queue.html",
         {
+            "examiners": examiners,
+            "unjudged": unjudged and f"No judge has read {len(unjudged)} of these.",
             "tab": tab,
             "page": listed,
             "others": others,

@@ -26,8 +26,11 @@ from governance.proposals.models import (
     Status,
     Waiver,
 )
-from governance.proposals.pages.check_results import RungResult, ladder_of, rung_of
+from governance.proposals.pages.check_results import RungResult, ladder_of
+from governance.proposals.pages.judge_results import JudgeResult
+from governance.proposals.pages.nearest_rules import Nearest, nearest_rules
 from governance.proposals.selectors import queue
+from governance.proposals.selectors.examined import Examiner, Examiners, rung_of
 from memory.documents import selectors as documents
 from memory.documents.diffs import Row, rows_between, rows_of
 from memory.documents.snapshots import Snapshot, snapshot
@@ -183,6 +186,18 @@ class ReviewScreen:
         if self.is_current:
             return self.gate.checks
         return list(self.revision.checks.prefetch_related("findings"))
+
+    @cached_property
+    def examined_by(self) -> list[Examiner]:
+        return Examiners(self.actor.workspace).of(self.checks)
+
+    @cached_property
+    def judge(self) -> JudgeResult:
+        return JudgeResult(self.actor, self.proposal, self.checks, self.comparison[1].edits)
+
+    @cached_property
+    def nearest(self) -> dict[str, Nearest]:
+        return nearest_rules(self.actor, self.proposal, self.comparison[1].edits)
 
     @property
     def ladder(self) -> list[RungResult]:

@@ -3,15 +3,19 @@ from collections.abc import Sequence
 from django import template
 from django.db.models import QuerySet
 from django.template.defaultfilters import pluralize
+from django.utils.text import get_text_list
 
+from governance.evaluation import selectors as evaluation
 from governance.proposals import selectors
 from governance.proposals.models import Check, Proposal, Purpose
 from governance.proposals.pages.check_results import Results
 from governance.proposals.selectors import queue
+from governance.proposals.selectors.examined import Examiner
 from governance.verifiers.registry import all_verifiers
 from memory.formats.entries import Kind, Op
 from memory.records.models import Record
 from memory.workspaces.actors import Actor
+from memory.workspaces.models import Workspace
 
 register = template.Library()
 
@@ -67,3 +71,16 @@ def results_of(checks: Sequence[Check]) -> Results:
 @register.filter
 def spaced(word: str) -> str:
     return word.replace("_", " ").capitalize()
+
+
+@register.filter
+def read_by(examiners: Sequence[Examiner]) -> str:
+    names = ["a judge" if each is Examiner.JUDGE else each.value for each in examiners]
+    if names == [Examiner.PATTERNS]:
+        return "Read by patterns only"
+    return f"Read by {get_text_list(list(names), 'and')}" if names else "Not read by any check"
+
+
+@register.filter
+def has_judge(workspace: Workspace) -> bool:
+    return evaluation.judge_of(workspace) is not None

@@ -104,6 +104,13 @@ class GateRules(Section):
         title="Policy for the second judge",
         description="All that it sees, besides the first judge's fixed answer.",
     )
+    judge_monthly_tokens: int | None = Field(
+        default=None,
+        ge=0,
+        le=10**12,
+        title="Most tokens for the judge in a month",
+        description="Past it, changes go unread by the judge, and say so. Empty means no cap.",
+    )
     forbidden_patterns: tuple[Pattern, ...] = Field(
         default=(),
         max_length=100,

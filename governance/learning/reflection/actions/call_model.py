@@ -3,9 +3,8 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from governance.evaluation import chat
 from governance.evaluation import selectors as evaluation
-from governance.evaluation.chat import Shape
+from governance.evaluation.chat import Chat, Shape, Unfit
 from governance.evaluation.models import Endpoint, Use
 from governance.evaluation.signals import records_sent
 from governance.learning.reflection import events, selectors
@@ -27,8 +26,8 @@ def model_of(system: Actor) -> Endpoint | None:
 @contextmanager
 def answered(
     system: Actor, agent: Agent, task: str, shape: type[Shape], read: Callable[[], Brief]
-) -> Iterator[tuple[Brief, Shape | None]]:
-    """Give the brief and the answer, or None for a malformed one, under the workspace's lock.
+) -> Iterator[tuple[Brief, Shape | Unfit]]:
+    """Give the brief and the answer, or what is wrong with it, under the workspace's lock.
 
     Erasure, restriction and redaction take that lock too. So if the brief still reads as it did,
     whatever is stored from the answer is there for them to find.
@@ -40,10 +39,11 @@ def answered(
         ids = [each.id for each in brief.episodes]
         events.SENT.record(system, agent.id, episodes=ids)
         records_sent.send(Endpoint, actor=system, endpoint=endpoint, record_ids=ids)
+    answer: Shape | Unfit
     try:
-        answer = chat.answer(endpoint, shape, task, brief.data, tokens=ANSWER_TOKENS)
-    except chat.Unfit:
-        answer = None
+        answer = Chat(endpoint).answer(shape, task, brief.data, tokens=ANSWER_TOKENS)
+    except Unfit as unfit:
+        answer = unfit
     with locked(system.workspace):
         if not (_is_active(system, agent) and read().data == brief.data):
             raise Outdated

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
+from governance.evaluation.chat import Unfit
 from governance.learning.reflection import model_input, selectors
 from governance.learning.reflection.actions.call_model import Outdated, answered, model_of
 from governance.learning.reflection.model_input import Brief
@@ -71,7 +72,7 @@ def _revise(drafted: Drafted) -> None:
         suppress(CallFailed, Outdated, Refusal),
         answered(system, agent, DRAFT, Lesson, read) as (brief, lesson),
     ):
-        if lesson is None or not unchanged.exists():
+        if isinstance(lesson, Unfit) or not unchanged.exists():
             return
         if lesson.change is None:
             withdraw(system, proposal.id)

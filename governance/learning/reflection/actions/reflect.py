@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
+from operator import itemgetter
 
 from django.db import transaction
 from django.db.models import F
 
+from governance.evaluation.chat import Unfit, wait_if_asked
 from governance.learning.reflection import entries_to_remove, events, model_input, selectors
 from governance.learning.reflection.actions.call_model import Outdated, answered, model_of
 from governance.learning.reflection.actions.draft_proposals import KINDS, propose
@@ -31,6 +33,7 @@ MOST_REMOVALS = 3
 MOST_OPEN = 20
 
 _NO_MODEL = "No reflection model is set up, so it only looked for entries to merge or retire."
+_UNUSABLE = "The model gave an answer of no use. {} Those episodes are read again next time."
 _FULL = f"It proposes nothing while {MOST_OPEN} of its proposals for this agent are open."
 
 
@@ -51,6 +54,7 @@ class _Pass:
         self.reflection = self.row.select_related("agent__workspace").get()
         self.agent = self.reflection.agent
         self.system = Actor.system(self.agent.workspace, self.reflection.correlation)
+        self.answers, self.fault = 0, ""
 
     def run(self) -> None:
         has_model = model_of(self.system) is not None
@@ -59,7 +63,10 @@ class _Pass:
             if has_model:
                 self._draft_lessons()
                 self._take_notes()
+            if self.fault:
+                status, detail = Progress.FAILED, _UNUSABLE.format(self.fault)
         except CallFailed as failure:
+            wait_if_asked(failure, has_progressed=self.answers > 0)
             status, detail = Progress.FAILED, f"The model could not be asked. {failure.detail}"
         self._tidy()
         self.end(status, detail if self._has_room() else f"{detail} {_FULL}".strip())
@@ -74,13 +81,14 @@ class _Pass:
     def _draft_lessons(self) -> None:
         if not any(map(self.agent.allows, KINDS.values())):
             return
-        unread = {episode.id for episode in self._unread(Task.DRAFT)}
-        news = [
-            [each.episode.id for each in cluster.sample]
+        unread = {episode.id: is_missed for episode, is_missed in self._unread(Task.DRAFT)}
+        # One more success beside old failures is no news.
+        clusters = [
+            (unread[newest], [each.episode.id for each in cluster.sample])
             for cluster in clusters_of(self.system, self.agent)
-            # One more success beside old failures is no news.
-            if (cluster.failed or cluster.members)[0].episode.id in unread
+            if (newest := (cluster.failed or cluster.members)[0].episode.id) in unread
         ]
+        news = [ids for _, ids in sorted(clusters, key=itemgetter(0))]
         for ids in news[
             : MOST_LESSONS - self.reflection.drafted.filter(origin=Origin.MODEL).count()
         ]:
@@ -91,8 +99,8 @@ class _Pass:
                 self._or_discard(Outdated),
                 answered(self.system, self.agent, DRAFT, Lesson, read) as (brief, lesson),
             ):
-                self._mark(brief.episodes, Task.DRAFT, is_fit=lesson is not None)
-                if lesson and lesson.change:
+                self._mark(brief.episodes, Task.DRAFT, lesson)
+                if isinstance(lesson, Lesson) and lesson.change:
                     with self._or_discard(Refusal), transaction.atomic():
                         made = propose(self.system, self.agent, brief, lesson.change)
                         self._keep(made, Origin.MODEL)
@@ -100,14 +108,18 @@ class _Pass:
     def _take_notes(self) -> None:
         if not any(map(self.agent.allows, (RecordKind.FACT, RecordKind.SUMMARY))):
             return
-        for ids in batches(self._unread(Task.EXTRACT)[::-1])[:MOST_NOTE_CALLS]:
+        unread = self._unread(Task.EXTRACT)[::-1]
+        new = batches([episode for episode, is_missed in unread if not is_missed])
+        # Each alone, since one of them may be what makes the model fail.
+        missed = [[episode.id] for episode, is_missed in unread if is_missed]
+        for ids in (new + missed)[:MOST_NOTE_CALLS]:
             read = partial(model_input.for_notes, self.system, self.agent, ids)
             with (
                 self._or_discard(Outdated),
                 answered(self.system, self.agent, EXTRACT, Notes, read) as (brief, answer),
             ):
-                self._mark(brief.episodes, Task.EXTRACT, is_fit=answer is not None)
-                for note in answer.notes if answer else ():
+                self._mark(brief.episodes, Task.EXTRACT, answer)
+                for note in answer.notes if isinstance(answer, Notes) else ():
                     with self._or_discard(Refusal), transaction.atomic():
                         store(self.system, self.agent, note, brief.episodes)
                         self.row.update(records=F("records") + 1)
@@ -130,21 +142,26 @@ class _Pass:
                 if documents.document(self.system, document.id).stamp == document.stamp:
                     self._keep(gate.propose(self.system, document.id, draft), removal.origin)
 
-    def _unread(self, task: Task) -> list[Record]:
+    def _unread(self, task: Task) -> list[tuple[Record, bool]]:
+        """Each with whether the model has failed at it before."""
         latest = selectors.episodes(self.system, self.agent).defer("text", "metadata")
         if task is Task.DRAFT:
             latest = latest.exclude(run="")
         episodes = list(latest[:LATEST_EPISODES])
         marks = Reading.objects.filter(episode__in=episodes, task=task)
-        read = set(marks.values_list("episode", flat=True))
-        return [episode for episode in episodes if episode.id not in read]
+        missed = dict(marks.values_list("episode", "is_missed"))
+        return [(each, each.id in missed) for each in episodes if missed.get(each.id, True)]
 
-    def _mark(self, episodes: Sequence[Record], task: Task, *, is_fit: bool) -> None:
-        """Even after a malformed answer, or one hostile episode would use up every pass."""
-        marks = (Reading(episode=episode, task=task) for episode in episodes)
+    def _mark(self, episodes: Sequence[Record], task: Task, answer: object) -> None:
+        """A miss is marked too, or one hostile episode would use up every pass."""
+        marks = (Reading(episode=episode, task=task, is_missed=True) for episode in episodes)
         Reading.objects.bulk_create(marks, ignore_conflicts=True)
-        if not is_fit:
+        if isinstance(answer, Unfit):
+            self.fault = answer.detail
             self._discard()
+        else:
+            Reading.objects.filter(episode__in=episodes, task=task).update(is_missed=False)
+            self.answers += 1
 
     def _keep(self, submitted: gate.Submitted, origin: Origin) -> None:
         if not submitted.is_repeat:

@@ -1,0 +1,47 @@
+from typing import Any
+
+from django import forms
+
+from governance.evaluation.models import MOST_SECONDS, USUAL_SECONDS, Endpoint, Use
+from governance.evaluation.providers import PROVIDERS
+from memory import limits
+
+
+class EndpointForm(forms.Form):
+    provider = forms.ChoiceField(
+        choices=[(name, each.label) for name, each in PROVIDERS.items()], required=False
+    )
+    model = forms.CharField(label="Model's name", max_length=limits.NAME_CHARACTERS)
+    key = forms.CharField(
+        label="API key",
+        required=False,
+        widget=forms.PasswordInput({"autocomplete": "new-password"}),
+        help_text="It is stored encrypted, and never shown again.",
+    )
+    url = forms.CharField(label="Address", required=False)
+    seconds = forms.IntegerField(
+        label="Seconds to wait for an answer", min_value=1, max_value=MOST_SECONDS, required=False
+    )
+
+    def __init__(self, use: str, endpoint: Endpoint | None, data: Any = None) -> None:
+        initial: dict[str, Any] = {"provider": next(iter(PROVIDERS)), "seconds": USUAL_SECONDS}
+        if endpoint:
+            is_usual = endpoint.url == PROVIDERS[endpoint.provider].url
+            initial = {name: getattr(endpoint, name) for name in ("provider", "model", "seconds")}
+            initial["url"] = "" if is_usual else endpoint.url
+        super().__init__(data, initial=initial, auto_id=f"{use}-%s")
+        if use == Use.RUNNER:
+            self.fields = {name: self.fields[name] for name in ("url", "seconds")}
+            self.fields["url"].required = True
+            return
+        hints = " ".join(f"{each.label}: {each.hint}" for each in PROVIDERS.values() if each.hint)
+        self.fields["url"].help_text = f"Leave it empty for the provider's own. {hints}"
+        if endpoint and endpoint.encrypted_secret:
+            self.fields[
+                "key"
+            ].help_text = (
+                "One is stored. Leave this empty to keep it; it is dropped if the host changes."
+            )
+
+    def clean_seconds(self) -> int:
+        return int(self.cleaned_data["seconds"] or USUAL_SECONDS)

@@ -1,0 +1,64 @@
+"""What has really read a change, which is all that any assurance about it rests on."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+
+from governance.evaluation import selectors as evaluation
+from governance.evaluation.models import Measurement
+from governance.proposals.models import Check, CheckStatus, Proposal
+from governance.verifiers.base import Rung
+from governance.verifiers.judge import Judge
+from governance.verifiers.registry import all_verifiers
+from memory.workspaces.models import Workspace
+
+
+class Examiner(StrEnum):
+    PATTERNS = "patterns"
+    JUDGE = "judge"
+    TESTS = "tests"
+    PROOF = "proof"
+
+
+_OF_RUNG = {
+    Rung.STATIC: Examiner.PATTERNS,
+    Rung.OPINION: Examiner.JUDGE,
+    Rung.TESTS: Examiner.TESTS,
+    Rung.PROOF: Examiner.PROOF,
+}
+_ANSWERED = (CheckStatus.PASSED, CheckStatus.WARNED, CheckStatus.FAILED)
+
+
+def rung_of(check: Check) -> Rung:
+    """A check that no verifier of ours made was posted by outside tests."""
+    verifier = all_verifiers().get(check.verifier)
+    return verifier.rung if verifier else Rung.TESTS
+
+
+@dataclass(frozen=True)
+class Examiners:
+    """Make one for a page or a reply: it asks at most once which judges are unfit."""
+
+    workspace: Workspace
+
+    def of(self, checks: Iterable[Check]) -> list[Examiner]:
+        found = {_OF_RUNG[rung_of(check)] for check in checks if self._has_read(check)}
+        return [each for each in Examiner if each in found]
+
+    def of_each(self, proposals: Sequence[Proposal]) -> dict[str, list[Examiner]]:
+        """By each proposal's id."""
+        current, checks = {each.current_id: each.id for each in proposals}, defaultdict(list)
+        for check in Check.objects.filter(revision__in=current).exclude(status=CheckStatus.SKIPPED):
+            checks[current[check.revision_id]].append(check)
+        return {each.id: self.of(checks[each.id]) for each in proposals}
+
+    @cached_property
+    def measurements(self) -> dict[str, Measurement]:
+        return evaluation.measurements(self.workspace)
+
+    def _has_read(self, check: Check) -> bool:
+        if check.verifier == Judge.name and (judge := check.figures.get("read_by")):
+            return not (judge in self.measurements and self.measurements[judge].is_unfit)
+        return check.status in _ANSWERED
