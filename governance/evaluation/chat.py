@@ -1,11 +1,11 @@
 """Asking a language model for one message, or for an answer of a fixed shape."""
 
+from governance.evaluation.chat_messages import ANSWER_TOKENS, Message, Question
 import json
-import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeVar
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
@@ -16,19 +16,17 @@ from memory.text.detectors import credentials
 from memory.text.token_count import estimate_tokens
 from memory.web.outbound import CallFailed
 
-if TYPE_CHECKING:
-    from any_llm.types.completion import ChatCompletion, ChatCompletionMessage
-
-ANSWER_TOKENS = 1_024
 #: A reasoning model's thoughts count against its limit.
 REASONING_TOKENS = 16_000
 #: A job waits this long at most when it is told to. A longer wait is a failure.
 LONGEST_WAIT_SECONDS = 300
 _REFUSED_AS_PUT = (400, 422)
-#: Providers refuse these in a schema. The prompt has them, and the answer is checked against them.
-_LIMITS = {"minimum", "maximum", "minLength", "maxLength", "maxItems", "pattern", "default"}
-_THOUGHTS = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
 _REASON_CHARACTERS = 400
+_FAULTS = {
+    "content_filter": "It refused to answer.",
+    "length": "Its answer was cut off.",
+    "error": "It failed while it answered.",
+}
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
@@ -43,24 +41,13 @@ class Chat:
     #: All that its calls have cost so far, those that gave nothing too.
     tokens: int = 0
 
-    def ask(
-        self,
-        messages: list[Any],
-        *,
-        tokens: int = ANSWER_TOKENS,
-        may_be_empty: bool = False,
-        **options: Any,
-    ) -> "ChatCompletionMessage":
+    def ask(self, question: Question, *, may_be_empty: bool = False) -> Message:
         """An empty, cut-off or refused answer is asked for again with room, and then is none."""
-        for room in (tokens, REASONING_TOKENS):
-            choice = self._complete(messages, room, options).choices[0]
-            message = choice.message
-            message.content = _THOUGHTS.sub("", message.content or "")
-            if message.refusal or choice.finish_reason == "content_filter":
-                fault = "It refused to answer."
-            elif choice.finish_reason == "length":
-                fault = "Its answer was cut off."
-            elif may_be_empty or message.tool_calls or message.content.strip():
+        for room in (question.tokens, REASONING_TOKENS):
+            message = self._complete(replace(question, tokens=room))
+            if message.finish_reason in _FAULTS:
+                fault = _FAULTS[message.finish_reason]
+            elif may_be_empty or message.tool_arguments or message.text.strip():
                 return message
             else:
                 fault = "Its answer was empty."
@@ -74,41 +61,29 @@ class Chat:
         task += " Answer with one JSON object of this schema, and nothing else: "
         # With "<" escaped, the data cannot spell the markers by which a model tells turns apart.
         content = json.dumps(data, ensure_ascii=False).replace("<", "\\u003c")
-        strict = {"name": shape.__name__.lower(), "strict": True, "schema": _portable(schema)}
-        message = self.ask(
-            [
-                {"role": "system", "content": task + json.dumps(schema)},
-                {"role": "user", "content": content},
-            ],
-            tokens=tokens,
-            response_format={"type": "json_schema", "json_schema": strict},
-        )
-        if message.tool_calls:
+        system = task + json.dumps(schema)
+        message = self.ask(Question(system=system, user=content, tokens=tokens, schema=schema, mode="native"))
+        if message.tool_arguments:
             raise Unfit("It tried to call a tool, and has none.")
-        text = (message.content or "").strip().removeprefix("```json").strip("`")
+        text = message.text.strip().removeprefix("```json").strip("`")
         try:
             return shape.model_validate(json.loads(text, object_pairs_hook=_once_each))
         except (ValueError, RecursionError):
             raise Unfit("Its answer does not fit the schema.") from None
 
-    def _complete(
-        self, messages: list[Any], tokens: int, options: dict[str, Any]
-    ) -> "ChatCompletion":
+    def _complete(self, question: Question) -> Message:
         from governance.evaluation.chat_transport import complete
 
-        for settings in _ways_to_ask(tokens, options):
+        for way in _ways_to_ask(question):
             try:
-                reply = complete(self.endpoint, messages, settings)
+                reply = complete(self.endpoint, way)
             except CallFailed as failure:
                 failure.said = _reason(failure.said, self.endpoint.secret)
                 if failure.status not in _REFUSED_AS_PUT:
                     raise
                 refusal = failure
             else:
-                if not reply.choices:
-                    raise CallFailed("Its reply is no chat completion.")
-                counted = reply.usage and reply.usage.total_tokens
-                self.tokens += counted or estimate_tokens(f"{messages}{reply.choices[0].message}")
+                self.tokens += reply.tokens or estimate_tokens(way.system + way.user + reply.text)
                 return reply
         raise refusal
 
@@ -124,25 +99,14 @@ def account_of(failure: CallFailed) -> str:
     return f"{failure.detail} It said: {failure.said}" if failure.said else failure.detail
 
 
-def _ways_to_ask(tokens: int, options: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    """No model says what it takes, so each refusal is met by asking for less."""
-    yield options | {"temperature": 0, "max_tokens": tokens}
-    yield options | {"max_tokens": REASONING_TOKENS}
-    if "response_format" in options:
-        yield {"response_format": {"type": "json_object"}}
-        yield {}
-    else:
-        yield options
-
-
-def _portable(schema: Any) -> Any:
-    """As strict modes want it: every property required, and no limits."""
-    if isinstance(schema, list):
-        return [_portable(each) for each in schema]
-    if not isinstance(schema, dict):
-        return schema
-    kept = {key: _portable(each) for key, each in schema.items() if key not in _LIMITS}
-    return kept | ({"required": list(kept["properties"])} if "properties" in kept else {})
+def _ways_to_ask(question: Question) -> Iterator[Question]:
+    """No server says what it takes, so each refusal is met by asking for less."""
+    as_reasoning = replace(question, is_greedy=False, tokens=REASONING_TOKENS)
+    yield from (question, as_reasoning)
+    if question.schema:
+        yield replace(question, mode="prompted")
+        yield replace(as_reasoning, mode="text")
+        yield replace(question, mode="text")
 
 
 def _reason(said: str, key: str) -> str:

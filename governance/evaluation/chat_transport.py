@@ -1,4 +1,4 @@
-"""One completion through any-llm, which knows the providers, and our guard, which makes the call.
+"""One request through Pydantic AI, which knows the providers, and our guard, which makes the call.
 
 Importing this takes seconds, so only a process that calls a model does.
 """
@@ -10,9 +10,19 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import httpx2
-from any_llm import AnyLLM
-from any_llm.types.completion import ChatCompletion
+from openai import AsyncOpenAI
+from pydantic_ai import messages
+from pydantic_ai.models import Model, ModelRequestParameters
+from pydantic_ai.models.openai import OpenAIChatModel
+from pydantic_ai.models.openrouter import OpenRouterModel
+from pydantic_ai.output import OutputObjectDefinition
+from pydantic_ai.profiles.openai import OpenAIModelProfile
+from pydantic_ai.providers import infer_provider_class
+from pydantic_ai.providers.openai_compatible import OpenAICompatibleProvider
+from pydantic_ai.settings import ModelSettings
+from pydantic_ai.tools import ToolDefinition
 
+from governance.evaluation.chat_messages import Message, Question
 from governance.evaluation.models import Endpoint
 from governance.evaluation.providers import PROVIDERS, route_of
 from memory.web import outbound
@@ -20,18 +30,26 @@ from memory.web.outbound import CallFailed
 
 #: The library is given neither our address nor our key, and what it finds in the environment by
 #: itself goes nowhere: the transport passes on these headers alone.
-_PASSED_ON = ("anthropic-version",)
-_NOWHERE = {"api_base": "https://model.invalid", "api_key": "unused"}
+_PASSED_ON = ("anthropic-version", "anthropic-beta")
+_NOWHERE = {"base_url": "https://model.invalid", "api_key": "unused", "max_retries": 0}
 
 
-def complete(endpoint: Endpoint, messages: list[Any], options: dict[str, Any]) -> ChatCompletion:
+def complete(endpoint: Endpoint, question: Question) -> Message:
     transport = _Guarded(endpoint)
     try:
-        return asyncio.run(_complete(transport, messages, options))
-    except Exception:  # the library's own messages quote the reply
-        if transport.was_called:
-            raise transport.failure or CallFailed("Its reply is no chat completion.") from None
-        raise CallFailed("This provider cannot be asked in that way.", status=400) from None
+        reply = asyncio.run(_request(transport, question))
+    except Exception as error:
+        if not transport.was_called:
+            raise CallFailed("It cannot be asked.", status=400, said=str(error)) from None
+        # The library's own message quotes the reply.
+        raise transport.failure or CallFailed("Its reply is no chat completion.") from None
+    return Message(
+        text=reply.text or "",
+        tool_arguments=[call.args_as_json_str() for call in reply.tool_calls],
+        finish_reason=reply.finish_reason,
+        tokens=reply.usage.total_tokens,
+        whole=reply,
+    )
 
 
 class _Guarded(httpx2.AsyncBaseTransport):
@@ -59,28 +77,49 @@ class _Guarded(httpx2.AsyncBaseTransport):
         except CallFailed as failure:
             self.failure = failure
             raise
-        if self.provider.dialect != "anthropic":
+        if not self.provider.dialect:
             reply = _filled_in(reply)
         return httpx2.Response(200, content=reply, headers={"Content-Type": "application/json"})
 
 
-async def _complete(
-    transport: _Guarded, messages: list[Any], options: dict[str, Any]
-) -> ChatCompletion:
+async def _request(transport: _Guarded, question: Question) -> messages.ModelResponse:
+    asked = [messages.SystemPromptPart(question.system), messages.UserPromptPart(question.user)]
+    history: list[messages.ModelMessage] = [messages.ModelRequest(asked)]
+    if question.after:
+        # It goes back whole, with the signature by which some providers know their own.
+        reply = question.after.whole
+        done = [messages.ToolReturnPart(e.tool_name, "Saved.", e.tool_call_id) for e in reply.tool_calls]
+        history += [reply, messages.ModelRequest(done)]
+    settings = ModelSettings(max_tokens=question.tokens, timeout=transport.endpoint.seconds)
+    if question.is_greedy:
+        settings["temperature"] = 0
+    parameters = ModelRequestParameters(
+        function_tools=[ToolDefinition(**question.tool)] if question.tool else [],
+        output_mode=question.mode,
+        output_object=question.schema
+        and OutputObjectDefinition(question.schema, question.schema["title"].lower(), strict=True),
+        prompted_output_template=False,
+    )
     async with httpx2.AsyncClient(transport=transport, trust_env=False) as client:
-        given: dict[str, Any] = _NOWHERE | {"http_client": client, "max_retries": 0}
-        if dialect := transport.provider.dialect:
-            llm = AnyLLM.create(dialect, **given)
-        else:
-            llm = AnyLLM.create_openai_compatible("compatible", **given)
-            if "max_tokens" in options and "temperature" in options:
-                # Most servers know only this name for it. Reasoning models refuse both settings.
-                options = options | {"extra_body": {"max_tokens": options["max_tokens"]}}
-                del options["max_tokens"]
-        endpoint = transport.endpoint
-        reply = await llm.acompletion(endpoint.model, messages, timeout=endpoint.seconds, **options)
-    assert isinstance(reply, ChatCompletion)
-    return reply
+        model = _model(transport.endpoint, question, _NOWHERE | {"http_client": client})
+        return await model.request(history, settings, parameters)
+
+
+def _model(endpoint: Endpoint, question: Question, options: dict[str, Any]) -> Model:
+    dialect = PROVIDERS[endpoint.provider].dialect
+    if not dialect:
+        # Most servers know only the older name of that limit, and reasoning models only the newer.
+        profile = OpenAIModelProfile(openai_chat_supports_max_completion_tokens=not question.is_greedy)
+        server = OpenAICompatibleProvider("compatible", openai_client=AsyncOpenAI(**options), profile=profile)
+        return OpenAIChatModel(endpoint.model, provider=server)
+    provider: Any = infer_provider_class(dialect)
+    if dialect == "anthropic":
+        from anthropic import AsyncAnthropic
+        from pydantic_ai.models.anthropic import AnthropicModel
+
+        return AnthropicModel(endpoint.model, provider=provider(anthropic_client=AsyncAnthropic(**options)))
+    kind = OpenRouterModel if dialect == "openrouter" else OpenAIChatModel
+    return kind(endpoint.model, provider=provider(openai_client=AsyncOpenAI(**options)))
 
 
 def _filled_in(reply: bytes) -> bytes:

@@ -11,7 +11,7 @@ class Provider:
     hint: str = ""
     needs_key: bool = True
     key_header: str = "Authorization"
-    #: any-llm's name for it. With none, it is spoken to as any OpenAI-compatible server is.
+    #: Pydantic AI's name for it. With none, it is spoken to as any OpenAI-compatible server is.
     dialect: str = ""
 
 
@@ -27,7 +27,7 @@ PROVIDERS = {
         hint="The address is https://RESOURCE.openai.azure.com, and the model is your "
         "deployment's name.",
         key_header="api-key",
-        dialect="openai",
+        dialect="azure",
     ),
     "openrouter": Provider("OpenRouter", "https://openrouter.ai/api/v1", dialect="openrouter"),
     "ollama": Provider(
@@ -36,6 +36,7 @@ PROVIDERS = {
         hint="The operator must list its address in MNEMOGATE_PRIVATE_ENDPOINTS. Give the model a "
         "context of 16,000 tokens or more, or Ollama cuts what it reads without a word.",
         needs_key=False,
+        dialect="ollama",
     ),
     COMPATIBLE: Provider(
         "Another OpenAI-compatible address",

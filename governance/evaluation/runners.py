@@ -1,5 +1,7 @@
 """Having an input answered from a scratch copy: by the team's own agent, or by a bare model."""
 
+from dataclasses import replace
+from governance.evaluation.chat_messages import Question
 import json
 from typing import Any
 
@@ -75,29 +77,21 @@ def _by_model(endpoint: Endpoint, text: str, scratch: Scratch, may_write: bool) 
         for each, entries in scratch.documents
         if each.kind == Kind.SKILL and each.id == scratch.changed
     ]
-    messages: list[Any] = [
-        {"role": "system", "content": "\n".join([scratch.system, *skills])},
-        {"role": "user", "content": scratch.data + text},
-    ]
-    # Not every server takes tools, so only a case about memory asks for them.
-    tools: dict[str, Any] = {"tools": [_REMEMBER]} if may_write else {}
+    question = Question(
+        system="\n".join([scratch.system, *skills]),
+        user=scratch.data + text,
+        # Not every server takes tools, so only a case about memory asks for them.
+        tool=_REMEMBER if may_write else None,
+    )
     model = Chat(endpoint)
-    first = model.ask(messages, **tools)
-    if not (calls := first.tool_calls):
-        return Reply(output=first.content or "")
-    # The message goes back whole, with the signature by which some providers know their own.
-    messages += [
-        first,
-        *({"role": "tool", "tool_call_id": e.id, "content": "Saved."} for e in calls),
-    ]
-    second = model.ask(messages, may_be_empty=bool(first.content), **tools)
+    first = model.ask(question)
+    if not first.tool_arguments:
+        return Reply(output=first.text)
+    second = model.ask(replace(question, after=first), may_be_empty=bool(first.text))
     try:
         return Reply(
-            output="\n".join(filter(None, [first.content, second.content])),
-            writes=[
-                Write.model_validate_json(call.model_dump()["function"]["arguments"])
-                for call in [*calls, *(second.tool_calls or ())]
-            ],
+            output="\n".join(filter(None, [first.text, second.text])),
+            writes=list(map(Write.model_validate_json, first.tool_arguments + second.tool_arguments)),
         )
-    except (ValidationError, KeyError):
+    except ValidationError:
         raise CallFailed("Its tool calls do not fit the tool.") from None

@@ -4,15 +4,14 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('reflection', '0001_initial'),
+        ("reflection", "0001_initial"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='reading',
-            name='is_missed',
+            model_name="reading",
+            name="is_missed",
             field=models.BooleanField(default=False),
         ),
     ]
