@@ -2,7 +2,7 @@
 
 export const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 
-function showError(source, message) {
+export function showError(source, message) {
   const place = source.closest("form") ?? document.querySelector("main");
   const notice = Object.assign(document.createElement("p"), {
     className: "notice error",

@@ -1,5 +1,6 @@
 // The review page. Single keys only move about or prepare; deciding takes a chord or a click.
-import { all, onKeys, step } from "./app.js";
+import { all, onKeys, showError, step } from "./app.js";
+import { typedIn } from "./unsaved.js";
 
 const find = (selector) => document.querySelector(selector);
 const changes = () => all(".change[tabindex]").filter((change) => change.checkVisibility());
@@ -11,11 +12,16 @@ function reveal(element) {
   element.scrollIntoView({ block: "nearest" });
 }
 
-/** What still stands between the reviewer and an approval, in reading order. */
-const outstanding = () =>
-  all("[data-needed]").filter((field) =>
-    field.type === "checkbox" ? !field.checked : !field.value.trim(),
+/** What still stands between the reviewer and this decision, in reading order. */
+const outstanding = (verdict = "approve") =>
+  all("[data-needed]").filter(
+    (field) =>
+      (field.dataset.neededTo ?? "approve") === verdict &&
+      (field.type === "checkbox" ? !field.checked : !field.value.trim()),
   );
+
+/** The edits and comments that are written and not sent. */
+const unsent = () => all("[data-unsent]").filter((form) => typedIn(form).length);
 
 function showProgress() {
   const boxes = all("[name=read]");
@@ -30,7 +36,7 @@ function arm(verdict) {
   if (!button) return;
   button.classList.add("armed");
   find("#chord-hint").textContent = `Ctrl+Enter: ${button.dataset.does}, and go on to the next.`;
-  reveal((verdict === "approve" && outstanding()[0]) || find("#reason"));
+  reveal(outstanding(verdict)[0] ?? find("#reason"));
 }
 
 function rejectFor(choice) {
@@ -90,7 +96,8 @@ document.addEventListener("keydown", (event) => {
 document.addEventListener(
   "submit",
   (event) => {
-    const [missing] = event.submitter?.value === "approve" ? outstanding() : [];
+    if (event.target.id !== "decision" || unsent().length) return;
+    const [missing] = outstanding(event.submitter?.value);
     if (!missing) return;
     event.preventDefault();
     event.stopPropagation();
@@ -106,10 +113,37 @@ document.addEventListener("click", ({ target }) => {
   if (link) reveal(find(link.getAttribute("href")));
 });
 
-// A redraw must not take away an edit or a comment that is being written.
-document.addEventListener("htmx:beforeRequest", (event) => {
-  const isWriting = all("#review textarea[name=text]").some((text) => text.value);
-  if (event.detail.elt.id === "poll" && isWriting) event.preventDefault();
+/** Whether a request from this element would lose what is written in this form. */
+function wouldLose(element, form) {
+  if (element === form || element.matches("form[data-unsent=comment]")) return false;
+  if (!element.matches("[data-edit], [data-comment]")) return element.closest("#review");
+  // Saving one edit makes a new revision, so a second could never be saved.
+  const isSecondEdit = element.matches("[data-edit]") && form.dataset.unsent === "edit";
+  return isSecondEdit || element.closest(".change").contains(form);
+}
+
+const UNSENT = {
+  edit: "Your edit is not saved yet. Save it or cancel it first.",
+  comment: "Your comment is not sent yet. Send it or clear it first.",
+};
+
+document.addEventListener("htmx:confirm", (event) => {
+  const { elt } = event.detail;
+  const form = unsent().find((each) => wouldLose(elt, each));
+  if (form) event.preventDefault();
+  if (form && elt.id !== "poll") {
+    showError(form, UNSENT[form.dataset.unsent]);
+    reveal(form.elements.text);
+  } else if (!form && elt.matches("[data-edit]")) {
+    all("[data-unsent=edit]").forEach((untouched) => untouched.remove());
+  }
+});
+
+// A redraw keeps what is being written, but not what has just been sent.
+document.addEventListener("htmx:beforeOnLoad", ({ detail: { elt, xhr } }) => {
+  if (xhr.status !== 200 || !elt.matches("[data-unsent]")) return;
+  elt.reset();
+  elt.closest(".inline-form")?.removeAttribute("id");
 });
 
 document.addEventListener("change", showProgress);

@@ -50,6 +50,9 @@ def decide(
     with locked(actor.workspace):
         proposal = decidable(actor, proposal_id, revision)
         reason = clean_note(reason, "A reason", required=False)
+        # Programs have always been able to leave it out.
+        if verdict == Verdict.REQUEST_CHANGES and actor.via is Via.BROWSER and not reason:
+            raise Invalid("Say what should change. The proposer has only your reason to go on.")
         if verdict == Verdict.APPROVE:
             approve(actor, proposal, reason, waive or {}, acknowledged, closing)
         elif proposal.is_drill:

@@ -44,7 +44,7 @@ class Requirement(Reply):
 class Decision(Reply):
     id = Text()
     decision = serializers.ChoiceField(models.Verdict.values, source="verdict")
-    reason = Text()
+    reason = Text(source="reason_for_proposer")
     revision = Number(source="revision.number")
 
 

@@ -56,6 +56,13 @@ class Decision(models.Model):
     def __str__(self) -> str:
         return f"{self.verdict} on {self.revision_id}"
 
+    @property
+    def reason_for_proposer(self) -> str:
+        """A model that is sent back with an empty reason would make one up."""
+        if self.reason or self.verdict == Verdict.APPROVE:
+            return self.reason
+        return "The reviewer gave no reason."
+
 
 class Comment(models.Model):
     """People's talk about a proposal. Agents never read it."""

@@ -1,4 +1,6 @@
-from django.http import HttpResponse
+from urllib.parse import SplitResult, urlsplit
+
+from django.http import HttpResponse, QueryDict
 from django.shortcuts import render
 from django.urls import reverse
 from django_htmx.http import HTMX_STOP_POLLING, reselect, reswap, retarget
@@ -9,7 +11,7 @@ from governance.proposals.actions.assign import assign, note_visit
 from governance.proposals.actions.decide import decide, lift_objection, reopen
 from governance.proposals.actions.recheck import recheck
 from governance.proposals.actions.withdraw import withdraw
-from governance.proposals.models import Status, Verdict
+from governance.proposals.models import Proposal, Status, Verdict
 from governance.proposals.pages.check_results import Results
 from governance.proposals.pages.review_context import ReviewScreen, Team
 from governance.proposals.selectors import queue
@@ -39,7 +41,7 @@ def poll(request: PageRequest, proposal_id: str) -> HttpResponse:
     """Redraw the page if it has changed, but never slip a new revision under the reviewer."""
     screen = _screen(request, proposal_id)
     if request.GET.get("revision") != str(screen.revision.number):
-        context = {"proposal": screen.proposal}
+        context = {"proposal": screen.proposal, "in_focus": _is_in_focus(request)}
         return render(request, "proposals/review/newer.html", context, status=HTMX_STOP_POLLING)
     if request.GET.get("state") == screen.state:
         return HttpResponse(status=204)
@@ -93,7 +95,7 @@ def decide_proposal(request: PageRequest, proposal_id: str) -> HttpResponse:
 @page("POST")
 def assign_proposal(request: PageRequest, proposal_id: str) -> HttpResponse:
     proposal = assign(request.actor, proposal_id, request.POST.get("person", ""))
-    return done(request, proposal.get_absolute_url())
+    return back_to(request, proposal)
 
 
 @page("POST")
@@ -126,12 +128,12 @@ def comment(request: PageRequest, proposal_id: str) -> HttpResponse:
 @page("POST")
 def lift(request: PageRequest, proposal_id: str) -> HttpResponse:
     proposal = lift_objection(request.actor, proposal_id, request.POST.get("decision", ""))
-    return done(request, proposal.get_absolute_url(), "The objection is lifted.")
+    return back_to(request, proposal, "The objection is lifted.")
 
 
 @page("POST")
 def recheck_proposal(request: PageRequest, proposal_id: str) -> HttpResponse:
-    return done(request, recheck(request.actor, proposal_id).get_absolute_url())
+    return back_to(request, recheck(request.actor, proposal_id))
 
 
 @page("POST")
@@ -143,6 +145,25 @@ def withdraw_proposal(request: PageRequest, proposal_id: str) -> HttpResponse:
     )
 
 
+def back_to(request: PageRequest, proposal: Proposal, message: str = "") -> HttpResponse:
+    """Show the proposal after a POST. Its own page is redrawn, which keeps what is typed there."""
+    if _sent_from(request).path != proposal.get_absolute_url():
+        return done(request, proposal.get_absolute_url(), message)
+    return _redraw(request, _screen(request, proposal.id), notice=message)
+
+
+def _sent_from(request: PageRequest) -> SplitResult:
+    try:
+        return urlsplit(request.headers.get("HX-Current-URL", ""))
+    except ValueError:
+        return urlsplit("")
+
+
+def _is_in_focus(request: PageRequest) -> bool:
+    asked = (request.GET, request.POST, QueryDict(_sent_from(request).query))
+    return any(each.get("focus") for each in asked)
+
+
 def _screen(request: PageRequest, proposal_id: str, number: int | None = None) -> ReviewScreen:
     proposal = selectors.reviewed_proposal(request.actor, proposal_id)
     revision = proposal.revisions.filter(number=number).first() if number else proposal.current
@@ -151,7 +172,7 @@ def _screen(request: PageRequest, proposal_id: str, number: int | None = None) -
     return ReviewScreen(request.actor, proposal, revision)
 
 
-def _render(request: PageRequest, screen: ReviewScreen, error: str = "") -> HttpResponse:
+def _render(request: PageRequest, screen: ReviewScreen, **said: str) -> HttpResponse:
     """A redraw counts as a look too: it can bring the outcome, new evidence or a replay."""
     actor, proposal = request.actor, screen.proposal
     if screen.is_current or not proposal.is_open:
@@ -163,13 +184,13 @@ def _render(request: PageRequest, screen: ReviewScreen, error: str = "") -> Http
         "screen": screen,
         "proposal": proposal,
         "names": screen.names,
-        "error": error,
         "team": Team(actor, proposal),
-        "in_focus": bool(request.GET.get("focus") or request.POST.get("focus")),
+        "in_focus": _is_in_focus(request),
+        **said,
     }
     return render(request, "proposals/review.html", context)
 
 
-def _redraw(request: PageRequest, screen: ReviewScreen, error: str = "") -> HttpResponse:
-    response = _render(request, screen, error)
+def _redraw(request: PageRequest, screen: ReviewScreen, **said: str) -> HttpResponse:
+    response = _render(request, screen, **said)
     return reselect(reswap(retarget(response, "#review"), "outerHTML"), "#review")
