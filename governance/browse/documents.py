@@ -65,7 +65,9 @@ def entry(request: PageRequest, document_id: str, entry_id: str) -> HttpResponse
     live = {each.id: each.revision for each in documents.contents(request.actor, found).entries}
     context |= {
         "entry": shown,
-        "history": list(zip(revisions, origins, strict=True)),
+        "history": [
+            (e, origin.of_entry(e.id)) for e, origin in zip(revisions, origins, strict=True)
+        ],
         "is_live": shown.id in live,
         "live_revision": live.get(shown.id),
     }

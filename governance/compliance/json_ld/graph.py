@@ -12,6 +12,7 @@ from django.utils.text import slugify
 from audit.snapshot import read_snapshot
 from governance.proposals import selectors as proposals
 from governance.proposals.models import Decision, Proposal, StoredChange, Verdict
+from governance.proposals.selectors.provenance import authorships
 from memory.documents import selectors as documents
 from memory.documents.models import Document, EntryRevision, Version
 from memory.errors import Forbidden
@@ -117,6 +118,7 @@ class _History:
         bases = dict(self._changes.values_list("entry_revision", "base"))
         revisions = EntryRevision.objects.filter(version__in=self._versions).order_by("id")
         revocations = {version.source for version in self._versions}
+        written = authorships(self._proposals.values())
         entries = {}
         for each in revisions.select_related("entry", "version").defer("version__layout"):
             entries[each.entry_id] = each.entry
@@ -130,7 +132,7 @@ class _History:
                 specializationOf=each.entry_id,
                 wasRevisionOf=bases.get(each.id),
                 wasGeneratedBy=proposal and proposal.id,
-                wasAttributedTo=proposal and self._who(proposal.current.author),
+                wasAttributedTo=proposal and self._who(written[proposal.id].writer_of(each.id)),
                 wasDerivedFrom=proposal and proposal.current.evidence,
                 generatedAtTime=each.version.created_at,
             )

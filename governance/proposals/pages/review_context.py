@@ -31,6 +31,7 @@ from governance.proposals.pages.judge_results import JudgeResult
 from governance.proposals.pages.nearest_rules import Nearest, nearest_rules
 from governance.proposals.selectors import queue
 from governance.proposals.selectors.examined import Examiner, Examiners, rung_of
+from governance.proposals.selectors.provenance import Authorship, authorships
 from memory.documents import selectors as documents
 from memory.documents.diffs import Row, rows_between, rows_of
 from memory.documents.snapshots import Snapshot, snapshot
@@ -327,6 +328,16 @@ class ReviewScreen:
     @cached_property
     def revisions(self) -> list[Revision]:
         return list(self.proposal.revisions.order_by("number"))
+
+    @cached_property
+    def authorship(self) -> Authorship:
+        return authorships([self.proposal])[self.proposal.id]
+
+    @property
+    def reasoner(self) -> str:
+        """Who first gave the rationale of the revision that is shown."""
+        rationale = self.revision.rationale
+        return next(each.author for each in self.revisions if each.rationale == rationale)
 
     @cached_property
     def comments(self) -> list[Comment]:
