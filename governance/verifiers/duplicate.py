@@ -17,11 +17,12 @@ from governance.verifiers.weakening.compare import Rewrite, is_reversed, says_th
 from memory.formats.entries import Kind, Op
 from memory.text import line_vectors, significant_words
 from memory.text.embeddings import Embedder, or_on_words
-from memory.text.tokens import fold
+from memory.text.tokens import fold, normalise_prose
 
 #: A proposal with more changes, or a change with more characters, is compared with none.
 MOST_CHANGES = 5
 MOST_CHARACTERS = 2_000
+ALREADY_THERE = "already-there"
 # Shares of topic words in common: enough alone, and enough along with closeness of meaning.
 _SAME_WORDS, _SOME_WORDS = 0.75, 0.3
 _SAME_MEANING = 0.75
@@ -67,6 +68,7 @@ class _Wording:
 class Duplicate(Verifier):
     name = "duplicate"
     title = "Duplicates"
+    whole_document = True
 
     def verify(self, candidate: Candidate) -> Report:
         if candidate.kind is Kind.SETTING:
@@ -113,12 +115,18 @@ def repeats_among(texts: Sequence[str], embedder: Embedder | None) -> list[tuple
 
 
 def _already_there(candidate: Candidate) -> list[Finding]:
-    added = {new.body.strip().lower(): new for old, new in candidate.written() if old is None}
+    """A larger change may repeat a heading or an example. One that only repeats does nothing."""
+    added = [new for old, new in candidate.written() if old is None]
+    if not (added and candidate.kind.is_markdown):
+        return []
+    rewritten = {edit.entry.id for edit in candidate.edits if edit.op is not Op.MOVE}
+    kept = {normalise_prose(e.body): e.id for e in candidate.live if e.id not in rewritten}
+    twins = {new.id: twin for new in added if (twin := kept.get(normalise_prose(new.body)))}
+    severity = Severity.WARN if len(twins) == len(candidate.edits) else Severity.NOTE
     message = "The document has an entry with these very words already."
     return [
-        Finding(Severity.NOTE, "already-there", message, new.id, related=live.id)
-        for live in (candidate.live if added and candidate.kind.is_markdown else ())
-        if (new := added.pop(live.body.strip().lower(), None))
+        Finding(severity, ALREADY_THERE, message, entry, related=twin)
+        for entry, twin in twins.items()
     ]
 
 

@@ -22,6 +22,7 @@ from governance.proposals.models import (
     Verdict,
 )
 from governance.verifiers.base import Risk
+from governance.verifiers.duplicate import ALREADY_THERE
 from memory.errors import Conflict, Forbidden, Invalid, Refusal
 from memory.jobs.queue import enqueue
 from memory.workspaces.actors import Actor, Via
@@ -67,6 +68,7 @@ def why_not_clean(actor: Actor, gate: GateStatus) -> str:
         f"It is {proposal.status}.": proposal.status != Status.PENDING,
         "It is high risk.": proposal.risk == Risk.HIGH,
         "It has a warning.": gate.warnings,
+        "It adds what is there already.": any(e.code == ALREADY_THERE for e in gate.findings),
         "A check errored.": any(each.status == CheckStatus.ERRORED for each in gate.checks),
         "A requirement does not hold.": gate.obstacles or gate.objections,
         "It needs more than your approval.": len(others) + 1 < gate.approvals_needed,

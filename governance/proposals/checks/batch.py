@@ -10,6 +10,7 @@ from governance.proposals.checks.candidates import candidate_of
 from governance.proposals.checks.run_verifier import run_verifier
 from governance.proposals.models import Check, CheckStatus, Proposal
 from governance.verifiers.base import Candidate, Risk, Severity
+from governance.verifiers.duplicate import ALREADY_THERE
 from governance.verifiers.registry import all_verifiers
 from memory import embedder
 from memory.documents.snapshots import snapshot
@@ -59,7 +60,8 @@ def _faults(proposal: Proposal, candidate: Candidate, is_last: bool) -> Iterator
         result = run_verifier(_Calls(proposal, check), candidate)
         title = verifier.title if verifier else name
         for finding in result.findings:
-            if finding.severity != Severity.NOTE or finding.risk == Risk.HIGH:
+            is_grave = finding.severity != Severity.NOTE or finding.risk == Risk.HIGH
+            if is_grave or finding.code == ALREADY_THERE:
                 yield f"{title}: {finding.message}"
         if result.status == CheckStatus.ERRORED:
             yield f"{title}: {result.detail}"

@@ -83,11 +83,8 @@ def decide_proposal(request: PageRequest, proposal_id: str) -> HttpResponse:
         return done(request, proposal.get_absolute_url() + in_focus)
     if not (form.get("advance") or in_focus):
         return done(request, proposal.get_absolute_url(), outcome)
-    # Deciding may have closed the next one, or brought one of its group forward.
-    waiting = queue.waiting_for(actor).values_list("id", flat=True)
-    following = waiting.filter(id=following or "").first() or waiting.first()
     url = actor.workspace.get_absolute_url()
-    if following:
+    if following := queue.next_after(actor, proposal, following):
         url = reverse("proposal", args=[actor.workspace.slug, following]) + in_focus
     return done(request, url, f"The previous proposal: {outcome[0].lower()}{outcome[1:]}")
 

@@ -41,6 +41,7 @@ def my_turn(actor: Actor) -> Q:
     to_decide &= Q(assignee__in=["", actor.id])
     to_decide &= ~Q(Exists(Pause.objects.filter(agent=OuterRef("agent"), resumed_at=None)))
     to_decide &= Q(assignee=actor.id) | ~behind_its_group()
+    to_decide &= ~_passed_over(actor)
     if not actor.workspace.solo:
         authored = Revision.objects.filter(
             proposal=OuterRef("id"), author=actor.id, is_reissue=False
@@ -50,6 +51,18 @@ def my_turn(actor: Actor) -> Q:
         grant = DocumentGrant.objects.filter(user=actor.id, content_object=OuterRef("document"))
         to_decide &= Q(Exists(grant))
     return mine | to_decide
+
+
+def _passed_over(actor: Actor) -> Q:
+    """Another was chosen in its place, and it closes when that one applies."""
+    mine = Decision.objects.filter(
+        proposal=OuterRef("id"), reviewer=actor.id, verdict=Verdict.APPROVE, ended_at=None
+    )
+    chosen = Proposal.objects.filter(
+        Q(status=Status.APPROVED) | Q(Exists(mine), status=Status.PENDING),
+        id=OuterRef("yields_to"),
+    )
+    return ~Q(yields_to="") & Q(Exists(chosen))
 
 
 def behind_its_group() -> Q:
@@ -98,6 +111,20 @@ def neighbours(actor: Actor, proposal: Proposal) -> Place:
     return Place(
         before[-1] if before else None, next(iter(after + before), None), len(before + after)
     )
+
+
+def next_after(actor: Actor, decided: Proposal, wanted: str | None) -> str | None:
+    """Deciding may have closed the one that was next, or brought one of its group forward."""
+    waiting = waiting_for(actor)
+    if decided.status == Status.APPROVED:
+        # Whatever rewrites the same entries is about to conflict with it.
+        changes = StoredChange.objects.filter(op__in=[Op.REPLACE, Op.REMOVE])
+        rewritten = changes.filter(revision=decided.current_id).values("entry")
+        waiting = waiting.exclude(
+            Exists(changes.filter(revision=OuterRef("current"), entry__in=rewritten))
+        )
+    ids = waiting.values_list("id", flat=True)
+    return ids.filter(id=wanted or "").first() or ids.first()
 
 
 def matching(found: QuerySet[Proposal], words: str) -> QuerySet[Proposal]:
