@@ -23,7 +23,7 @@ BOOKKEEPING = {
     "governance/notifications/": "deliveries, each claimed by its lease",
     "memory/accounts/receivers.py": "rows of an account that an action is closing",
     "memory/accounts/tasks.py": "expired invitations",
-    "memory/documents/models.py": "the stamp, for trials.save_changed",
+    "memory/documents/models.py": "the stamp, for the steps that change a document",
     "memory/jobs/": "the job table",
     "memory/records/scopes.py": "the lock of records",
     "memory/workspaces/api/": "when a key was last used, and saved replies",

@@ -9,7 +9,7 @@ from audit import ledger
 from memory.clean_input import clean_note
 from memory.documents import events, selectors, trials
 from memory.documents.models import REVIEW_PERMISSION, Document, DocumentGrant
-from memory.documents.publish import publish
+from memory.documents.publish import move_baseline, publish
 from memory.documents.snapshots import snapshot
 from memory.errors import Conflict
 from memory.formats.entries import Change, Kind, Op
@@ -24,9 +24,7 @@ def set_baseline(actor: Actor, reference: str, number: int) -> Document:
     with locked(actor.workspace):
         document = selectors.document(actor, reference)
         selectors.require_review(actor, document, "set a baseline")
-        document.baseline = snapshot(document, number).number
-        trials.save_changed(actor, document, "baseline")
-        events.BASELINE_SET.record(actor, document.id, document=document.id, version=number)
+        move_baseline(actor, document, snapshot(document, number).number)
     return document
 
 

@@ -71,9 +71,9 @@ class Document(models.Model):
         return reverse("document", args=[self.workspace.slug, self.id])
 
     def save_changed(self, *fields: str) -> None:
-        """Call it through ``trials.save_changed``, which logs the end of a trial."""
-        self.stamp, self.updated_at, self.trial = new_stamp(), timezone.now(), ""
-        self.save(update_fields=[*fields, "stamp", "updated_at", "trial"])
+        """If what is served changes, call ``trials.save_changed``, which ends a trial."""
+        self.stamp, self.updated_at = new_stamp(), timezone.now()
+        self.save(update_fields=[*fields, "stamp", "updated_at"])
 
 
 class DocumentGrant(UserObjectPermissionBase):

@@ -9,7 +9,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from audit.digests import new_key
-from memory.documents import events, trials
+from memory.documents import events, signals, trials
 from memory.documents.digests import entry_digest, scope_digest, terms_digest, version_digest
 from memory.documents.models import Document, Entry, EntryRevision, Trial, Version
 from memory.documents.snapshots import in_batches
@@ -85,6 +85,16 @@ def start_trial(
         digest=digest,
     )
     return trial
+
+
+@needs_lock
+def move_baseline(actor: Actor, document: Document, number: int) -> None:
+    """It changes nothing that is served, so a trial goes on."""
+    earlier, document.baseline = document.baseline, number
+    document.save_changed("baseline")
+    events.BASELINE_SET.record(actor, document.id, document=document.id, version=number)
+    if number != earlier:
+        signals.baseline_moved.send(Document, actor=actor, document=document)
 
 
 @needs_lock

@@ -7,7 +7,7 @@ from django.db.models import Exists, OuterRef
 
 from governance.evaluation.replay import Part
 from governance.proposals import events
-from governance.proposals.actions.decide import approve, decidable, decide
+from governance.proposals.actions.decide import approve, decidable, decide, is_author
 from governance.proposals.checks.batch import verify
 from governance.proposals.gate import merge_queue
 from governance.proposals.gate.requirements import GateStatus
@@ -76,7 +76,8 @@ def why_not_clean(actor: Actor, gate: GateStatus) -> str:
         or proposal.is_drill
         or proposal.current.trial
         or proposal.current.is_reissue
-        or proposal.detail,
+        or proposal.detail
+        or is_author(actor, proposal),
     }
     return next((reason for reason, holds in reasons.items() if holds), "")
 

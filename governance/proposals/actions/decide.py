@@ -10,6 +10,7 @@ from governance.proposals.gate import lifecycle, merge_queue, submit
 from governance.proposals.gate.requirements import GateStatus
 from governance.proposals.models import Proposal, Purpose, Status, Verdict
 from governance.proposals.oversight import sampling
+from governance.proposals.selectors import quorum
 from governance.verifiers.base import Risk, Severity
 from memory.clean_input import clean_note
 from memory.documents import selectors as documents
@@ -119,12 +120,18 @@ def why_not_decider(actor: Actor, proposal: Proposal) -> str:
         return why_not
     if not documents.may_review(actor, proposal.document):
         return "Only a reviewer of this document may decide."
+    if is_author(actor, proposal):
+        left = selectors.proposals(actor).filter(quorum.is_left_to_authors(actor))
+        if not left.filter(id=proposal.id).exists():
+            return "You are an author of this proposal, so someone else must decide on it."
+    return ""
+
+
+def is_author(actor: Actor, proposal: Proposal) -> bool:
     # Whoever corrects an agent's proposal is still the person who checks the agent.
     if actor.workspace.solo or proposal.agent_id:
-        return ""
-    if proposal.revisions.filter(author=actor.id, is_reissue=False).exists():
-        return "You are an author of this proposal, so someone else must decide on it."
-    return ""
+        return False
+    return proposal.revisions.filter(author=actor.id, is_reissue=False).exists()
 
 
 def awaits_approval(actor: Actor, gate: GateStatus) -> bool:

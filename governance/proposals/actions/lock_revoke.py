@@ -1,9 +1,6 @@
 """Locking and revoking an entry, along with what that means for proposals that touch it."""
 
-from governance.proposals.actions.recheck import RECHECKABLE
-from governance.proposals.checks import schedule
-from governance.proposals.gate import lifecycle, merge_queue
-from governance.proposals.models import Status
+from governance.proposals.gate import lifecycle, merge_queue, reassess
 from memory.documents import actions as documents
 from memory.documents.models import Document
 from memory.workspaces.actors import Actor
@@ -21,10 +18,5 @@ def revoke(actor: Actor, reference: str, entry_id: str, reason: str) -> Document
 def set_lock(actor: Actor, reference: str, entry_id: str, *, lock: bool) -> Document:
     with locked(actor.workspace):
         document = documents.set_lock(actor, reference, entry_id, lock=lock)
-        touching = document.proposals.filter(
-            status__in=[*RECHECKABLE, Status.CHECKING], current__changes__entry=entry_id
-        )
-        for proposal in touching.distinct():
-            lifecycle.move(actor, proposal, Status.CHECKING)
-            schedule.start(proposal)
+        reassess.after_lock(actor, document, entry_id)
     return document

@@ -1,6 +1,6 @@
 """What a proposal becomes once its checks have answered."""
 
-from governance.proposals.gate import lifecycle, merge_queue, risk
+from governance.proposals.gate import lifecycle, merge_queue, reassess, risk
 from governance.proposals.gate.requirements import GateStatus
 from governance.proposals.models import Proposal, Status
 from memory.workspaces.actors import Actor
@@ -25,4 +25,5 @@ def conclude(system: Actor, proposal: Proposal) -> None:
         if status == proposal.status:
             proposal.save(update_fields=["risk"])
         else:
-            lifecycle.move(system, proposal, status)
+            is_ready = status == Status.PENDING and gate.is_met
+            lifecycle.move(system, proposal, status, reassess.READY if is_ready else "")

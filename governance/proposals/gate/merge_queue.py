@@ -5,7 +5,7 @@ Only the first in line is checked again, since each that applies would outdate t
 
 from governance.proposals import groups, revisions, selectors
 from governance.proposals.checks import schedule
-from governance.proposals.gate import lifecycle, risk
+from governance.proposals.gate import lifecycle, reassess, risk
 from governance.proposals.gate.requirements import GateStatus
 from governance.proposals.models import Proposal, Purpose, Status
 from governance.proposals.oversight import sampling
@@ -116,3 +116,7 @@ def _apply(approver: Actor, proposal: Proposal, merged: Merged) -> None:
     only_entries_changed = proposal.purpose in (Purpose.EDIT, Purpose.ROLLBACK)
     changed = [edit.entry.id for edit in merged.edits] if only_entries_changed else None
     lifecycle.mark_conflicts(approver, document, changed)
+    if proposal.purpose == Purpose.ATTACH:
+        reassess.after_attach(approver, document)
+    elif proposal.purpose == Purpose.DETACH:
+        reassess.after_detach(approver, document)

@@ -88,7 +88,12 @@ class GateStatus:
     @property
     def approvals_needed(self) -> int:
         workspace = self.proposal.workspace
-        return 1 if workspace.solo else workspace.policy.approvals_for(self.proposal.risk)
+        if workspace.solo:
+            return 1
+        needed = workspace.policy.approvals_for(self.proposal.risk)
+        by_author = any(getattr(each, "by_author") for each in self.approvals)  # noqa: B009
+        # An author may make up the number, but is never the only one.
+        return max(needed, 2) if by_author and not self.proposal.agent_id else needed
 
     @property
     def objections(self) -> list[Decision]:

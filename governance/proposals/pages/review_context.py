@@ -11,7 +11,12 @@ from typing import Any
 from governance.proposals import groups, revisions
 from governance.proposals.actions import recheck, withdraw
 from governance.proposals.actions.comments import may_comment
-from governance.proposals.actions.decide import awaits_approval, to_acknowledge, why_not_decider
+from governance.proposals.actions.decide import (
+    awaits_approval,
+    is_author,
+    to_acknowledge,
+    why_not_decider,
+)
 from governance.proposals.gate import risk
 from governance.proposals.gate.requirements import GateStatus
 from governance.proposals.models import (
@@ -29,7 +34,7 @@ from governance.proposals.models import (
 from governance.proposals.pages.check_results import RungResult, ladder_of
 from governance.proposals.pages.judge_results import JudgeResult
 from governance.proposals.pages.nearest_rules import Nearest, nearest_rules
-from governance.proposals.selectors import queue
+from governance.proposals.selectors import queue, quorum
 from governance.proposals.selectors.examined import Examiner, Examiners, rung_of
 from governance.proposals.selectors.provenance import Authorship, authorships
 from memory.documents import selectors as documents
@@ -73,6 +78,7 @@ class ReviewScreen:
         proposal = self.proposal
         facts = (
             proposal.status,
+            proposal.risk,
             proposal.comments.count(),
             [(check.id, check.status) for check in self.gate.checks],
             self.gate.requirements,
@@ -284,6 +290,29 @@ class ReviewScreen:
         """Warnings do not count against it, since they are waived in the same step."""
         stopped = any(each.name != "warnings" for each in self.gate.obstacles)
         return self.may_decide and awaits_approval(self.actor, self.gate) and not stopped
+
+    @cached_property
+    def is_author(self) -> bool:
+        return is_author(self.actor, self.proposal)
+
+    @property
+    def shortage(self) -> str:
+        """What happens when too few people may review it, or nothing if there are enough."""
+        proposal, gate = self.proposal, self.gate
+        if proposal.status != Status.PENDING:
+            return ""
+        reviewers = quorum.reviewers_of(proposal)
+        authors = {each.author for each in self.revisions if not each.is_reissue}
+        if proposal.agent_id or proposal.workspace.solo:
+            authors = set()
+        if len(reviewers - authors) >= gate.approvals_needed:
+            return ""
+        if len(reviewers) >= max(gate.approvals_needed, 2):
+            return "Too few others may review it, so an author may approve once they all have."
+        return (
+            "Too few people may review it, so it cannot apply yet. An admin can add a reviewer, "
+            "or change the approvals that the policy asks for."
+        )
 
     @property
     def has_approved(self) -> bool:

@@ -19,6 +19,7 @@ from governance.proposals.models import (
     Visit,
     Waiver,
 )
+from governance.proposals.selectors.quorum import is_left_to_authors
 from governance.verifiers.base import Risk, Severity
 from memory.documents.models import DocumentGrant, EntryRevision
 from memory.formats.entries import Op
@@ -46,7 +47,7 @@ def my_turn(actor: Actor) -> Q:
         authored = Revision.objects.filter(
             proposal=OuterRef("id"), author=actor.id, is_reissue=False
         )
-        to_decide &= Q(agent__isnull=False) | ~Q(Exists(authored))
+        to_decide &= Q(agent__isnull=False) | ~Q(Exists(authored)) | is_left_to_authors(actor)
     if not actor.reviews_everything:
         grant = DocumentGrant.objects.filter(user=actor.id, content_object=OuterRef("document"))
         to_decide &= Q(Exists(grant))

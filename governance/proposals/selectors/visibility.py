@@ -111,7 +111,8 @@ def _one(found: QuerySet[Proposal], proposal_id: str) -> Proposal:
 
 @cache
 def _decisions_with_entitlement() -> QuerySet[Decision]:
-    """``entitled`` says whether the reviewer may still review the document.
+    """``entitled`` says whether the reviewer may still review the document, and ``by_author``
+    whether they wrote part of the proposal.
 
     Building this query is slow, so it is done once. Callers evaluate a copy.
     """
@@ -125,6 +126,12 @@ def _decisions_with_entitlement() -> QuerySet[Decision]:
     granted = DocumentGrant.objects.filter(
         user=reviewer, content_object=OuterRef("proposal__document")
     )
+    wrote = Revision.objects.filter(
+        proposal=OuterRef("proposal"), author=reviewer, is_reissue=False
+    )
     return Decision.objects.select_related("revision").annotate(
-        entitled=Q(holds(Role.ADMIN) | holds(Role.REVIEWER) & (Exists(unlimited) | Exists(granted)))
+        by_author=Exists(wrote),
+        entitled=Q(
+            holds(Role.ADMIN) | holds(Role.REVIEWER) & (Exists(unlimited) | Exists(granted))
+        ),
     )

@@ -82,6 +82,7 @@ def set_policy(
         solo = workspace.solo if solo is None else solo
         if (stated, solo) == (workspace.rules, workspace.solo):
             return
+        earlier = workspace.rules
         workspace.rules, workspace.solo = stated, solo
         workspace.policy_version += 1
         workspace.save(update_fields=["rules", "solo", "policy_version"])
@@ -91,3 +92,7 @@ def set_policy(
         events.POLICY_CHANGED.record(
             actor, workspace.id, version=workspace.policy_version, solo=solo
         )
+        # A broken policy, which this may be mending, can be anything.
+        earlier = earlier if isinstance(earlier, dict) else {}
+        changed = {name for name in {*earlier, *stated} if earlier.get(name) != stated.get(name)}
+        signals.policy_changed.send(Workspace, actor=actor, changed=changed)

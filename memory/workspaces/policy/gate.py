@@ -56,7 +56,8 @@ class GateRules(Section):
     approvals_low: Approvals = Field(
         default=1,
         title="Approvals for low risk",
-        description="How many people must approve. The proposal's author does not count.",
+        description="How many people must approve. The proposal's author counts only when too few "
+        "others may review it, and never alone.",
     )
     approvals_medium: Approvals = Field(default=1, title="Approvals for medium risk")
     approvals_high: Approvals = Field(default=2, title="Approvals for high risk")

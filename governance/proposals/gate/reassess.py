@@ -1,0 +1,79 @@
+"""Assessing waiting proposals again, when what their risk was judged by has changed."""
+
+from collections.abc import Collection
+
+from django.db.models import QuerySet
+
+from governance.proposals import selectors
+from governance.proposals.checks import schedule
+from governance.proposals.gate import lifecycle
+from governance.proposals.gate.requirements import GateStatus
+from governance.proposals.models import CHANGING_TEXT, Proposal, Purpose, Status, Verdict
+from governance.verifiers.drift import GoalDrift
+from memory.documents.models import Document
+from memory.workspaces.actors import Actor
+from memory.workspaces.locking import needs_lock
+
+WAITING = (Status.CHECKING, Status.PENDING, Status.BLOCKED, Status.CHANGES_REQUESTED)
+#: Nothing applies merely because the bar was lowered.
+READY = "It now has all the approvals that it needs. Approve it once more to apply it."
+
+
+@needs_lock
+def after_attach(actor: Actor, document: Document) -> None:
+    """Whoever approved a change did so for fewer agents than would now follow it."""
+    waiting = document.proposals.filter(
+        status__in=[*WAITING, Status.APPROVED], purpose__in=CHANGING_TEXT
+    )
+    for proposal in waiting:
+        lifecycle.void_approvals(proposal)
+    _check_again(actor, waiting)
+
+
+@needs_lock
+def after_detach(actor: Actor, document: Document) -> None:
+    _check_again(actor, document.proposals.filter(status__in=WAITING, purpose__in=CHANGING_TEXT))
+
+
+@needs_lock
+def after_lock(actor: Actor, document: Document, entry_id: str) -> None:
+    """Those that touch the entry, and those that would take it from an agent with all the rest."""
+    touching = document.proposals.filter(status__in=WAITING, current__changes__entry=entry_id)
+    taking = document.proposals.filter(
+        status__in=[*WAITING, Status.APPROVED], purpose__in=[Purpose.DETACH, Purpose.RETIRE]
+    )
+    _check_again(actor, touching.distinct())
+    _check_again(actor, taking)
+
+
+@needs_lock
+def after_baseline(actor: Actor, document: Document) -> None:
+    _measure_drift_again(actor, document.proposals.all())
+
+
+@needs_lock
+def after_policy(actor: Actor, changed: Collection[str]) -> None:
+    """The approvals needed are read afresh each time, and the merge queue runs the other checks."""
+    system = Actor.system(actor.workspace, actor.correlation)
+    if "drift_threshold" in changed:
+        _measure_drift_again(system, selectors.proposals(system))
+    approved = selectors.reviewed(system).filter(
+        status=Status.PENDING, decisions__verdict=Verdict.APPROVE, decisions__ended_at=None
+    )
+    for proposal in approved.filter(detail__in=["", READY]).distinct():
+        proposal.detail = READY if GateStatus(proposal).is_met else ""
+        proposal.save(update_fields=["detail"])
+
+
+def _measure_drift_again(actor: Actor, among: QuerySet[Proposal]) -> None:
+    waiting = among.filter(status__in=WAITING, purpose__in=[Purpose.EDIT, Purpose.ROLLBACK])
+    _check_again(actor, waiting, only=[GoalDrift.name])
+
+
+def _check_again(
+    actor: Actor, proposals: QuerySet[Proposal], only: Collection[str] | None = None
+) -> None:
+    system = Actor.system(actor.workspace, actor.correlation)
+    for proposal in proposals:
+        lifecycle.move(system, proposal, Status.CHECKING)
+        schedule.start(proposal, only)
