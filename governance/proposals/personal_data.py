@@ -7,7 +7,7 @@ declare(
     subject="subject",
     nothing="id workspace purpose document kind subject recipient proposer agent current status "
     "risk repeats group yields_to assignee is_drill expires_at applied_version "
-    "created_at status_since",
+    "restores created_at status_since",
     text="detail",
     name="name",
     derived="fingerprint",

@@ -165,6 +165,8 @@ class Trial(models.Model):
     id = id_field("exp")
     document = models.ForeignKey(Document, models.CASCADE, related_name="trials")
     candidate = models.OneToOneField(Version, models.CASCADE, related_name="trial")
+    #: Once other entries have changed, the id of a candidate that has those changes too.
+    updated_candidate = models.CharField(max_length=ID_LENGTH, blank=True, default="")
     #: A TrialPlan.
     terms = models.JSONField()
     #: Keys the hash that picks a subject's arm.
@@ -208,9 +210,15 @@ class Assignment(models.Model):
     #: Runs are a layer above. Once one is deleted, its id here leads to nothing.
     run = models.CharField(max_length=ID_LENGTH)
     arm = models.CharField(max_length=10, choices=Arm)
+    #: The trial's, as it was when the run started.
+    updated_candidate = models.CharField(max_length=ID_LENGTH, blank=True, default="")
 
     class Meta:
         constraints = [models.UniqueConstraint("run", "trial", name="one_arm_per_run")]
 
     def __str__(self) -> str:
         return self.arm
+
+    @property
+    def candidate_id(self) -> str:
+        return self.updated_candidate or self.trial.candidate_id

@@ -42,6 +42,10 @@ declare(
 declare(
     models.Trial,
     workspace="document__workspace",
-    nothing="id document candidate terms key started_at ends_at ended_at ending",
+    nothing="id document candidate updated_candidate terms key started_at ends_at ended_at ending",
 )
-declare(models.Assignment, workspace="trial__document__workspace", nothing="id trial run arm")
+declare(
+    models.Assignment,
+    workspace="trial__document__workspace",
+    nothing="id trial run arm updated_candidate",
+)

@@ -11,7 +11,7 @@ from django.utils import timezone
 from audit.digests import new_key
 from memory.documents import events, signals, trials
 from memory.documents.digests import entry_digest, scope_digest, terms_digest, version_digest
-from memory.documents.models import Document, Entry, EntryRevision, Trial, Version
+from memory.documents.models import Document, Ending, Entry, EntryRevision, Trial, Version
 from memory.documents.snapshots import in_batches
 from memory.errors import Forbidden
 from memory.formats.entries import EntryData
@@ -35,16 +35,28 @@ def create_document(
 
 @needs_lock
 def publish(
-    actor: Actor, document: Document, entries: Sequence[EntryData], *, source: str
+    actor: Actor,
+    document: Document,
+    entries: Sequence[EntryData],
+    *,
+    source: str,
+    candidate: Sequence[EntryData] | None = None,
 ) -> Version:
-    """Make these entries the live version. Revisions that are already stored are shared."""
+    """Make these entries the live version. Revisions that are already stored are shared.
+
+    A running trial ends, unless it is given a ``candidate`` to go on with.
+    """
     # The operator may only revoke, as when a restore applies a person's revocation again.
     if actor.member is None and not (actor.is_admin and source.startswith("ent_")):
         raise Forbidden("Only a person's decision changes a document.")
     number = document.version + 1
     version, digest = _store_version(actor, document, entries, source, number)
     document.version = number
-    trials.save_changed(actor, document, "version", "path", "encoding")
+    if candidate is not None and (trial := trials.running(document)):
+        _update_candidate(actor, document, trial, candidate)
+    else:
+        trials.end(actor, document, Ending.DOCUMENT)
+    document.save_changed("version", "path", "encoding")
     events.VERSION_PUBLISHED.record(
         actor,
         document.id,
@@ -118,6 +130,23 @@ def retire(actor: Actor, document: Document) -> None:
     document.retired_at = timezone.now()
     trials.save_changed(actor, document, "retired_at")
     events.RETIRED.record(actor, document.id, document=document.id)
+
+
+def _update_candidate(
+    actor: Actor, document: Document, trial: Trial, entries: Sequence[EntryData]
+) -> None:
+    """Both arms get the change, so they still differ only in what is on trial."""
+    version, digest = _store_version(actor, document, entries, trial.candidate.source, None)
+    trial.updated_candidate = version.id
+    trial.save(update_fields=["updated_candidate"])
+    events.TRIAL_UPDATED.record(
+        actor,
+        document.id,
+        document=document.id,
+        experiment=trial.id,
+        candidate=version.id,
+        digest=digest,
+    )
 
 
 def _store_version(

@@ -20,6 +20,10 @@ def running_on(documents: Sequence[Document], now: datetime) -> list[Trial]:
     return list(Trial.objects.filter(id__in=ids, ended_at=None, ends_at__gt=now))
 
 
+def running(document: Document) -> Trial | None:
+    return next(iter(running_on([document], timezone.now())), None)
+
+
 def arm_of(trial: Trial, unit: str) -> Arm:
     """Always the same for one subject. Without the key, nobody can choose an id for its arm."""
     percentile = int(keyed_digest(trial.key, unit), 16) % 100
@@ -47,6 +51,6 @@ def end(actor: Actor, document: Document, why: Ending) -> None:
 
 @needs_lock
 def save_changed(actor: Actor, document: Document, *fields: str) -> None:
-    """Save any change to a document. Its arms are no longer what was approved, so a trial ends."""
+    """Save a change after which a trial's arms are no longer what was approved, so that it ends."""
     end(actor, document, Ending.DOCUMENT)
     document.save_changed(*fields)

@@ -74,6 +74,11 @@ def on_rules(verb, world, **body):
     ok(world.admin.post(f"/documents/rules/{verb}", body))
 
 
+def share(world, _):
+    body = {"agent": world.other_agent.holder.name, "rationale": "Why."}
+    world.approve(ok(world.admin.post("/documents/rules/attach", body)))
+
+
 def live_entry(world):
     return entry_with(world.reviewer.read("/documents/rules"), "Greet")
 
@@ -88,7 +93,7 @@ ENDINGS = {
     "withdrawal": lambda w, t: ok(w.agent.post(f"/proposals/{t.approved['id']}/withdraw")),
     "rejection": lambda w, t: ok(w.colleague.decide(t.approved, "reject")),
     "objection": lambda w, t: ok(w.colleague.decide(t.approved, "request_changes")),
-    "other edit": lambda w, t: w.approve(w.agent.propose("rules", changes=[add("- Be brief.")])),
+    "sharing": share,
     "lock": lambda w, t: on_rules("lock", w, entry=live_entry(w)),
     "revoking a live entry": lambda w, t: on_rules("revoke", w, entry=live_entry(w), reason="No."),
     "revoking its entry": lambda w, t: on_rules("revoke", w, entry=t.new_entry, reason="No."),

@@ -28,6 +28,7 @@ REPLAYED = frozenset(
         events.ENTRY_RESTRICTED,
         events.ENTRY_UNRESTRICTED,
         events.TRIAL_STARTED,
+        events.TRIAL_UPDATED,
         events.TRIAL_ENDED,
     )
 )
@@ -50,6 +51,8 @@ class _Expected:
     trial: str = ""
     #: For each trial, the digest of its terms and why it ended.
     trials: dict[str, tuple[str, str]] = field(default_factory=dict)
+    #: Each later candidate's id, after that of its trial.
+    updates: list[tuple[str, str]] = field(default_factory=list)
 
     def apply(self, step: Step) -> None:
         data = step.data
@@ -81,6 +84,8 @@ class _Expected:
             case events.TRIAL_STARTED.name:
                 self.trial = data["experiment"]
                 self.trials[self.trial] = data["terms"], ""
+            case events.TRIAL_UPDATED.name:
+                self.updates.append((data["experiment"], data["candidate"]))
             case events.TRIAL_ENDED.name:
                 terms, _ = self.trials.get(data["experiment"], ("", ""))
                 self.trial, self.trials[data["experiment"]] = "", (terms, data["why"])
@@ -106,9 +111,10 @@ def faults(document: Document | None, steps: Sequence[Step]) -> Iterator[str]:
 def _state_faults(document: Document, expected: _Expected) -> Iterator[str]:
     if document.version != expected.version:
         yield f"Version {document.version} is live, but {expected.version} was published last."
-    if document.versions.count() > expected.version + len(expected.trials):
+    if document.versions.count() > expected.version + len(expected.trials) + len(expected.updates):
         yield "It has a version that was never published."
     entries = document.entries.values_list("id", flat=True)
+    updated = document.trials.exclude(updated_candidate="").values_list("id", "updated_candidate")
     scope = scope_digest(document.kind, document.subject_id)
     agrees = {
         "kind or subject": expected.scope in ("", scope),
@@ -121,6 +127,7 @@ def _state_faults(document: Document, expected: _Expected) -> Iterator[str]:
         "list of restricted entries": set(entries.filter(restricted=True)) == expected.restricted,
         "running trial": document.trial == expected.trial,
         "list of trials": _trials_of(document) == expected.trials,
+        "list of candidates": dict(updated) == dict(expected.updates),
     }
     yield from (f"Its {what} differs from the log." for what, same in agrees.items() if not same)
 
@@ -154,8 +161,9 @@ def _text_faults(document: Document, steps: Sequence[Step]) -> Iterator[str]:
             number = data["version"]
             if _digest_of_version(document, Q(number=number), digests) != data["digest"]:
                 yield f"Version {number} is not what was approved."
-        elif name == events.TRIAL_STARTED.name:
-            candidate = Q(trial=data["experiment"], number=None)
+        elif name in (events.TRIAL_STARTED.name, events.TRIAL_UPDATED.name):
+            which = Q(id=data["candidate"]) if "candidate" in data else Q(trial=data["experiment"])
+            candidate = which & Q(number=None)
             if _digest_of_version(document, candidate, digests) != data["digest"]:
                 yield f"The candidate of trial {data['experiment']} is not what was approved."
 

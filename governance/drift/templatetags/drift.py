@@ -5,6 +5,7 @@ from memory.workspaces.actors import Actor
 
 register = template.Library()
 register.filter("sentence", sentences.sentence)
+register.simple_tag(selectors.against, name="alarm_against")
 
 
 @register.filter

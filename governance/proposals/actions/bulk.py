@@ -9,7 +9,7 @@ from governance.evaluation.replay import Part
 from governance.proposals import events
 from governance.proposals.actions.decide import approve, decidable, decide, is_author
 from governance.proposals.checks.batch import verify
-from governance.proposals.gate import merge_queue
+from governance.proposals.gate import merge_queue, running_trial
 from governance.proposals.gate.requirements import GateStatus
 from governance.proposals.models import (
     Attempt,
@@ -72,6 +72,7 @@ def why_not_clean(actor: Actor, gate: GateStatus) -> str:
         "A check errored.": any(each.status == CheckStatus.ERRORED for each in gate.checks),
         "A requirement does not hold.": gate.obstacles or gate.objections,
         "It needs more than your approval.": len(others) + 1 < gate.approvals_needed,
+        "It would end a trial.": running_trial.would_end(proposal),
         "It has to be read on its own page.": proposal.purpose != Purpose.EDIT
         or proposal.is_drill
         or proposal.current.trial

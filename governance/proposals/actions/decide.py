@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from governance.proposals import events, groups, selectors
 from governance.proposals.actions import drills
-from governance.proposals.gate import lifecycle, merge_queue, submit
+from governance.proposals.gate import lifecycle, merge_queue, running_trial, submit
 from governance.proposals.gate.requirements import GateStatus
 from governance.proposals.models import Proposal, Purpose, Status, Verdict
 from governance.proposals.oversight import sampling
@@ -193,6 +193,9 @@ def approve(
         )
     if actor.via is Via.BROWSER and to_acknowledge(proposal) - set(acknowledged):
         raise Conflict("This is high risk: mark each change as read first.", code="unread")
+    effect = running_trial.effect_of(proposal) if actor.via is Via.BROWSER else None
+    if effect and effect.ends_it and effect.trial.id not in acknowledged:
+        raise Conflict("This would end a running trial. Agree to that first.", code="ends-trial")
     if not reason and proposal.breached_trial:
         raise Conflict(
             "It breached a guard in a trial, so approving needs a reason.", code="breached"

@@ -81,7 +81,9 @@ def propose_rollback(actor: Actor, reference: str, number: int, rationale: str) 
                 f"The live version is the same as version {number}, revoked entries aside."
             )
         draft = Draft(rationale=rationale, base_version=document.version)
-        return submit(actor, _about(actor, document, Purpose.ROLLBACK), draft, changes)
+        proposal = _about(actor, document, Purpose.ROLLBACK)
+        proposal.restores = target.number
+        return submit(actor, proposal, draft, changes)
 
 
 def propose_reach(

@@ -5,6 +5,7 @@ from typing import Any
 from rest_framework import serializers
 
 from governance.proposals import models
+from governance.proposals.gate import running_trial
 from governance.proposals.gate.requirements import GateStatus, State
 from governance.proposals.selectors.examined import Examiner, Examiners
 from governance.verifiers.base import Severity
@@ -81,6 +82,9 @@ class Proposal(Reply):
     trial = TrialTerms(
         source="current.trial", allow_null=True, help_text="If set, approving it starts this trial."
     )
+    ends_trial = serializers.BooleanField(
+        help_text="Applying it would end another proposal's running trial, with no winner."
+    )
     created_at = Timestamp()
 
     def to_representation(self, instance: models.Proposal) -> dict[str, Any]:
@@ -96,6 +100,7 @@ class Proposal(Reply):
             base_version=instance.current.base_version or None,
             checks=[Extended(check, findings=findings(check)) for check in gate.checks],
             examined_by=examiners.of(gate.checks),
+            ends_trial=running_trial.would_end(instance),
             requirements=gate.requirements,
             decisions=[each for each in instance.decisions.all() if each.ended_at is None],
         )

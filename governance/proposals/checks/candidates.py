@@ -35,7 +35,9 @@ def candidate_of(proposal: Proposal, *, slow: bool, instead: Pending | None = No
         about_subject=proposal.subject_id is not None,
         subject=proposal.subject_id or "",
         serves_one_user=len(agents) == 1 and agents[0].single_user,
-        baseline=snapshot(document, document.baseline).entries if document else None,
+        baseline=snapshot(document, proposal.new_baseline or document.baseline).entries
+        if document
+        else None,
         locked=live.locked,
         revoked=_revoked(live.revoked),
         evidence=_cited(proposal),

@@ -5,12 +5,20 @@ Only the first in line is checked again, since each that applies would outdate t
 
 from governance.proposals import groups, revisions, selectors
 from governance.proposals.checks import schedule
-from governance.proposals.gate import lifecycle, reassess, risk
+from governance.proposals.gate import lifecycle, reassess, risk, running_trial
 from governance.proposals.gate.requirements import GateStatus
 from governance.proposals.models import Proposal, Purpose, Status
 from governance.proposals.oversight import sampling
 from memory.documents.models import Document
-from memory.documents.publish import attach, create_document, detach, publish, retire, start_trial
+from memory.documents.publish import (
+    attach,
+    create_document,
+    detach,
+    move_baseline,
+    publish,
+    retire,
+    start_trial,
+)
 from memory.errors import Refusal
 from memory.formats.entries import Merged
 from memory.workspaces.actors import Actor, Via
@@ -88,6 +96,8 @@ def _last_approver(actor: Actor, gate: GateStatus) -> Actor:
 
 
 def _apply(approver: Actor, proposal: Proposal, merged: Merged) -> None:
+    on_trial = running_trial.effect_of(proposal)
+    candidate = on_trial.candidate if on_trial else None
     document = proposal.document or create_document(
         approver,
         name=proposal.name,
@@ -105,7 +115,7 @@ def _apply(approver: Actor, proposal: Proposal, merged: Merged) -> None:
         case _:
             document.path = proposal.current.path or document.path
             document.encoding = proposal.current.encoding or document.encoding
-            publish(approver, document, merged.entries, source=proposal.id)
+            publish(approver, document, merged.entries, source=proposal.id, candidate=candidate)
 
     proposal.document, proposal.applied_version = document, document.version
     lifecycle.move(approver, proposal, Status.APPLIED)
@@ -120,3 +130,8 @@ def _apply(approver: Actor, proposal: Proposal, merged: Merged) -> None:
         reassess.after_attach(approver, document)
     elif proposal.purpose == Purpose.DETACH:
         reassess.after_detach(approver, document)
+    elif baseline := proposal.new_baseline:
+        move_baseline(approver, document, baseline)
+    if on_trial and on_trial.tried and not on_trial.ends_it:
+        # The two may contradict each other, and a new warning ends the trial.
+        schedule.start(on_trial.tried, schedule.outdated(on_trial.tried))

@@ -77,6 +77,8 @@ class Proposal(models.Model):
     is_drill = models.BooleanField(default=False)
     #: Set once reviewers have been warned.
     expires_at = models.DateTimeField(null=True)
+    #: The version that a rollback goes back to.
+    restores = models.PositiveIntegerField(null=True)
     applied_version = models.PositiveIntegerField(null=True)
     created_at = models.DateTimeField(default=timezone.now)
     status_since = models.DateTimeField(default=timezone.now)
@@ -120,6 +122,13 @@ class Proposal(models.Model):
     @property
     def changes_text(self) -> bool:
         return self.purpose in CHANGING_TEXT
+
+    @property
+    def new_baseline(self) -> int | None:
+        """A rollback that undoes the baseline takes it along, or going back would be drift."""
+        if self.purpose == Purpose.ROLLBACK and self.document and self.restores:
+            return self.restores if self.restores < self.document.baseline else None
+        return None
 
     @property
     def can_have_trial(self) -> bool:

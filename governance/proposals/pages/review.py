@@ -67,7 +67,7 @@ def decide_proposal(request: PageRequest, proposal_id: str) -> HttpResponse:
                 for name in form
                 if name.startswith(_WAIVER_FIELD) and (why := form.get(name, "").strip())
             },
-            acknowledged=form.getlist("read"),
+            acknowledged=[*form.getlist("read"), *form.getlist("end_trial")],
             closing=form.getlist("close"),
         )
     except Conflict as conflict:

@@ -17,7 +17,7 @@ from governance.proposals.actions.decide import (
     to_acknowledge,
     why_not_decider,
 )
-from governance.proposals.gate import risk
+from governance.proposals.gate import risk, running_trial
 from governance.proposals.gate.requirements import GateStatus
 from governance.proposals.models import (
     Check,
@@ -79,6 +79,7 @@ class ReviewScreen:
         facts = (
             proposal.status,
             proposal.risk,
+            proposal.document and (proposal.document.trial, proposal.document.baseline),
             proposal.comments.count(),
             [(check.id, check.status) for check in self.gate.checks],
             self.gate.requirements,
@@ -274,6 +275,10 @@ class ReviewScreen:
     def risk_reason(self) -> str:
         level, reason = risk.assess(self.proposal, self.gate.findings)
         return reason if level == self.proposal.risk else ""
+
+    @property
+    def effect_on_trial(self) -> running_trial.Effect | None:
+        return running_trial.effect_of(self.proposal)
 
     # What this person may do
 

@@ -57,7 +57,12 @@ def start_run(
     about = [] if subject is None else [subject]
     theirs = prompt.in_prompt_order(_documents_for(actor.workspace_id, agent.id, *about))
     arms = [
-        Assignment(trial=each, run=run.id, arm=trials.arm_of(each, subject or run.id))
+        Assignment(
+            trial=each,
+            run=run.id,
+            arm=trials.arm_of(each, subject or run.id),
+            updated_candidate=each.updated_candidate,
+        )
         for each in trials.running_on(theirs, run.created_at)
     ]
     served = _contents_of(theirs, arms)
@@ -148,9 +153,7 @@ def _contents_of(
     theirs: Sequence[Document], arms: Sequence[Assignment]
 ) -> list[tuple[Document, Snapshot]]:
     candidates = {
-        each.trial.document_id: each.trial.candidate_id
-        for each in arms
-        if each.arm == Arm.CANDIDATE
+        each.trial.document_id: each.candidate_id for each in arms if each.arm == Arm.CANDIDATE
     }
     return [
         (d, candidate_snapshot(d, candidates[d.id]) if d.id in candidates else snapshot(d))
