@@ -116,3 +116,19 @@ def test_requesting_changes_asks_what_should_change(page, agent, proposal):
     page.get_by_role("button", name="Request changes").click()
     expect(page.get_by_text("changes requested.")).to_be_visible()
     assert [each["reason"] for each in agent.settled(proposal)["decisions"]] == ["Name the law."]
+
+
+def test_an_approval_stops_at_the_trial_that_it_would_end(page, team, agent, rules, reviewer):
+    tried, rival = (
+        agent.propose("rules", changes=[replace(rules, "Greet", f"- Greet the customer {how}.")])
+        for how in ("by name, warmly", "by name, briefly")
+    )
+    plan = {"revision": 1, "share": 50, "days": 7}
+    assert team.approve(reviewer.post(f"/proposals/{tried['id']}/trial", plan).json())["trial"]
+    open_review(page, team, rival)
+    approve_button(page).click()
+    expect(page.get_by_label("End the trial")).to_be_focused()
+    assert agent.settled(rival)["decisions"] == []
+    page.keyboard.press("Space")
+    approve_button(page).click()
+    expect(page.locator("#status")).to_have_text("Applied")
