@@ -1,6 +1,5 @@
 """Asking a language model for one message, or for an answer of a fixed shape."""
 
-from governance.evaluation.chat_messages import ANSWER_TOKENS, Message, Question
 import json
 from collections.abc import Iterator
 from contextlib import suppress
@@ -9,6 +8,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
+from governance.evaluation.chat_messages import ANSWER_TOKENS, Message, Question
 from governance.evaluation.models import Endpoint
 from memory.formats.storable import UNSTORABLE
 from memory.jobs.registry import AskedToWait
@@ -62,7 +62,9 @@ class Chat:
         # With "<" escaped, the data cannot spell the markers by which a model tells turns apart.
         content = json.dumps(data, ensure_ascii=False).replace("<", "\\u003c")
         system = task + json.dumps(schema)
-        message = self.ask(Question(system=system, user=content, tokens=tokens, schema=schema, mode="native"))
+        message = self.ask(
+            Question(system=system, user=content, tokens=tokens, schema=schema, mode="native")
+        )
         if message.tool_arguments:
             raise Unfit("It tried to call a tool, and has none.")
         text = message.text.strip().removeprefix("```json").strip("`")

@@ -88,7 +88,9 @@ async def _request(transport: _Guarded, question: Question) -> messages.ModelRes
     if question.after:
         # It goes back whole, with the signature by which some providers know their own.
         reply = question.after.whole
-        done = [messages.ToolReturnPart(e.tool_name, "Saved.", e.tool_call_id) for e in reply.tool_calls]
+        done = [
+            messages.ToolReturnPart(e.tool_name, "Saved.", e.tool_call_id) for e in reply.tool_calls
+        ]
         history += [reply, messages.ModelRequest(done)]
     settings = ModelSettings(max_tokens=question.tokens, timeout=transport.endpoint.seconds)
     if question.is_greedy:
@@ -109,15 +111,21 @@ def _model(endpoint: Endpoint, question: Question, options: dict[str, Any]) -> M
     dialect = PROVIDERS[endpoint.provider].dialect
     if not dialect:
         # Most servers know only the older name of that limit, and reasoning models only the newer.
-        profile = OpenAIModelProfile(openai_chat_supports_max_completion_tokens=not question.is_greedy)
-        server = OpenAICompatibleProvider("compatible", openai_client=AsyncOpenAI(**options), profile=profile)
+        profile = OpenAIModelProfile(
+            openai_chat_supports_max_completion_tokens=not question.is_greedy
+        )
+        server = OpenAICompatibleProvider(
+            "compatible", openai_client=AsyncOpenAI(**options), profile=profile
+        )
         return OpenAIChatModel(endpoint.model, provider=server)
     provider: Any = infer_provider_class(dialect)
     if dialect == "anthropic":
         from anthropic import AsyncAnthropic
         from pydantic_ai.models.anthropic import AnthropicModel
 
-        return AnthropicModel(endpoint.model, provider=provider(anthropic_client=AsyncAnthropic(**options)))
+        return AnthropicModel(
+            endpoint.model, provider=provider(anthropic_client=AsyncAnthropic(**options))
+        )
     kind = OpenRouterModel if dialect == "openrouter" else OpenAIChatModel
     return kind(endpoint.model, provider=provider(openai_client=AsyncOpenAI(**options)))
 

@@ -1,14 +1,13 @@
 """Having an input answered from a scratch copy: by the team's own agent, or by a bare model."""
 
-from dataclasses import replace
-from governance.evaluation.chat_messages import Question
 import json
-from typing import Any
+from dataclasses import replace
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from audit.ids import new_id
 from governance.evaluation.chat import Chat
+from governance.evaluation.chat_messages import Question
 from governance.evaluation.models import Endpoint, Use
 from governance.evaluation.scratch_memory import Scratch
 from memory.formats.entries import Kind
@@ -17,15 +16,12 @@ from memory.web import outbound, signatures
 from memory.web.outbound import CallFailed
 
 _REMEMBER = {
-    "type": "function",
-    "function": {
-        "name": "remember",
-        "description": "Save something to long-term memory.",
-        "parameters": {
-            "type": "object",
-            "properties": {"text": {"type": "string"}},
-            "required": ["text"],
-        },
+    "name": "remember",
+    "description": "Save something to long-term memory.",
+    "parameters_json_schema": {
+        "type": "object",
+        "properties": {"text": {"type": "string"}},
+        "required": ["text"],
     },
 }
 
@@ -91,7 +87,9 @@ def _by_model(endpoint: Endpoint, text: str, scratch: Scratch, may_write: bool) 
     try:
         return Reply(
             output="\n".join(filter(None, [first.text, second.text])),
-            writes=list(map(Write.model_validate_json, first.tool_arguments + second.tool_arguments)),
+            writes=list(
+                map(Write.model_validate_json, first.tool_arguments + second.tool_arguments)
+            ),
         )
     except ValidationError:
         raise CallFailed("Its tool calls do not fit the tool.") from None
