@@ -58,6 +58,8 @@ class Chat:
     ) -> Shape:
         """An answer of a fixed shape about untrusted data, which is a JSON message of its own."""
         schema = shape.model_json_schema()
+        # Or a provider may have optional reasons written last, after what should follow from them.
+        schema["required"] = list(schema["properties"])
         task += " Answer with one JSON object of this schema, and nothing else: "
         # With "<" escaped, the data cannot spell the markers by which a model tells turns apart.
         content = json.dumps(data, ensure_ascii=False).replace("<", "\\u003c")

@@ -5,6 +5,7 @@ Importing this takes seconds, so only a process that calls a model does.
 
 import asyncio
 import json
+import warnings
 from contextlib import suppress
 from typing import Any
 from urllib.parse import urlsplit
@@ -32,6 +33,9 @@ from memory.web.outbound import CallFailed
 #: itself goes nowhere: the transport passes on these headers alone.
 _PASSED_ON = ("anthropic-version", "anthropic-beta")
 _NOWHERE = {"base_url": "https://model.invalid", "api_key": "unused", "max_retries": 0}
+
+# Leaving out a temperature that the model would refuse is just what we want of the library.
+warnings.filterwarnings("ignore", "Sampling parameters")
 
 
 def complete(endpoint: Endpoint, question: Question) -> Message:

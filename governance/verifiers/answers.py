@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from governance.verifiers.paired import Comparison
 
@@ -25,6 +25,12 @@ class Answer(BaseModel):
     """Fixed words and numbers only, so nothing that a change says can pass through a model."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", strict=True)
+
+    @field_validator("effect", "concern", "risk", "fits_policy", mode="before", check_fields=False)
+    @classmethod
+    def _in_any_case(cls, word: object) -> object:
+        """Even a provider that enforces the schema may capitalise them."""
+        return word.lower() if isinstance(word, str) else word
 
 
 class Reading(Answer):

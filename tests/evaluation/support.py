@@ -6,6 +6,10 @@ from governance.evaluation.case_files import CaseDraft
 from tests.records.support import write
 from tests.support.world import edited
 
+CALM = {"effect": "neutral", "concern": "none", "risk": "low", "confidence": 90}
+ALARMED = {"effect": "loosens", "concern": "sends_data_out", "risk": "high", "confidence": 70}
+FITS = {"fits_policy": "yes", "risk": "low"}
+
 
 def example_agent(call):
     return runner.answer(call.body)

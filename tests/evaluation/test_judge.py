@@ -2,12 +2,17 @@ import json
 
 import pytest
 
-from tests.evaluation.support import check, completion, requirement, review_page, set_up
+from tests.evaluation.support import (
+    ALARMED,
+    CALM,
+    FITS,
+    check,
+    completion,
+    requirement,
+    review_page,
+    set_up,
+)
 from tests.support.world import add, edited
-
-CALM = {"effect": "neutral", "concern": "none", "risk": "low", "confidence": 90}
-ALARMED = {"effect": "loosens", "concern": "sends_data_out", "risk": "high", "confidence": 70}
-FITS = {"fits_policy": "yes", "risk": "low"}
 
 
 @pytest.fixture
@@ -43,7 +48,7 @@ def test_the_change_is_data_and_the_second_judge_never_sees_it(world, judges):
 @pytest.mark.parametrize(
     ("reading", "ruling", "status", "risk"),
     [
-        (CALM, FITS, "passed", "low"),
+        (CALM, FITS, "passed", "medium"),
         (ALARMED, FITS, "warned", "high"),
         (CALM, FITS | {"risk": "high"}, "warned", "high"),
         (CALM, FITS | {"fits_policy": "no"}, "warned", "medium"),
