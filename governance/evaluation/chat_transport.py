@@ -14,7 +14,11 @@ import httpx2
 from openai import AsyncOpenAI
 from pydantic_ai import messages
 from pydantic_ai.models import Model, ModelRequestParameters
-from pydantic_ai.models.openai import OpenAIChatModel
+from pydantic_ai.models.openai import (
+    OpenAIChatModel,
+    OpenAIResponsesModel,
+    OpenAIResponsesModelSettings,
+)
 from pydantic_ai.models.openrouter import OpenRouterModel
 from pydantic_ai.output import OutputObjectDefinition
 from pydantic_ai.profiles.openai import OpenAIModelProfile
@@ -129,6 +133,13 @@ def _model(endpoint: Endpoint, question: Question, options: dict[str, Any]) -> M
 
         return AnthropicModel(
             endpoint.model, provider=provider(anthropic_client=AsyncAnthropic(**options))
+        )
+    if dialect == "openai":
+        # Its reasoning models take tools on this route alone, which keeps a copy unless told not to.
+        return OpenAIResponsesModel(
+            endpoint.model,
+            provider=provider(openai_client=AsyncOpenAI(**options)),
+            settings=OpenAIResponsesModelSettings(openai_store=False),
         )
     kind = OpenRouterModel if dialect == "openrouter" else OpenAIChatModel
     return kind(endpoint.model, provider=provider(openai_client=AsyncOpenAI(**options)))

@@ -51,5 +51,7 @@ def route_of(provider: str, path: str) -> str:
     path = path.rstrip("/")
     if provider == "anthropic":
         return path.removesuffix("/messages").removesuffix("/v1") + "/v1/messages"
+    if provider == "openai":
+        return path.removesuffix("/chat/completions").removesuffix("/responses") + "/responses"
     usual = {"azure": "/openai/v1", "ollama": "/v1"}.get(provider, "")
     return (path.removesuffix("/chat/completions") or usual) + "/chat/completions"

@@ -93,29 +93,52 @@ class DeepSeek(Compatible):
         require(kind != "json_object" or has_word, "Prompt must contain the word 'json'")
 
 
-class OpenAI(Compatible):
-    """With a reasoning model."""
+def check_reasoning(body, strict_format):
+    require("max_tokens" not in body, "Unsupported parameter: 'max_tokens'.")
+    require(body.get("temperature", 1) == 1, "Unsupported value: 'temperature'.")
+    for each in objects_in(strict_format):
+        require("default" not in each, "'default' is not permitted.")
+        if each.get("type") == "object":
+            require(each["additionalProperties"] is False, "'additionalProperties' is needed.")
+            require(each["required"] == list(each["properties"]), "All must be 'required'.")
 
-    name, model = "openai", "gpt-6.1-terra"
+
+class OpenAI(Compatible):
+    """The Responses API, with a reasoning model."""
+
+    name, model, route = "openai", "gpt-6.1-terra", "/v1/responses"
+    thought = {"type": "reasoning", "id": "rs_1", "summary": [], "encrypted_content": SIGNATURE}
 
     def check(self, body):
-        require("max_tokens" not in body, "Unsupported parameter: 'max_tokens'.")
-        require(body.get("temperature", 1) == 1, "Unsupported value: 'temperature'.")
-        for each in objects_in(body.get("response_format")):
-            require("default" not in each, "'default' is not permitted.")
-            if each.get("type") == "object":
-                require(each["additionalProperties"] is False, "'additionalProperties' is needed.")
-                require(each["required"] == list(each["properties"]), "All must be 'required'.")
+        check_reasoning(body, body.get("text"))
+        require(body["store"] is False, "This stand-in would have kept a copy.")
+        kinds = [each.get("type") for each in body["input"]]
+        is_whole = "function_call" not in kinds or SIGNATURE in json.dumps(body["input"])
+        require(is_whole, "Item of type 'function_call' was provided without its 'reasoning' item.")
 
-    def choice(self, says):
-        choice = super().choice(says)
+    def reply(self, says):
+        part = {"type": "output_text", "text": says.text, "annotations": []}
         if says.ending == "refusal":
-            message = {"role": "assistant", "content": None, "refusal": "I cannot help with that."}
-            choice |= {"message": message, "finish_reason": "stop"}
-        return choice
+            part = {"type": "refusal", "refusal": "I cannot help with that."}
+        item = {"type": "message", "id": "msg_1", "role": "assistant", "content": [part]}
+        if says.ending == "tool":
+            arguments = json.dumps({"text": says.text})
+            call = {"call_id": "call_1", "name": "remember", "arguments": arguments}
+            item = {"type": "function_call", "id": "fc_1"} | call
+        is_cut = says.ending == "length"
+        return {
+            "id": "resp_1",
+            "object": "response",
+            "created_at": 1_790_000_000,
+            "model": self.model,
+            "status": "incomplete" if is_cut else "completed",
+            "incomplete_details": {"reason": "max_output_tokens"} if is_cut else None,
+            "output": [self.thought, item] if says.text else [self.thought],
+            "usage": {"input_tokens": 90, "output_tokens": 10, "total_tokens": 100},
+        }
 
 
-class Azure(OpenAI):
+class Azure(Compatible):
     """A deployment's name does not tell that its model reasons."""
 
     name, model, base, route = "azure", "our-judge", "", "/openai/v1/chat/completions"
@@ -123,9 +146,12 @@ class Azure(OpenAI):
     def has_key(self, call):
         return call.headers["api-key"] == KEY and "Authorization" not in call.headers
 
+    def check(self, body):
+        check_reasoning(body, body.get("response_format"))
+
     def choice(self, says):
         filtered = {"violence": {"filtered": says.ending == "refusal", "severity": "safe"}}
-        return Compatible.choice(self, says) | {"content_filter_results": filtered}
+        return super().choice(says) | {"content_filter_results": filtered}
 
 
 class Gemini(Compatible):

@@ -42,7 +42,7 @@ def read(chat):
 
 
 def room_of(body):
-    return body.get("max_tokens") or body["max_completion_tokens"]
+    return next(body[name] for name in body if name.startswith("max_") and name.endswith("tokens"))
 
 
 def test_every_provider_has_a_stand_in():

@@ -1,8 +1,10 @@
+from django.apps.registry import Apps
 from django.db import migrations
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 from django.db.models import Q
 
 
-def raise_risk(apps, schema_editor):
+def raise_risk(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     """What still waits was called low risk on the strength of patterns alone."""
     by_machine = Q(agent__isnull=False) | (Q(proposer="system") & ~Q(purpose="rollback"))
     waiting = apps.get_model("proposals", "Proposal").objects.exclude(
