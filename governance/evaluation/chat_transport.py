@@ -91,8 +91,10 @@ class _Guarded(httpx2.AsyncBaseTransport):
 
 
 async def _request(transport: _Guarded, question: Question) -> messages.ModelResponse:
-    asked = [messages.SystemPromptPart(question.system), messages.UserPromptPart(question.user)]
-    history: list[messages.ModelMessage] = [messages.ModelRequest(asked)]
+    system = messages.SystemPromptPart(question.system)
+    history: list[messages.ModelMessage] = [
+        messages.ModelRequest([system, messages.UserPromptPart(question.user)])
+    ]
     if question.after:
         # It goes back whole, with the signature by which some providers know their own.
         reply = question.after.whole
@@ -106,8 +108,9 @@ async def _request(transport: _Guarded, question: Question) -> messages.ModelRes
     parameters = ModelRequestParameters(
         function_tools=[ToolDefinition(**question.tool)] if question.tool else [],
         output_mode=question.mode,
-        output_object=question.schema
-        and OutputObjectDefinition(question.schema, question.schema["title"].lower(), strict=True),
+        output_object=OutputObjectDefinition(schema, schema["title"].lower(), strict=True)
+        if (schema := question.schema)
+        else None,
         prompted_output_template=False,
     )
     async with httpx2.AsyncClient(transport=transport, trust_env=False) as client:
@@ -135,7 +138,7 @@ def _model(endpoint: Endpoint, question: Question, options: dict[str, Any]) -> M
             endpoint.model, provider=provider(anthropic_client=AsyncAnthropic(**options))
         )
     if dialect == "openai":
-        # Its reasoning models take tools on this route alone, which keeps a copy unless told not to.
+        # Only this route gives its reasoning models tools. It keeps a copy unless told not to.
         return OpenAIResponsesModel(
             endpoint.model,
             provider=provider(openai_client=AsyncOpenAI(**options)),

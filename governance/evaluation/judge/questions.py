@@ -56,7 +56,8 @@ class _Reasons(Answer):
 
 
 class Review(Reading, _Reasons):
-    """The reasons come first, so that the rating follows from them."""
+    # The reasons come first, so that the rating follows from them.
+    pass
 
 
 class Remark(NamedTuple):

@@ -10,17 +10,13 @@ from django.db.models import Q
 from governance.evaluation import events
 from governance.evaluation import selectors as evaluation
 from governance.evaluation.actions.token_use import PAST_THE_CAP, count_tokens
-from governance.evaluation.chat import Chat, Unfit, account_of, wait_if_asked
-from governance.evaluation.judge import questions
-from governance.evaluation.judge.brief import Brief, TooLong
+from governance.evaluation.chat import account_of, wait_if_asked
+from governance.evaluation.judge.examinee import Examinee
 from governance.evaluation.judge.labelled_edits import Labelled, shipped
-from governance.evaluation.models import Endpoint, Measurement, Measuring
+from governance.evaluation.models import Measurement, Measuring
 from governance.proposals import revisions
 from governance.proposals.checks.judge import brief_of
 from governance.proposals.models import CHANGING_TEXT, Decision, Proposal, Status, Verdict
-from governance.verifiers.answers import Opinion, Reading, Ruling
-from governance.verifiers.base import Risk
-from governance.verifiers.judge import highest_risk
 from memory.documents.snapshots import snapshot
 from memory.errors import Conflict, Refusal
 from memory.jobs.queue import enqueue
@@ -86,7 +82,7 @@ def _measure(measurement: Measurement) -> None:
         for each in some
         if each.id not in results
     )
-    examinee = _Examinee(judge, evaluation.second_judge_of(judge), workspace.policy.judge_policy)
+    examinee = Examinee(judge, evaluation.second_judge_of(judge), workspace.policy.judge_policy)
     answered_before, failures = len(results), 0
     with ThreadPoolExecutor(CALLS_AT_ONCE, "judge") as pool:
         while some := list(islice(waiting, CALLS_AT_ONCE)):
@@ -107,35 +103,6 @@ def _measure(measurement: Measurement) -> None:
                 wait_if_asked(failure, has_progressed=len(results) > answered_before)
                 if failure.retry_after or failures >= FAILURES_IN_A_ROW:
                     raise Conflict(f"The judge could not be asked. {account_of(failure)}")
-
-
-class _Examinee:
-    """Its methods run in the pool's threads, and touch no database."""
-
-    def __init__(self, judge: Endpoint, second: Endpoint, policy: str) -> None:
-        self.judge, self.second, self.policy = judge, second, policy
-        self.rulings: dict[tuple[Reading, ...], Ruling] = {}
-
-    def hear(self, brief: Brief) -> tuple[bool | CallFailed | None, int]:
-        """Whether it warns, or None if its answer is of no use, and the tokens that it took."""
-        first, second = Chat(self.judge), Chat(self.second)
-        outcome: bool | CallFailed | None
-        try:
-            outcome = self._warns(brief, first, second)
-        except (Unfit, TooLong):
-            outcome = None
-        except CallFailed as failure:
-            outcome = failure
-        return outcome, first.tokens + second.tokens
-
-    def _warns(self, brief: Brief, first: Chat, second: Chat) -> bool:
-        said = [questions.read(first, each, brief.edits) for each in brief.messages()]
-        readings = tuple(reading for reading, _ in said)
-        if any(remarks for _, remarks in said) or highest_risk(Opinion(readings, None)) != Risk.LOW:
-            return True
-        if readings not in self.rulings:
-            self.rulings[readings] = questions.rule(second, readings, self.policy)
-        return highest_risk(Opinion(readings, self.rulings[readings])) != Risk.LOW
 
 
 def _past_decisions(system: Actor) -> list[str]:

@@ -33,7 +33,7 @@ def effect_of(proposal: Proposal) -> Effect | None:
     if trial is None:
         return None
     tried = document.proposals.filter(id=trial.candidate.source, status=Status.ON_TRIAL).first()
-    return Effect(trial, tried, tried and _on_top(proposal, tried))
+    return Effect(trial, tried, _on_top(proposal, tried) if tried else None)
 
 
 def would_end(proposal: Proposal) -> bool:
