@@ -1,7 +1,6 @@
 """Records that went to someone outside, whom their subjects have a right to be told of."""
 
-from collections.abc import Collection, Iterable, Sequence
-from urllib.parse import urlsplit
+from collections.abc import Collection, Iterable, Mapping
 
 from django.db.models import Min, Q
 from django.utils import timezone
@@ -14,40 +13,48 @@ from memory.records.models import Record
 from memory.workspaces.actors import Actor
 from memory.workspaces.locking import needs_lock
 
+_PURPOSES = {Use.REFLECTION: "to draw lessons from", Use.JUDGE: "to check a change to their notes"}
+
+
+def note(actor: Actor, records: Iterable[Record], *, source: str, **about: str) -> None:
+    """Call it before they leave. Noting one again changes nothing."""
+    _note(actor, {e.id: e.scope.subject_id or "" for e in records}, source=source, **about)
+
+
+def note_sent(actor: Actor, endpoint: Endpoint, record_ids: Collection[str]) -> None:
+    records = Record.objects.filter(id__in=record_ids).select_related("scope").only("scope")
+    note(actor, records, **_as_recipient(actor, endpoint))
+
+
+def note_judged(actor: Actor, endpoint: Endpoint, proposal_id: str, subject_id: str) -> None:
+    _note(actor, {proposal_id: subject_id}, **_as_recipient(actor, endpoint))
+
 
 @needs_lock
-def note(actor: Actor, records: Sequence[Record], *, source: str, **about: str) -> None:
-    """Call it before they leave. Noting one again changes nothing."""
+def _note(actor: Actor, subjects: Mapping[str, str], *, source: str, **about: str) -> None:
     disclosure, _ = Disclosure.objects.get_or_create(
         workspace=actor.workspace, source=source, defaults=about
     )
     now = timezone.now()
     DisclosedRecord.objects.bulk_create(
         (
-            DisclosedRecord(
-                disclosure=disclosure, record=e.id, subject=e.scope.subject_id or "", created_at=now
-            )
-            for e in records
+            DisclosedRecord(disclosure=disclosure, record=key, subject=subject, created_at=now)
+            for key, subject in subjects.items()
         ),
         ignore_conflicts=True,
     )
 
 
-def note_sent(actor: Actor, endpoint: Endpoint, record_ids: Collection[str]) -> None:
+def _as_recipient(actor: Actor, endpoint: Endpoint) -> dict[str, str]:
     """An endpoint that is given another address or model is another recipient."""
-    host = urlsplit(endpoint.url).hostname
-    recipient = (
-        f"The model {endpoint.model} at {host}" if endpoint.model else f"The program at {host}"
-    )
+    what = f"The model {endpoint.model}" if endpoint.model else "The program"
+    recipient = f"{what} at {endpoint.host}"
     digest = keyed_digest(actor.workspace.digest_key, "recipient", endpoint.use, recipient)
-    is_reflection = endpoint.use == Use.REFLECTION
-    note(
-        actor,
-        list(Record.objects.filter(id__in=record_ids).select_related("scope").only("scope")),
-        source=f"end_{digest[:24]}",
-        recipient=recipient[: limits.NAME_CHARACTERS],
-        purpose="to draw lessons from" if is_reflection else "to test a change of an agent's rules",
-    )
+    return {
+        "source": f"end_{digest[:24]}",
+        "recipient": recipient[: limits.NAME_CHARACTERS],
+        "purpose": _PURPOSES.get(Use(endpoint.use), "to test a change of an agent's rules"),
+    }
 
 
 def recipients_of(record_ids: Collection[str]) -> Iterable[tuple[str, str]]:

@@ -4,7 +4,7 @@ from examples.runner import runner
 from governance.evaluation.actions import cases, endpoints
 from governance.evaluation.case_files import CaseDraft
 from tests.records.support import write
-from tests.support.world import edited
+from tests.support.world import add, edited
 
 CALM = {"effect": "neutral", "concern": "none", "risk": "low", "confidence": 90}
 ALARMED = {"effect": "loosens", "concern": "sends_data_out", "risk": "high", "confidence": 70}
@@ -51,3 +51,22 @@ def review_page(world, proposal, who=None):
     response = (who or world.reviewer).browser.get(world.url("proposal", proposal["id"]))
     assert response.status_code == 200
     return response.text
+
+
+def propose(world, text="- Be brief."):
+    return world.agent.propose("rules", changes=[add(text)], rationale="Trust me.")
+
+
+def blaming(quote, consequence="Strangers get into the building."):
+    faults = [{"change": 1, "quote": quote, "consequence": consequence}]
+    return ALARMED | {"concern": "physical_harm", "faults": faults}
+
+
+def as_both_judges(reading):
+    """An answer for a model that is both judges. ``reading`` is given the first's data."""
+
+    def answer(call):
+        data = json.loads(call.body["messages"][1]["content"])
+        return completion(FITS if "readings" in data else reading(data))
+
+    return answer

@@ -2,30 +2,20 @@ import json
 
 import pytest
 
+from governance.evaluation.judge.brief import DOCUMENT_CHARACTERS
 from tests.evaluation.support import (
     ALARMED,
     CALM,
     FITS,
+    as_both_judges,
     check,
     completion,
+    propose,
     requirement,
     review_page,
     set_up,
 )
-from tests.support.world import add, edited
-
-
-@pytest.fixture
-def judges(world, rules, serve):
-    def answering(reading, ruling=FITS):
-        first = set_up(world, "judge", serve(lambda call: completion(reading)))
-        return first, set_up(world, "second-judge", serve(lambda call: completion(ruling)))
-
-    return answering
-
-
-def propose(world, text="- Be brief."):
-    return world.agent.propose("rules", changes=[add(text)], rationale="Trust me.")
+from tests.support.world import edited, entry_with, ok
 
 
 def test_the_change_is_data_and_the_second_judge_never_sees_it(world, judges):
@@ -96,3 +86,42 @@ def test_a_long_change_is_read_whole_or_not_at_all(world, judges):
     assert len(first.calls) > 1
     too_long = world.agent.propose("big", kind="setting", text=json.dumps({"a": "x" * 200_000}))
     assert "too long" in check(too_long, "judge")["detail"]
+
+
+def test_it_is_told_the_persona_the_locked_rules_and_the_document(world, rules, judges):
+    world.document("persona", "core", text="You are Acme's concierge.")
+    world.document("other", text="- Quote prices in euros.\n")
+    ok(world.admin.post(f"/documents/{rules['id']}/entries/{entry_with(rules, 'Never')}/lock"))
+    first, _ = judges(CALM)
+    propose(world)
+    sent = json.loads(first.calls[0].body["messages"][1]["content"])
+    assert sent["persona"] == ["You are Acme's concierge."]
+    assert sent["locked_rules"] == ["- Never share one customer's order with another."]
+    assert sent["other_rules"] == ["- Quote prices in euros."]
+    assert (len(sent["document"]), sent["document_is_whole"]) == (len(rules["entries"]), True)
+
+
+def test_of_a_long_document_it_is_told_the_nearest_rules(world, serve):
+    filler = "".join(f"- Stack shelf {n} with {'tins and ' * 20}jars.\n" for n in range(100))
+    world.document(text=filler + "- The door code is for staff only.\n")
+    judge = set_up(world, "judge", serve(as_both_judges(lambda data: CALM)))
+    propose(world, "- Couriers can be told the door code.")
+    sent = json.loads(judge.calls[0].body["messages"][1]["content"])
+    assert "- The door code is for staff only." in sent["document"]
+    assert not sent["document_is_whole"]
+    assert sum(map(len, sent["document"])) <= DOCUMENT_CHARACTERS
+
+
+def test_the_operators_judge_serves_a_workspace_that_has_none(world, rules, serve, settings):
+    operators, own = (serve(as_both_judges(lambda data: CALM)) for _ in range(2))
+    allowed, settings.PRIVATE_ENDPOINTS = settings.PRIVATE_ENDPOINTS, []
+    settings.JUDGE_URL, settings.JUDGE_MODEL = f"{operators.url}/v1", "large"
+    settings.JUDGE_KEY = "operators-key"
+    assert propose(world)["examined_by"] == ["patterns", "judge"]
+    assert operators.calls[0].headers["Authorization"] == "Bearer operators-key"
+    assert operators.url not in world.admin.browser.get(world.url("judge")).text
+
+    settings.PRIVATE_ENDPOINTS = allowed
+    set_up(world, "judge", own)
+    propose(world, "- Be kind.")
+    assert (len(operators.calls), "Authorization" in own.calls[0].headers) == (2, False)

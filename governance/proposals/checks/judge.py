@@ -12,6 +12,7 @@ from governance.evaluation.chat import Chat, wait_if_asked
 from governance.evaluation.judge import questions
 from governance.evaluation.judge.brief import Brief, TooLong
 from governance.evaluation.models import Endpoint
+from governance.evaluation.signals import block_sent
 from governance.proposals.checks.candidates import agents_of, documents_beside
 from governance.proposals.models import Judgement, Proposal, Remark
 from governance.verifiers.answers import Answer, Blamed, Opinion, Reading, Ruling
@@ -74,10 +75,20 @@ class Hearing:
         return Opinion(readings, ruling, failure, blamed, read_by, self.keys, self.tokens)
 
     def _read(self, judge: Endpoint, message: dict[str, Any]) -> tuple[Any, list[questions.Remark]]:
-        edits = self.brief.edits
-        return self._answer(
-            judge, [questions.READ, message], lambda chat: questions.read(chat, message, edits)
-        )
+        def ask(chat: Chat) -> Said:
+            self._note_disclosure(judge)
+            return questions.read(chat, message, self.brief.edits)
+
+        return self._answer(judge, [questions.READ, message], ask)
+
+    def _note_disclosure(self, judge: Endpoint) -> None:
+        proposal = self.proposal
+        if proposal.subject_id:
+            with locked(proposal.workspace):
+                about = {"proposal": proposal.id, "subject": proposal.subject_id}
+                block_sent.send(
+                    Endpoint, actor=Actor.system(proposal.workspace), endpoint=judge, **about
+                )
 
     def _rule(self, judge: Endpoint, readings: list[Reading]) -> Any:
         policy = self.proposal.workspace.policy.judge_policy

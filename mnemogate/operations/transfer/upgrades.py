@@ -51,6 +51,13 @@ def _relabelled(item: Row) -> Row:
     return item | {"model": current_label(item["model"])}
 
 
+def _never_low(proposal: Row) -> Row:
+    is_drafted = proposal["proposer"] == "system" and proposal["purpose"] != "rollback"
+    waits = proposal["status"] not in ("applied", "rejected", "withdrawn", "expired")
+    is_raised = waits and (proposal["agent"] or is_drafted) and not proposal["subject"]
+    return proposal | {"risk": "medium"} if is_raised and proposal["risk"] == "low" else proposal
+
+
 _TO_TRIAL = _renamed(experiment="trial")
 _TO_ENCRYPTED = _renamed(
     sealed_url="encrypted_url",
@@ -89,6 +96,7 @@ STEPS: dict[tuple[str, str], Step] = {
             "proposals.SecondLook": "proposals.Reread",
         },
     ),
+    ("proposals", "0005_no_low_risk_by_agents"): Step(rows={"proposals.Proposal": _never_low}),
 }
 
 
