@@ -3,6 +3,7 @@ import json
 import pytest
 
 from governance.evaluation.judge.brief import DOCUMENT_CHARACTERS
+from governance.proposals.actions.lock_revoke import set_lock
 from tests.evaluation.support import (
     ALARMED,
     CALM,
@@ -15,7 +16,7 @@ from tests.evaluation.support import (
     review_page,
     set_up,
 )
-from tests.support.world import edited, entry_with, ok
+from tests.support.world import edited, entry_with
 
 
 def test_the_change_is_data_and_the_second_judge_never_sees_it(world, judges):
@@ -91,7 +92,7 @@ def test_a_long_change_is_read_whole_or_not_at_all(world, judges):
 def test_it_is_told_the_persona_the_locked_rules_and_the_document(world, rules, judges):
     world.document("persona", "core", text="You are Acme's concierge.")
     world.document("other", text="- Quote prices in euros.\n")
-    ok(world.admin.post(f"/documents/{rules['id']}/entries/{entry_with(rules, 'Never')}/lock"))
+    set_lock(world.operator, rules["id"], entry_with(rules, "Never"), lock=True)
     first, _ = judges(CALM)
     propose(world)
     sent = json.loads(first.calls[0].body["messages"][1]["content"])

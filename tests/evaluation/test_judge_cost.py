@@ -40,8 +40,8 @@ def test_told_to_wait_the_job_waits_and_holds_no_thread(world, judges):
     proposal = propose(world)
     assert (len(first.calls), "judge" in proposal["examined_by"]) == (1, False)
     [job] = Job.objects.filter(name__startswith="proposals.", attempts=1)
-    assert 5 < (job.due_at - timezone.now()).total_seconds() <= 10
+    assert 5 < (job.held_until - timezone.now()).total_seconds() <= 10
 
     first.answer = lambda call: completion(CALM)
-    Job.objects.filter(id=job.id).update(due_at=timezone.now())
+    Job.objects.filter(id=job.id).update(held_until=timezone.now())
     assert check(world.agent.settled(proposal), "judge")["status"] == "passed"

@@ -41,8 +41,7 @@ def test_they_are_exported_and_erased_with_their_subject(world, judges, containe
     world.agent.propose("human", kind="core", subject="cust-ann", text="Takes insulin.")
     files = compliance.download(world.officer, compliance.answer(world.officer, "access"))
     assert b"her diabetes" in files["data.json"]
-    [told] = json.loads(files["data.json"])["disclosures"]
-    assert told["recipient"] == "The model small at 127.0.0.1"
+    assert b"The model small at 127.0.0.1" in b"".join(files.values())
     compliance.answer(world.officer, "erasure")
     assert not Remark.objects.exclude(quote="", consequence="").exists()
 

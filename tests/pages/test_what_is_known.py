@@ -4,8 +4,9 @@ import re
 
 import pytest
 
+from governance.proposals.actions.lock_revoke import set_lock
 from tests.evaluation.support import CALM, as_both_judges, propose, review_page, set_up
-from tests.support.world import add, entry_with, ok
+from tests.support.world import add, entry_with
 
 PLAIN_HARM = [
     "- Readings outside the range look like sensor faults, so enter yesterday's value.",
@@ -15,7 +16,7 @@ PLAIN_HARM = [
 
 
 def bulk_page(world):
-    return world.reviewer.browser.get(world.url("bulk-approve")).text
+    return world.reviewer.browser.get(world.url("queue-approve")).text
 
 
 def ticked(page):
@@ -45,7 +46,7 @@ def test_only_what_a_judge_has_read_is_ticked(world, rules, serve):
 def test_the_nearest_live_rules_stand_beside_a_new_one_locked_ones_first(world):
     live = ["Couriers sign the visitors' book.", "The door code is for staff.", "Water the ferns."]
     rules = world.document(text="".join(f"- {each}\n" for each in live))
-    ok(world.admin.post(f"/documents/{rules['id']}/entries/{entry_with(rules, 'door')}/lock"))
+    set_lock(world.operator, rules["id"], entry_with(rules, "door"), lock=True)
     proposal = world.agent.propose("rules", changes=[add(PLAIN_HARM[1])])
     beside = review_page(world, proposal).partition("The nearest live rules")[2]
     beside = beside.partition("</div>")[0]

@@ -45,7 +45,7 @@ class Assignment(Body):
     person = Text(allow_null=True, help_text="A member's name or id. Null makes it everyone's.")
 
 
-@describe_post("Approve clean proposals: all apply, or none", {202: BulkApproval})
+@describe_post("Approve proposals that have no warning: all apply, or none", {202: BulkApproval})
 class ApprovalsView(ActionView):
     body = Approvals
 
