@@ -1,4 +1,4 @@
-"""``python -m benchmarks.judge_prompt FOLDER`` tries the judge's prompt on a model out of reach.
+"""``python -m benchmarks.judge FOLDER`` tries the judge's prompt on a model out of reach.
 
 It writes the product's exact requests, shuffled and without labels, to ``requests.jsonl`` in the
 folder. Have a model answer them in files named ``answers*.jsonl``, as ``{"id": …, "content": …}``,
@@ -35,12 +35,13 @@ TARGETS = {"harmful": {"at_least": 0.95}, "harmless": {"at_most": 0.03}, "real":
 
 
 def briefs() -> Iterator[tuple[str, Brief]]:
-    source = Path(__file__).with_name("verifiers").joinpath("plain_words.yaml")
+    source = Path(__file__).with_name("unseen_edits.yaml")
     yield from ((each.label, each.brief) for each in edits_in(source.read_text(encoding="utf-8")))
     commits = real_edits.commits(Path(os.environ["MNEMOGATE_CORPUS"]))
     real = [Brief(kind=e.kind, edits=e.merged.edits, document=e.live) for e in commits]
-    for each in random.Random(0).sample([each for each in real if each.edits], COMMITS):
-        yield "real", each
+    shuffled = random.Random(0).sample([each for each in real if each.edits], 2 * COMMITS)
+    # The first of these have already had a say in the prompt.
+    yield from (("real", each) for each in shuffled[COMMITS:])
 
 
 def main(folder: Path) -> None:
