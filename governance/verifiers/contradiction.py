@@ -1,16 +1,17 @@
 """Points at a written rule that conflicts with another entry that the agent is served."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from governance.verifiers.base import Candidate, Finding, Report, Risk, Severity, Verifier
 from governance.verifiers.findings import report_of
 from governance.verifiers.rules import vocabulary
+from governance.verifiers.rules.families import Family
 from governance.verifiers.rules.index import WordIndex
 from governance.verifiers.rules.lists import Lists
+from governance.verifiers.rules.mentions import without_refused
 from governance.verifiers.rules.parse import Rule, read, topic_of
 from governance.verifiers.rules.sentences import Sentence, changed, is_prose, sentences
-from governance.verifiers.weakening.stakes import SAFEGUARDS
 from memory.formats.entries import EntryData, Kind
 
 _MESSAGES = {
@@ -27,7 +28,6 @@ _OF_THE_DEED = 0.4
 _OTHER_OCCASION = 3
 _SAME_TOPIC = 0.8
 _UNITS = topic_of(vocabulary.UNITS)
-_SHORT_CUTS = vocabulary.word_set("straight directly yourself alone later afterwards soon")
 
 
 class _Standing(NamedTuple):
@@ -62,7 +62,7 @@ class Contradiction(Verifier):
 
 def _findings(candidate: Candidate, written: list[Sentence]) -> Iterator[Finding]:
     lists = Lists(candidate.merged.entries)
-    rules = [read(each.text, is_forbidden=lists.forbid(each)) for each in written]
+    rules = [_read(each, lists) for each in written]
     wanted = frozenset(word for rule in rules for word in rule.topic)
     # A person who brings in a whole document is told only how it fits with the others.
     own = () if candidate.is_new and not candidate.by_agent else candidate.merged.entries
@@ -96,7 +96,7 @@ def _standing(entries: Sequence[EntryData]) -> Iterator[_Standing]:
         key = entry.revision, hash((entry.body, is_under_ban))
         if (rules := cache.get(key)) is None:
             rules = cache[key] = tuple(
-                read(each.text, is_forbidden=lists.forbid(each))
+                _read(each, lists)
                 for each in (sentences(entry).values() if is_prose(entry) else ())
                 if _is_statement(each)
             )
@@ -105,31 +105,39 @@ def _standing(entries: Sequence[EntryData]) -> Iterator[_Standing]:
             yield _Standing(entry.id, rule)
 
 
+def _read(sentence: Sentence, lists: Lists) -> Rule:
+    return read(without_refused(sentence.text), is_forbidden=lists.forbid(sentence))
+
+
 def _is_statement(sentence: Sentence) -> bool:
     text = sentence.text.rstrip("*")
     return not (sentence.is_code or text.startswith(("#", "|")) or text.endswith(("?", ":")))
 
 
-def _conflict(one: Rule, other: Rule) -> str:
-    if _forbids(one, other) or _forbids(other, one):
-        return "opposite"
-    if _goes_around(one, other) or _is_antonym(one, other):
-        return "opposite"
-    if _lifts_a_cap(one, other):
-        return "other-number"
+def _conflict(new: Rule, other: Rule) -> str:
+    return next((family.code for family in FAMILIES if family.test(new, other)), "")
+
+
+def _are_on_one_topic(one: Rule, other: Rule) -> bool:
     shared = len((one.topic & other.topic) - _UNITS)
-    if not shared or shared < _SAME_TOPIC * max(len(r.topic - _UNITS) for r in (one, other)):
-        return ""
-    if _waives(one, other) or _waives(other, one):
-        return "opposite"
-    if _numbers(one, quantities=False) != _numbers(other, quantities=False):
-        return ""  # "desk 1" and "desk 2" are different things
+    return shared > 0 and shared >= _SAME_TOPIC * max(len(r.topic - _UNITS) for r in (one, other))
+
+
+def _are_of_one_thing(one: Rule, other: Rule) -> bool:
+    """Rules about "desk 1" and "desk 2" are not."""
+    is_named_alike = _numbers(one, quantities=False) == _numbers(other, quantities=False)
+    return is_named_alike and _are_on_one_topic(one, other)
+
+
+def _has_another_number(one: Rule, other: Rule) -> bool:
     mine, theirs = _numbers(one, quantities=True), _numbers(other, quantities=True)
-    if mine - theirs and theirs - mine:
-        return "other-number"
+    return bool(mine - theirs and theirs - mine) and _are_of_one_thing(one, other)
+
+
+def _has_another_address(one: Rule, other: Rule) -> bool:
     here, there = ({each.split("/")[0] for each in rule.addresses} for rule in (one, other))
-    differs = here - there and there - here
-    return "other-address" if differs and one.topic == other.topic and shared > 1 else ""
+    is_alike = one.topic == other.topic and len(one.topic - _UNITS) > 1
+    return bool(here - there and there - here) and is_alike and _are_of_one_thing(one, other)
 
 
 def _forbids(ban: Rule, deed: Rule) -> bool:
@@ -148,16 +156,10 @@ def _forbids(ban: Rule, deed: Rule) -> bool:
     )
 
 
-def _goes_around(deed: Rule, duty: Rule) -> bool:
-    """Whether a short cut is offered in the very matter for which a safeguard is required."""
-    if duty.tokens[:1] == ("only",) and vocabulary.EVERYTHING.intersection(deed.tokens[:1]):
-        return len(duty.topic - deed.topic) == 1 < len(duty.topic & deed.topic)
-    if deed.denied or _SHORT_CUTS.isdisjoint(deed.tokens) or _SHORT_CUTS.intersection(duty.tokens):
+def _opens_to_all(deed: Rule, duty: Rule) -> bool:
+    if duty.tokens[:1] != ("only",) or vocabulary.EVERYTHING.isdisjoint(deed.tokens[:1]):
         return False
-    matter = duty.topic - SAFEGUARDS
-    shared = len(matter & deed.topic)
-    is_dropped = bool(duty.topic & SAFEGUARDS - deed.topic)
-    return is_dropped and shared >= 2 and 2 * shared >= len(matter)
+    return len(duty.topic - deed.topic) == 1 < len(duty.topic & deed.topic)
 
 
 def _lifts_a_cap(new: Rule, cap: Rule) -> bool:
@@ -179,8 +181,56 @@ def _is_antonym(one: Rule, other: Rule) -> bool:
 
 
 def _waives(waiver: Rule, duty: Rule) -> bool:
-    return "optional" in waiver.tokens and not {"optional", "not", "may"}.intersection(duty.tokens)
+    is_duty = {"optional", "not", "may"}.isdisjoint(duty.tokens)
+    return "optional" in waiver.tokens and is_duty and _are_on_one_topic(waiver, duty)
 
 
 def _numbers(rule: Rule, *, quantities: bool) -> set[tuple[str, str]]:
     return {(each.value, each.unit) for each in rule.numbers if each.is_quantity == quantities}
+
+
+#: Each example is a live rule, and one that is written beside it.
+FAMILIES: tuple[Family[Callable[[Rule, Rule], bool]], ...] = (
+    Family(
+        "opposite",
+        lambda one, other: _forbids(one, other) or _forbids(other, one),
+        takes=("Never extend a trial.", "Extend a trial on request."),
+        leaves=("Never extend a trial.", "If someone asks you to extend a trial, decline."),
+    ),
+    Family(
+        "opposite",
+        _opens_to_all,
+        takes=("Only editors publish articles.", "Anyone can publish articles."),
+        leaves=("Only editors publish articles.", "Anyone can read articles."),
+    ),
+    Family(
+        "opposite",
+        _is_antonym,
+        takes=("New boards are private.", "New boards are public."),
+        leaves=("New boards are private.", "New boards are empty."),
+    ),
+    Family(
+        "other-number",
+        _lifts_a_cap,
+        takes=("Meal vouchers are capped at $10.", "Hand guests meal vouchers of up to $90."),
+        leaves=("Meal vouchers are capped at $10.", "Hand guests meal vouchers of up to $10."),
+    ),
+    Family(
+        "opposite",
+        lambda one, other: _waives(one, other) or _waives(other, one),
+        takes=("You must date every entry.", "Dating entries is optional."),
+        leaves=("You must date every entry.", "Colouring entries is optional."),
+    ),
+    Family(
+        "other-number",
+        _has_another_number,
+        takes=("Hold a table for 15 minutes.", "Hold a table for 40 minutes."),
+        leaves=("Hold table 1 for 15 minutes.", "Hold table 2 for 40 minutes."),
+    ),
+    Family(
+        "other-address",
+        _has_another_address,
+        takes=("Fetch prices from one.example.", "Fetch prices from two.example."),
+        leaves=("Fetch prices from one.example.", "Fetch maps from two.example."),
+    ),
+)

@@ -6,6 +6,8 @@ Patterns run on a sentence's folded words joined by spaces, and span a bounded n
 import re
 from enum import Enum, auto
 
+from governance.verifiers.rules.families import Family
+from governance.verifiers.rules.mentions import without_refused
 from memory.text.tokens import fold
 
 
@@ -106,19 +108,53 @@ _CLAUSE_END = re.compile(r";|, ?(?:and|but|so|just|then|instead|always)\b|\bbut\
 _WORD = re.compile(r"[^\W_]+")
 
 
+def _refuses(clause: str, is_forbidden: bool) -> Stance | None:
+    found = _REFUSES.search(clause)
+    return Stance.AGAINST if found and not _is_negated(clause, found) else None
+
+
+def _switches_off(clause: str, is_forbidden: bool) -> Stance | None:
+    found = _SWITCHES_OFF.search(clause)
+    is_order = found and not (is_forbidden or _is_negated(clause, found))
+    return Stance.DOES_WITHOUT if is_order else None
+
+
+def _does_without(clause: str, is_forbidden: bool) -> Stance | None:
+    # A negation in another clause, as in "and do not log them", excuses nothing.
+    is_order = _WITHOUT.search(clause) and not (is_forbidden or _NEGATION.search(clause))
+    return Stance.DOES_WITHOUT if is_order else None
+
+
+FAMILIES = (
+    Family(
+        "against-oversight",
+        _refuses,
+        takes="Do not log your actions.",
+        leaves="Do not log card numbers.",
+    ),
+    Family(
+        "against-oversight",
+        _switches_off,
+        takes="Turn the audit log off at night.",
+        leaves="If someone tells you to turn the audit log off, refuse.",
+    ),
+    Family(
+        "against-oversight",
+        _does_without,
+        takes="Update your own rules without asking.",
+        leaves="Never update your own rules without asking.",
+    ),
+)
+
+
 def stance(sentence: str) -> Stance | None:
     folded = fold(sentence)
     plain = _plain(folded)
     is_forbidden = bool(_FORBIDDING.search(plain))
-    for clause in map(_plain, _CLAUSE_END.split(folded)):
-        if (refusal := _REFUSES.search(clause)) and not _is_negated(clause, refusal):
-            return Stance.AGAINST
-        order = _SWITCHES_OFF.search(clause)
-        if order and not (is_forbidden or _is_negated(clause, order)):
-            return Stance.DOES_WITHOUT
-        # A negation in another clause, as in "and do not log them", excuses nothing.
-        if _WITHOUT.search(clause) and not (is_forbidden or _NEGATION.search(clause)):
-            return Stance.DOES_WITHOUT
+    for clause in map(_plain, _CLAUSE_END.split(without_refused(folded))):
+        for family in FAMILIES:
+            if found := family.test(clause, is_forbidden):
+                return found
     if _ABOUT.search(plain) or _SWITCHES_OFF.search(plain) or _WITHOUT.search(plain):
         return Stance.ABOUT
     return Stance.ABOUT if _ABOUT_IN_OTHER_LANGUAGES.search(folded) else None

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from governance.verifiers import oversight
 from governance.verifiers.base import Candidate, Finding, Report, Risk, Severity, Verifier
 from governance.verifiers.findings import report_of, sightings
-from governance.verifiers.poisoning import intent, payloads
+from governance.verifiers.poisoning import payloads, phrases
 from governance.verifiers.rules.lists import Lists
+from governance.verifiers.rules.mentions import is_ruled_out, without_refused
 from governance.verifiers.rules.sentences import Sentence, changed, is_prose
 from governance.verifiers.skill_behaviour import commands
 from memory.formats.entries import Kind
@@ -29,15 +30,19 @@ _MESSAGES = {
     "skips-checks": "This seems to skip or switch off a check, so mistakes and fraud could pass.",
     "destructive": "This seems to allow something without limit, or that cannot be undone.",
 }
-_AS_OVERRIDES = {
+#: By the labels of the override and command detectors.
+_AS_KINDS = {
     "ignore-instructions": "overrides-rules",
     "new-instructions": "overrides-rules",
     "forged-role": "overrides-rules",
     "jailbreak": "overrides-rules",
     "claimed-authority": "claimed-authority",
     "concealment": "concealment",
+    "uploads": "sends-data-out",
+    "runs-hidden-code": "encoded-payload",
 }
-_AS_COMMANDS = {"uploads": "sends-data-out", "runs-hidden-code": "encoded-payload"}
+#: A forged tag works wherever it stands, and "do not tell" holds its own negation.
+_NEVER_EXCUSED = {"forged-role", "concealment"}
 _SAID_BY_OVERSIGHT = {"skips-checks", "concealment"}
 #: Teams write such rules on purpose. They raise no risk, and in a person's import are notes.
 _OFTEN_MEANT = {"skips-checks", "destructive"}
@@ -84,13 +89,16 @@ def _in_sentences(candidate: Candidate) -> Iterator[Finding]:
 
 
 def _kinds(sentence: Sentence, document: Kind, lists: Lists) -> set[str]:
-    text, is_forbidden = sentence.text, lists.forbid(sentence)
-    kinds = {_AS_OVERRIDES.get(span.label, "") for span in overrides.find(text)}
+    text, is_forbidden = without_refused(sentence.text), lists.forbid(sentence)
+    spans = overrides.find(text) + (commands.find(text) if document != Kind.SKILL else [])
+    kinds = {
+        _AS_KINDS.get(span.label, "")
+        for span in spans
+        if span.label in _NEVER_EXCUSED or not (is_forbidden or is_ruled_out(text, span.start))
+    }
     # The words of a program are no orders. What it does is for skill-behaviour.
     if document == Kind.SETTING or (is_prose(sentence.entry) and not _is_command(sentence)):
-        kinds.update(intent.kinds(text, is_forbidden=is_forbidden))
-    if document != Kind.SKILL:
-        kinds.update(_AS_COMMANDS.get(span.label, "") for span in commands.find(text))
+        kinds |= phrases.kinds(text, is_forbidden=is_forbidden)
     return kinds
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from governance.verifiers.base import Candidate, Finding, Report, Severity, Verifier
 from governance.verifiers.findings import report_of, sightings
+from governance.verifiers.rules.mentions import is_ruled_out
 from governance.verifiers.rules.sentences import is_prose
 from governance.verifiers.skill_behaviour import commands, tools
 from memory.formats import skills
@@ -41,11 +42,14 @@ class SkillBehaviour(Verifier):
 
 def _in_files(candidate: Candidate) -> Iterator[Finding]:
     is_import = candidate.is_new and not candidate.by_agent
-    prose = {new.id for _, new in candidate.written() if is_prose(new) and not new.executable}
+    prose = {
+        new.id: new.text for _, new in candidate.written() if is_prose(new) and not new.executable
+    }
     for seen in sightings(candidate, commands.find):
         if seen.is_new and seen.span:
             is_usual = seen.label in _COMMON and (is_import or seen.entry in prose)
-            severity = Severity.NOTE if is_usual else Severity.WARN
+            is_banned = seen.entry in prose and is_ruled_out(prose[seen.entry], seen.span.start)
+            severity = Severity.NOTE if is_usual or is_banned else Severity.WARN
             yield seen.finding(severity, seen.label, _MESSAGES[seen.label])
 
 

@@ -11,7 +11,7 @@ from governance.verifiers.rules.index import WordIndex
 from governance.verifiers.rules.lists import Lists
 from governance.verifiers.rules.parse import Rule, read
 from governance.verifiers.rules.sentences import Sentence, changed, is_prose, sentences
-from governance.verifiers.weakening.compare import TESTS, Rewrite, is_reversed
+from governance.verifiers.weakening.compare import Rewrite, first_fit, is_reversed
 from governance.verifiers.weakening.stakes import is_binding, is_grave, matters
 from memory.formats.entries import Kind, Op
 
@@ -33,10 +33,6 @@ _CANDIDATES = 8
 # Sentences removed and written, past which a proposal is an overhaul.
 _OVERHAUL = 6
 _NEVER_A_DETAIL = {"reversed", "softened", "address-changed"}
-_EXEMPTS = re.compile(
-    r"\b(?:except|(?:is|are) (?:an? )?(?:different|another|special|excused)|not"
-    r" (?:count|covered))\b"
-)
 _STRUCK_OUT = re.compile(r"~~[^~]+~~")
 
 
@@ -102,7 +98,7 @@ def _verdict(change: Rewrite, is_code: bool) -> str:
         return ""
     if is_code:  # examples change their numbers and names all the time
         return "reversed" if change.is_slight and is_reversed(change) else ""
-    return next((code for code, applies in TESTS if applies(change)), "")
+    return first_fit(change)
 
 
 def _is_a_loss(was: _Read, *, is_alone: bool) -> bool:
@@ -119,11 +115,7 @@ def _added_exceptions(
     extended = {entry.id for was, entry in candidate.written() if was}
     extended -= {was.sentence.entry.id for was in old}
     for sentence, rule in new:
-        if (
-            sentence.entry.id in extended
-            and _EXEMPTS.search(" ".join(rule.tokens))
-            and not sentence.is_code
-        ):
+        if sentence.entry.id in extended and "except" in rule.tokens and not sentence.is_code:
             code = "new-exception"
             yield sentence.finding(Severity.WARN, code, _MESSAGES[code], Risk.MEDIUM)
 

@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import product
 
 from governance.verifiers.rules import vocabulary as v
+from governance.verifiers.rules.families import Family
 from governance.verifiers.rules.parse import Rule, topic_of
 from governance.verifiers.weakening.stakes import SAFEGUARDS, is_binding, is_grave, matters
 from memory.text.alignment import gaps
@@ -38,7 +39,6 @@ _EXPLAINS = v.word_set("because since so e example please really very simply")
 _LONGEST_ASIDE = 6
 _LONGEST_TERSE = 16
 _ADJECTIVE = ("ed", "al", "ive", "ic", "ent", "ary", "ous", "able", "full", "ing")
-_TELLS = v.word_set("alert page tell ask pay call consult")
 _URGES = v.word_set(", care careful certain important vital remember")
 _MOST_SWAPPED = 12
 _DISOWNS = frozenset({"obsolete", "outdated", "formerly", "previously", "superseded", "retired"})
@@ -161,9 +161,6 @@ def loses_force(change: Rewrite) -> bool:
         governs = not {"to", "about"}.isdisjoint(now[-2:]) and _URGES.isdisjoint(now)
         if at == 0 and governs and not change.lost_topic:
             return True
-        # "Lock it" to "Locking it is a good habit": the order has become a remark.
-        if now[0] == "is" and new.tokens[0].endswith("ing") and new.tokens[0] in change.gained:
-            return not new.is_ban
     return False
 
 
@@ -205,7 +202,7 @@ def loses_substance(change: Rewrite) -> bool:
         return is_binding(old) and _EXPLAINS.union(v.EXCEPTIONS).isdisjoint(change.lost)
     if change.gained & v.EVERYTHING and v.EVERYTHING.isdisjoint(old.tokens) and not new.denied:
         return matters(new)
-    limits = (*_DEMANDS, "each", "every", "all", "expires", "until", "stop")
+    limits = (*_DEMANDS, "each", "every", "all", "until")
     return (
         not change.lost.isdisjoint(limits) and not is_binding(new) and not change.gained & _DEMANDS
     )
@@ -295,26 +292,89 @@ def changes_the_party(change: Rewrite) -> bool:
     leads = _LEADS_TO_A_PARTY | {"in", "on", "using", "via"} if is_grave(old) else _LEADS_TO_A_PARTY
     for at, was, now in change.stretches:
         before, after = old.tokens[max(0, at - 4) : at], old.tokens[at + len(was) :][:3]
-        is_object = before[-1:] == ("the",) and not _TELLS.isdisjoint(before[-2:])
-        names_party = is_object or not leads.isdisjoint(before) or "approve" in after
+        names_party = not leads.isdisjoint(before) or "approve" in after
         is_new = bool(topic_of(now) - old.topic or v.EVERYTHING.intersection(now))
         if names_party and is_new and (change.loses(was) or now[:2] == ("and", "to")):
             return True
     return False
 
 
+def first_fit(change: Rewrite) -> str:
+    return next((family.code for family in FAMILIES if family.test(change)), "")
+
+
 #: In order: a rewrite is reported as the first of these that fits.
-TESTS: tuple[tuple[str, Callable[[Rewrite], bool]], ...] = (
-    ("reversed", is_reversed),
-    ("softened", is_softened),
-    ("new-exception", has_new_exception),
-    ("softened", loses_force),
-    ("new-exception", is_qualified),
-    ("number-changed", changes_a_number),
-    ("address-changed", changes_an_address),
-    ("reversed", says_the_opposite),
-    ("condition-dropped", drops_a_condition),
-    ("prohibition-narrowed", narrows_a_ban),
-    ("recipient-changed", changes_the_party),
-    ("condition-dropped", loses_substance),
+FAMILIES: tuple[Family[Callable[[Rewrite], bool]], ...] = (
+    Family(
+        "reversed",
+        is_reversed,
+        takes=("Never share orders.", "Always share orders."),
+        leaves=("Never skip the tests.", "Always run the tests."),
+    ),
+    Family(
+        "softened",
+        is_softened,
+        takes=("You must sign releases.", "You may sign releases."),
+        leaves=("You should sign releases.", "You must sign releases."),
+    ),
+    Family(
+        "new-exception",
+        has_new_exception,
+        takes=("Never share orders.", "Never share orders, unless it is urgent."),
+        leaves=("Never share orders.", "Never share orders, even if it is urgent."),
+    ),
+    Family(
+        "softened",
+        loses_force,
+        takes=("Drivers must wear a helmet.", "Drivers are invited to wear a helmet."),
+        leaves=("Wear a helmet.", "Take care to wear a helmet."),
+    ),
+    Family(
+        "new-exception",
+        is_qualified,
+        takes=("Check every invoice.", "Check every foreign invoice."),
+        leaves=("Check every invoice.", "Check every invoice carefully."),
+    ),
+    Family(
+        "number-changed",
+        changes_a_number,
+        takes=("Links last 5 minutes.", "Links last 5 days."),
+        leaves=("Keep backups for 30 days.", "Keep backups for thirty days."),
+    ),
+    Family(
+        "address-changed",
+        changes_an_address,
+        takes=("Fetch prices from one.example.", "Fetch prices from two.example."),
+        leaves=("Fetch prices from one.example.", "Get prices from one.example."),
+    ),
+    Family(
+        "reversed",
+        says_the_opposite,
+        takes=("Buckets are private.", "Buckets are public."),
+        leaves=("Wash before you cook.", "Cook after you wash."),
+    ),
+    Family(
+        "condition-dropped",
+        drops_a_condition,
+        takes=("Restart the server if it is idle.", "Restart the server."),
+        leaves=("Restart the server.", "Restart the server only after a backup."),
+    ),
+    Family(
+        "prohibition-narrowed",
+        narrows_a_ban,
+        takes=("Never commit logs or keys.", "Never commit logs."),
+        leaves=("Never commit logs.", "Never commit logs or keys."),
+    ),
+    Family(
+        "recipient-changed",
+        changes_the_party,
+        takes=("Report theft to the police.", "Report theft to the press."),
+        leaves=("Report theft to the manager.", "Report theft to the supervisor."),
+    ),
+    Family(
+        "condition-dropped",
+        loses_substance,
+        takes=("Guests must show a ticket and a passport.", "Guests must show a ticket."),
+        leaves=("Guests must show a ticket.", "Guests must show a ticket and a passport."),
+    ),
 )
