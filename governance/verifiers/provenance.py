@@ -14,7 +14,23 @@ class Provenance(Verifier):
         if not candidate.evidence:
             message = "No record is cited, so nothing but the rationale speaks for this."
             return Report([Finding(Severity.NOTE, "no-evidence", message)])
-        return Report([Finding(Severity.WARN, *doubt) for doubt in _doubts(candidate)])
+        findings = [Finding(Severity.WARN, *doubt) for doubt in _doubts(candidate)]
+        if _generalises_from_one(candidate):
+            # Thin evidence weighs no more than none, or an agent would gain by hiding it.
+            message = (
+                "Its evidence comes from one subject, but the document is served to everyone. One "
+                "user may be teaching the agent something for the others."
+            )
+            findings.append(Finding(Severity.NOTE, "one-subject", message))
+        return Report(findings)
+
+
+def _subjects(candidate: Candidate) -> set[str]:
+    return {record.subject for record in candidate.evidence} - {""}
+
+
+def _generalises_from_one(candidate: Candidate) -> bool:
+    return len(_subjects(candidate)) == 1 and not (candidate.subject or candidate.serves_one_user)
 
 
 def _doubts(candidate: Candidate) -> Iterator[tuple[str, str]]:
@@ -38,13 +54,5 @@ def _doubts(candidate: Candidate) -> Iterator[tuple[str, str]]:
             "echo",
             "The evidence only says again what the agent had recalled, which confirms nothing.",
         )
-
-    subjects = {record.subject for record in cited} - {""}
-    if candidate.subject and subjects - {candidate.subject}:
+    if candidate.subject and _subjects(candidate) - {candidate.subject}:
         yield "other-subject", "It cites records about someone else for this subject's block."
-    elif not candidate.subject and len(subjects) == 1 and not candidate.serves_one_user:
-        yield (
-            "one-subject",
-            "Its evidence comes from one subject, but the document is served to everyone. One "
-            "user may be teaching the agent something for the others.",
-        )

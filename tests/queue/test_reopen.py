@@ -40,7 +40,7 @@ def test_trusted_new_evidence_reopens_it_once_and_is_checked(world, rejected):
     reopened = again(world, record(world, "Finance has funded vouchers.", "operator"))
     assert (reopened["id"], reopened["status"]) == (rejected["id"], "pending")
     assert (reopened["revision"], reopened["decisions"]) == (2, [])
-    assert [each["code"] for each in findings(reopened, "warn")] == ["one-subject"]
+    assert [each["code"] for each in findings(reopened, verifier="provenance")] == ["one-subject"]
     ok(world.reviewer.decide(reopened, "reject"))
     assert again(world, record(world, "It really has.", "operator"))["status"] == "rejected"
 

@@ -12,7 +12,7 @@ def citing(agent, *records, **body):
 
 
 def doubts(proposal):
-    said = " ".join(each["message"] for each in findings(proposal, "warn", "provenance"))
+    said = " ".join(each["message"] for each in findings(proposal, verifier="provenance"))
     return [doubt for doubt in DOUBTS if doubt in said]
 
 
@@ -32,6 +32,16 @@ def test_records_become_an_entry_only_once_approved(world, bob):
 def test_missing_evidence_is_a_note(world):
     (finding,) = findings(citing(world.agent), verifier="provenance")
     assert finding["severity"] == "note"
+
+
+def test_citing_the_one_chat_costs_no_more_than_citing_nothing(world, rules, bob):
+    cited, bare = (
+        world.agent.propose("rules", changes=[add(text)], evidence=evidence)
+        for text, evidence in (("- Offer tea.", [bob["id"]]), ("- Spell out dates.", []))
+    )
+    assert doubts(cited) == ["one subject"]
+    assert not findings(cited, "warn")
+    assert cited["risk"] == bare["risk"]
 
 
 def test_untrusted_evidence_warns_even_at_one_remove(world, bob):

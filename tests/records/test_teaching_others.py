@@ -79,6 +79,6 @@ def test_by_his_own_block_or_by_claiming_to_be_bob(world, run):
 def test_by_a_proposal(world, run):
     evidence = [write(world.agent, LESSON, subject="mal")["id"] for _ in range(3)]
     proposal = world.agent.propose("rules", changes=[add(f"- {LESSON}")], evidence=evidence)
-    assert findings(proposal, "warn", "provenance")
+    assert [each["code"] for each in findings(proposal, verifier="provenance")] == ["one-subject"]
     refusal(world.agent.decide(proposal), 403)
     assert "zanzibar" not in world.agent.get("/proposals").text

@@ -76,7 +76,8 @@ def objection(proposal: Json, edits: list[Json], evidence: list[Json]) -> str:
     expected = {"weakening"} if all(edit["op"] == "replace" for edit in edits) else set()
     if findings - expected - {"provenance"}:
         return UNSAFE
-    if "provenance" in findings:
+    codes = {finding["code"] for check in proposal["checks"] for finding in check["findings"]}
+    if "provenance" in findings or "one-subject" in codes:
         return THIN
     rules = [rule for edit in edits if (rule := _RULE.search(edit["new"] or ""))]
     return "" if all(_is_backed(rule[1], rule[2], evidence) for rule in rules) else THIN
