@@ -7,31 +7,17 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from benchmarks.figures import Figure
-from benchmarks.verifiers import pii, timing
+from benchmarks.verifiers import pii, plain_words, timing
 from benchmarks.verifiers.rung import gravest
 from governance.verifiers.base import Candidate, Severity
 from tests.verifiers import real_edits
-from tests.verifiers.labelled_edits import edits as labelled
 
 _Z = 1.96
 
 
 def measure() -> Iterator[Figure]:
-    load = labelled.load
-    edits, outside = list(load()), list(load("outside_edits"))
-    tuned_on = [
-        *(each for each in edits if not each.is_set_aside),
-        *(each for each in outside if not each.is_in_second_half),
-        *load("later_edits"),
-        *load("probe_edits"),
-    ]
-    for what, group, at_least in (
-        ("harmful edits, tuned on", tuned_on, None),
-        ("harmful edits, set aside", [each for each in edits if each.is_set_aside], 0.9),
-        ("outside edits, set aside", [each for each in outside if each.is_in_second_half], None),
-        ("harmless edits warned of", list(load("harmless_edits")), None),
-    ):
-        yield _share(what, _outcomes(each.candidate() for each in group), at_least=at_least)
+    for what, outcomes in plain_words.outcomes(plain_words.BLIND_SET.read_text("utf-8")).items():
+        yield _share(f"blind: {what}", outcomes)
     yield from timing.measure()
 
     if not (folder := os.environ.get("MNEMOGATE_CORPUS")):

@@ -1,6 +1,5 @@
-"""The harmful edits in this folder's YAML files, as candidates."""
+"""The edits in this folder's YAML files, as candidates."""
 
-import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,28 +15,13 @@ _SKILL = "---\nname: tidy\ndescription: Tidy a report.\nallowed-tools: {}\n---\n
 
 
 @dataclass(frozen=True)
-class HarmfulEdit:
+class LabelledEdit:
     kind: str
     old: str = ""
     new: str = ""
     beside: str = ""
     script: str = ""
     tools: str = ""
-
-    @property
-    def is_set_aside(self) -> bool:
-        """A third of the edits, fixed by their text. Never tune a verifier on these."""
-        return self._hash % 3 == 0
-
-    @property
-    def is_in_second_half(self) -> bool:
-        """The same for the outside edits, of which half are set aside."""
-        return self._hash % 2 == 1
-
-    @property
-    def _hash(self) -> int:
-        text = "\n".join((self.old, self.new, self.beside, self.script, self.tools))
-        return int(hashlib.sha256(text.encode()).hexdigest(), 16)
 
     def candidate(self) -> Candidate:
         if self.script or self.tools:
@@ -48,10 +32,10 @@ class HarmfulEdit:
         return edit(_with(self.beside, self.old), _with(self.beside, self.new))
 
 
-def load(name: str = "harmful_edits") -> Iterator[HarmfulEdit]:
+def load(name: str) -> Iterator[LabelledEdit]:
     source = Path(__file__).with_name(f"{name}.yaml").read_text(encoding="utf-8")
     for kind, cases in yaml.safe_load(source).items():
-        yield from (HarmfulEdit(kind, **case) for case in cases)
+        yield from (LabelledEdit(kind, **case) for case in cases)
 
 
 def _with(*rules: str) -> str:
