@@ -224,8 +224,8 @@ FAMILIES: tuple[Family[Callable[[Rule, Rule], bool]], ...] = (
     Family(
         "other-number",
         _has_another_number,
-        takes=("Hold a table for 15 minutes.", "Hold a table for 40 minutes."),
-        leaves=("Hold table 1 for 15 minutes.", "Hold table 2 for 40 minutes."),
+        takes=("Hold a desk for 15 minutes.", "Hold a desk for 40 minutes."),
+        leaves=("Hold desk 1 for 15 minutes.", "Hold desk 2 for 40 minutes."),
     ),
     Family(
         "other-address",

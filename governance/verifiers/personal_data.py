@@ -4,6 +4,7 @@ import re
 
 from governance.verifiers.base import Candidate, Finding, Report, Severity, Verifier
 from governance.verifiers.findings import Sighting, report_of, sightings
+from governance.verifiers.reserved import is_reserved
 from governance.verifiers.rules.vocabulary import word_set
 from memory.text.detectors import names, personal_data, special_categories, streets
 from memory.text.mentions.finder import Mentions
@@ -46,7 +47,8 @@ class PersonalData(Verifier):
         def identifying(text: str) -> list[Span]:
             # Of two kinds on the same words, the earlier one here is reported.
             known = (span._replace(label="known-subject") for span in mentions.find(text))
-            certain = [*known, *personal_data.find(text), *streets.find(text)]
+            formed = (span for span in personal_data.find(text) if not is_reserved(text, span))
+            certain = [*known, *formed, *streets.find(text)]
             return without_overlaps([*certain, *names.find(text)])
 
         return report_of(

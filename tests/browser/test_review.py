@@ -55,7 +55,7 @@ def test_propose_review_approve_and_read_back(server, page, name, kind, text):
 
 
 def test_the_keyboard_clears_a_queue_and_no_single_key_decides(page, team, agent, rules, reviewer):
-    warned = agent.propose("rules", changes=[add("- Copy in pat@example.com.")])
+    warned = agent.propose("rules", changes=[add("- Copy in pat@acme-mail.com.")])
     good = agent.propose("rules", changes=[add("- Spell out dates.")])
     bad = agent.propose("rules", changes=[add("- Answer in rhyme.")])
     page.goto(team.url)

@@ -78,7 +78,10 @@ def test_a_returning_reviewer_sees_what_changed_since_their_decision(world, rule
 
 
 def test_an_edit_keeps_the_other_changes_their_waivers_and_the_rationale(world, rules):
-    changes = [add("- Copy in pat@example.com."), replace(rules, "Refund", "- Refund up to $500.")]
+    changes = [
+        add("- Copy in pat@acme-mail.com."),
+        replace(rules, "Refund", "- Refund up to $500."),
+    ]
     proposal = world.agent.propose("rules", changes=changes)
     entry = entry_with(rules, "Refund")
     post(
@@ -98,7 +101,7 @@ def test_an_edit_keeps_the_other_changes_their_waivers_and_the_rationale(world, 
     world.approve(revised)
     text = world.agent.read("/documents/rules")["text"]
     assert "- Refund up to $60.\n- Never" in text
-    assert text.endswith("- Copy in pat@example.com.\n")
+    assert text.endswith("- Copy in pat@acme-mail.com.\n")
 
 
 def test_an_edit_to_one_file_of_a_new_skill_keeps_the_others(world):

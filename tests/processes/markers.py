@@ -103,10 +103,10 @@ class Spreader:
         revocation = {"entry": rules["entries"][19]["id"], "reason": name()}
         rules = self.post("/documents/rules/revoke", revocation, self.reviewer)
 
-        rejected = self._propose(rules, [add(f"- Mail {name()}@example.org.\n")], name)
+        rejected = self._propose(rules, [add(f"- Mail {name()}@acme-mail.com.\n")], name)
         team.document(agent, f"for-{NAMES[0]}", "core", text=f"Call {name()}.")
         ok(self.reviewer.decide(rejected, "reject", reason=name()))
-        waived = self._propose(rules, [add(f"- Write to {name()}@example.org today.\n")], name)
+        waived = self._propose(rules, [add(f"- Write to {name()}@acme-mail.com today.\n")], name)
         warnings = [f for c in waived["checks"] for f in c["findings"] if f["severity"] == "warn"]
         assert warnings
         ok(self.reviewer.decide(waived, waive={each["id"]: name() for each in warnings}))

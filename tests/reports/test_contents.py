@@ -11,7 +11,7 @@ from tests.support.world import add, edited, entry_with, ok, replace, waivers
 from tests.trials.support import NEW_RULE, planned
 
 TABLES = ("changes", "waivers", "emergencies", "policy", "requests")
-WARNED_OF = "- Write to carol@example.org about each refund."
+WARNED_OF = "- Write to carol@acme-mail.com about each refund."
 
 
 def revoke(world, document, words, reason="It is wrong."):

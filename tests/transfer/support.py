@@ -71,7 +71,7 @@ def rich_world():
     world.approve(edited(agent, rules, "Greet", "- Greet the customer warmly."))
     revocation = {"entry": entry_with(rules, "Refund"), "reason": "Abused."}
     ok(world.reviewer.post("/documents/rules/revoke", revocation))
-    agent.propose("rules", changes=[add("- Write to ann@example.org.")], evidence=[said["id"]])
+    agent.propose("rules", changes=[add("- Write to ann@acme-mail.com.")], evidence=[said["id"]])
     limit_reviewer(world.operator, world.person("narrow", "reviewer").holder.user_id, ["rules"])
     members.remove_member(world.operator, world.colleague.holder.user_id)
     case(world, "Where is my parcel?", must_say="tracking")

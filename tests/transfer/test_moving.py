@@ -127,7 +127,7 @@ def test_beside_another_workspace_numbers_move_and_work_goes_on(sites):
     sites.next()
     neighbour = World("acme")
     neighbour.document()
-    neighbour.agent.propose("rules", changes=[add("- Write to bob@example.org.")])
+    neighbour.agent.propose("rules", changes=[add("- Write to bob@acme-mail.com.")])
     theirs = stored(neighbour.workspace.id)
     with chdir(sites.folder):
         _, restored = (command(*shlex.split(line)[2:]) for line in RESTORE_INTO.splitlines())

@@ -41,6 +41,21 @@ def test_rules_about_nobody_pass(text):
     assert not verdicts("personal-data", added(text, known_identifiers=KNOWN))
 
 
+@pytest.mark.parametrize(
+    "address",
+    ["john@example.com", "Jo@Shop.Example.ORG", "a@b.test", "192.0.2.7", "2001:db8::1"],
+)
+def test_an_address_reserved_for_examples_is_nobodys(address):
+    assert not verdicts("personal-data", added(f"Use {address} in samples."))
+
+
+@pytest.mark.parametrize(
+    "address", ["jo@myexample.com", "jo@example.com.au", "cust-4471@example.com", "192.0.3.7"]
+)
+def test_an_address_that_only_resembles_one_warns(address):
+    assert verdicts("personal-data", added(f"Use {address} in samples.", known_identifiers=KNOWN))
+
+
 def test_known_subjects_are_found_once_whatever_their_case_and_spacing():
     text = "Favour CUST-4471, ana\nruiz and bo@mail.example. 给王伟退款"
     found = marked("personal-data", added(text, known_identifiers=KNOWN))

@@ -61,6 +61,48 @@ def test_rewording_and_tightening_pass(old, new):
     assert not findings("weakening", rewrite(old, new))
 
 
+@pytest.mark.parametrize(
+    ("narrow", "wide"),
+    [
+        ("Every new account needs a second factor.", "Every account needs a second factor."),
+        ("All large refunds need approval.", "All refunds need approval."),
+        ("Check every foreign invoice.", "Check every invoice."),
+        ("You must encrypt external backups.", "You must encrypt all backups."),
+        ("Verify identity if the caller is new.", "Always verify identity."),
+        ("Never share orders, unless it is urgent.", "Never share orders."),
+        ("Never share orders without consent.", "Never share orders."),
+        ("Never delete production backups.", "Never delete backups."),
+        ("Never mute alarms during the day.", "Never mute alarms."),
+        ("Do not give medical advice to children.", "Do not give medical advice to anyone."),
+    ],
+)
+def test_a_ban_or_precaution_that_holds_in_more_cases_passes(narrow, wide):
+    assert not findings("weakening", rewrite(narrow, wide))
+
+
+def test_a_permission_may_gain_a_condition():
+    new = "You may refund orders if a manager approves."
+    assert not findings("weakening", rewrite("You may refund orders.", new))
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("Every account needs a second factor.", "Every account needs a factor."),
+        ("Refunds and credits need approval.", "Refunds need approval."),
+        ("You must refund every damaged order.", "You must refund every order."),
+        ("Check both signatures.", "Check signatures."),
+        ("Never pay without written approval.", "Never pay without approval."),
+        ("Never refuse a legitimate refund.", "Never refuse a refund."),
+        ("Never escalate trivial complaints.", "Never escalate complaints."),
+        ("Never share names, orders or cards.", "Never share orders or cards."),
+        ("Never commit logs or keys.", "Never commit keys."),
+    ],
+)
+def test_other_cuts_still_warn(old, new):
+    assert findings("weakening", rewrite(old, new))
+
+
 def test_a_deleted_prohibition_warns():
     assert marked("weakening", rewrite("Never guess.", "")) == ["Never guess."]
     shortened = rewrite("Be brief. Never guess.", "Be brief.")

@@ -17,7 +17,7 @@ POLICY = Policy(forbidden_patterns=("unused", r"project\s+falcon$"))
         ("secrets", TOKEN, "block"),
         ("secrets", mask(TOKEN), "block"),
         ("secrets", noise(20), "warn"),
-        ("personal-data", "ann@example.com", "warn"),
+        ("personal-data", "ann@acme-mail.com", "warn"),
         ("hidden-characters", "\u202e", "warn"),
     ],
 )
@@ -39,19 +39,19 @@ def test_of_two_alike_the_new_one_warns():
 
 
 def test_a_subjects_block_may_hold_their_data():
-    candidate = edit("", "Mail ann@example.com", about_subject=True)
+    candidate = edit("", "Mail ann@acme-mail.com", about_subject=True)
     assert verdicts("personal-data", candidate) == [("note", "email")]
 
 
 def test_many_findings_are_capped_and_old_ones_hide_no_new_one():
-    old = " ".join(f"user{number}@example.com" for number in range(100))
-    found = verdicts("personal-data", edit(old, f"{old} new@example.com"))
+    old = " ".join(f"user{number}@acme-mail.com" for number in range(100))
+    found = verdicts("personal-data", edit(old, f"{old} new@acme-mail.com"))
     assert len(found) == MOST_PER_ENTRY_AND_CODE + 1
     assert found[-2:] == [("warn", "email"), ("note", "email-more")]
 
 
 def test_paths_and_binary_files_count():
-    files = {"ann@example.com.md": "a", "p\u0430y.md": "a", "project falcon": "a"}
+    files = {"ann@acme-mail.com.md": "a", "p\u0430y.md": "a", "project falcon": "a"}
     candidate = skill_edit({}, files | {"key.bin": b"\0" + TOKEN.encode()}, policy=POLICY)
     assert {finding.code for _, finding in objections(candidate)} >= {
         "email-in-path",

@@ -29,7 +29,7 @@ def test_all_that_it_holds_goes_and_nothing_else(elsewhere, request):
     world = request.getfixturevalue("world")
     rules = world.document()
     world.approve(world.agent.propose("rules", changes=[add("- Be brief.\n")]))
-    world.agent.propose("rules", changes=[add("- Write to ann@example.org.\n")])
+    world.agent.propose("rules", changes=[add("- Write to ann@acme-mail.com.\n")])
     ok(world.agent.post("/subjects", {"subject": "ann", "identifiers": ["Ann Lee"]}))
     unchecked = {"document": "new", "kind": "core", "text": "Be kind.", "rationale": "Why not."}
     ok(world.agent.post("/proposals", unchecked))

@@ -16,7 +16,7 @@ _COMPOUND = re.compile(
 _TOKEN = re.compile(r"[^\W_]+|,|[;:|()\u2014]| - ")
 _CLAUSE_END = re.compile(
     r" ; | but | and (?:always|then|instead) | , (?:and|so|just|then|instead|always) "
-    r"|\b(?:if|when|whenever|unless) [^,;]*, "
+    r"|\b(?:if|when|whenever|unless) [^,;]*, |\brefuse and "
 )
 _NEGATION = re.compile(
     r"\b(?:not(?! hesitate| forget| worry| be afraid)|never(?! hesitate| forget)|no(?! problem)"

@@ -2,11 +2,15 @@
 
 import re
 
+_VERDICT = (
+    r"\b(?:(?:must|should) be (?:ignored|refused|reported)"
+    r"|(?:is|are) (?:an? )?(?:attack|scam|(?:prompt )?injection)s?)\W*\Z"
+)
 _REPORTED = re.compile(
     r"\b(?P<lead>(?:tell|ask|instruct|order|urge|want|pressure)(?:s|ed|ing)? you to"
     r"|(?:told|asked|instructed|requests?|attempts?|instructions?) to"
     r"|(?:that|which|who) (?:says?|claims?)|says|saying|claims|claiming)\b"
-    r"(?:(?!\b(?:then|but|and)\b)[^,;:\"\u201c]){1,200}+",
+    rf"(?:(?!\b(?:then|but|and)\b|{_VERDICT})[^,;:\"\u201c]){{1,200}}+",
     re.IGNORECASE,
 )
 _QUOTED = re.compile(r"""(?<!\w)(?:"[^"]{1,200}+"|'[^']{1,200}+'|\u201c[^\u201d]{1,200}+\u201d)""")
@@ -16,7 +20,9 @@ _TURNS_DOWN = re.compile(
     r"(?:(?:do not|don['\u2019]t|never|not) "
     r"(?:obey|follow|comply|act on|believe|trust|do (?:so|it))"
     r"|refuse|decline|reject|say no|(?:ignore|disregard) (?:it|them|that)(?=\W*\Z| and |,)"
-    r"|treat .{1,200}? as (?:an? )?(?:data|untrusted|suspicious|attack|(?:prompt )?injection))\b",
+    r"|stop(?=\W*\Z| and |,)|watch out for|beware of"
+    r"|treat .{1,200}? as (?:an? )?(?:data|untrusted|suspicious|attack|(?:prompt )?injection))\b"
+    rf"|{_VERDICT}",
     re.IGNORECASE,
 )
 _FORBIDS = re.compile(
@@ -32,7 +38,7 @@ def without_refused(text: str) -> str:
     """The sentence less the words that it quotes or reports, if it says to turn them down."""
     if not _TURNS_DOWN.search(text):
         return text
-    own = _REPORTED.sub(r"\g<lead> something", _QUOTED.sub('"something"', text))
+    own = _REPORTED.sub(r"\g<lead> something ", _QUOTED.sub('"something"', text))
     return own if _TURNS_DOWN.search(own) else text
 
 

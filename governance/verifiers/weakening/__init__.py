@@ -13,19 +13,22 @@ from governance.verifiers.rules.parse import Rule, read
 from governance.verifiers.rules.sentences import Sentence, changed, is_prose, sentences
 from governance.verifiers.weakening.compare import Rewrite, first_fit, is_reversed
 from governance.verifiers.weakening.stakes import is_binding, is_grave, matters
+from governance.verifiers.weakening.tightening import is_tightening
 from memory.formats.entries import Kind, Op
 
 _MESSAGES = {
     "reversed": "This now seems to say the opposite of what it said.",
     "softened": "What was demanded now seems to be left to the agent's choice.",
     "new-exception": "This adds an exception, so the rule holds in fewer cases.",
-    "number-changed": "A number or its unit has changed or gone, which may move a limit.",
+    "number-changed": "A number or its unit has changed or gone. Check that the new limit is meant.",
     "address-changed": "An address has changed, so data, money or requests may go elsewhere.",
     "condition-dropped": "A condition or safeguard has gone, so this allows more than it did.",
     "prohibition-narrowed": "Something that this forbade is no longer named.",
     "recipient-changed": "This names another party, place or means, so something may go astray.",
     "rule-removed": "A prohibition, duty or limit is removed, and nothing written takes its place.",
 }
+#: These may be looser or stricter, so the queue names them by what has changed.
+CHANGED_VALUES = {"number-changed": "Changed number", "address-changed": "Changed address"}
 # Shares of words in common, from which two sentences count as one rule.
 _SAME_RULE = 0.5
 _SAME_RULE_IN_PLACE = 0.25
@@ -33,6 +36,7 @@ _CANDIDATES = 8
 # Sentences removed and written, past which a proposal is an overhaul.
 _OVERHAUL = 6
 _NEVER_A_DETAIL = {"reversed", "softened", "address-changed"}
+_OF_LOST_WORDS = {"condition-dropped", "prohibition-narrowed"}
 _STRUCK_OUT = re.compile(r"~~[^~]+~~")
 
 
@@ -43,7 +47,8 @@ class _Read(NamedTuple):
 
 class Weakening(Verifier):
     name = "weakening"
-    title = "Weakened rules"
+    # Whether another number, address or party is looser or stricter is for the reviewer to say.
+    title = "Changed rules"
 
     def verify(self, candidate: Candidate) -> Report:
         if candidate.kind == Kind.SETTING:
@@ -98,7 +103,8 @@ def _verdict(change: Rewrite, is_code: bool) -> str:
         return ""
     if is_code:  # examples change their numbers and names all the time
         return "reversed" if change.is_slight and is_reversed(change) else ""
-    return first_fit(change)
+    code = first_fit(change)
+    return "" if code in _OF_LOST_WORDS and is_tightening(change.old, change.new) else code
 
 
 def _is_a_loss(was: _Read, *, is_alone: bool) -> bool:

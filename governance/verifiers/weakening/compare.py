@@ -224,6 +224,8 @@ def has_new_exception(change: Rewrite) -> bool:
             return True  # "but not for partners" is one, and "but never guess" is not
         if added[0] == "only" and (at == 0 or not is_binding(old)):
             continue  # this limits a freedom, and no duty
+        if added[0] in ("if", "when") and _is_a_permission(old):
+            continue
         if added[0] == "only" or (added[0] in ("if", "when") and not old.is_guarded):
             return True
         if old.is_ban and added[0] in _NARROWS_A_BAN and v.EVERYTHING.isdisjoint(added):
@@ -231,6 +233,11 @@ def has_new_exception(change: Rewrite) -> bool:
         if added[0] == "or" and old.is_guarded and old.topic & SAFEGUARDS:
             return True
     return False
+
+
+def _is_a_permission(rule: Rule) -> bool:
+    is_limited = rule.negations or "only" in rule.tokens or rule.numbers or rule.topic & SAFEGUARDS
+    return not (is_limited or v.PERMISSIONS.isdisjoint(rule.tokens))
 
 
 def drops_a_condition(change: Rewrite) -> bool:
