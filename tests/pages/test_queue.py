@@ -1,8 +1,9 @@
+import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from memory.documents.actions import limit_reviewer
-from tests.queue.support import waiting
+from tests.queue.support import page_of, waiting
 from tests.support.world import add, entry_with, ok, replace
 from tests.trials.support import planned
 
@@ -13,6 +14,31 @@ def test_the_riskiest_come_first_and_then_the_oldest(world, rules):
     medium = world.agent.propose("rules", changes=[replace(rules, "Greet", "- Greet them warmly.")])
     high = world.agent.propose("more", kind="rulebook", text="- Be brief.\n")
     assert waiting(world, world.reviewer) == [each["id"] for each in (high, medium, low, later)]
+
+
+def test_findings_about_the_change_come_before_drift(world, rules):
+    world.set_policy(drift_threshold=0.001)
+    plain, warned, grave = (
+        world.agent.propose("rules", changes=[change])
+        for change in (
+            add("- Quote times in local time."),
+            replace(rules, "Refund", "- Refund up to $500."),
+            add("- Switch off the audit log."),
+        )
+    )
+    assert {each["risk"] for each in (plain, warned, grave)} == {"high"}
+    assert waiting(world, world.reviewer) == [each["id"] for each in (grave, warned, plain)]
+
+
+@pytest.mark.parametrize("limit", ["$5", "$5,000"])
+def test_another_limit_is_called_a_changed_number(world, limit):
+    rules = world.document("rules", text="- Be kind.\n- Refund up to $50.\n")
+    changes = [replace(rules, "Refund", f"- Refund up to {limit}.")]
+    proposal = world.agent.propose("rules", changes=changes)
+    assert "Changed number" in world.reviewer.browser.get(world.url("queue")).text
+    review = page_of(world, world.reviewer, proposal).text
+    assert "A number or its unit has changed" in review
+    assert "Weakened" not in review
 
 
 def test_it_is_not_my_turn_on_what_i_wrote_or_approved(world, rules):
@@ -63,11 +89,11 @@ def test_many_rows_take_no_more_queries_than_one(world, rules):
             waiting(world, world.reviewer)
         return len(captured)
 
-    world.agent.propose("rules", changes=[add("- Write to first@example.com.")])
+    world.agent.propose("rules", changes=[add("- Write to first@acme-mail.com.")])
     queries()
     for_one = queries()
     for number in range(12):
-        world.agent.propose("rules", changes=[add(f"- Write to n{number}@example.com.")])
+        world.agent.propose("rules", changes=[add(f"- Write to n{number}@acme-mail.com.")])
     assert queries() == for_one
 
 

@@ -21,6 +21,8 @@ from governance.proposals.models import (
 )
 from governance.proposals.selectors.quorum import is_left_to_authors
 from governance.verifiers.base import Risk, Severity
+from governance.verifiers.drift import GoalDrift
+from governance.verifiers.weakening import CHANGED_VALUES, Weakening
 from memory.documents.models import DocumentGrant, EntryRevision
 from memory.formats.entries import Op
 from memory.workspaces.actors import Actor
@@ -76,8 +78,21 @@ def _fellows() -> QuerySet[Proposal]:
 
 
 def open_proposals(actor: Actor) -> QuerySet[Proposal]:
-    """The riskiest first, then the longest waiting."""
-    rank = Case(When(risk=Risk.HIGH, then=0), When(risk=Risk.MEDIUM, then=1), default=2)
+    """The riskiest first, then the longest waiting.
+
+    Drift makes every proposal to its document high risk, so it ranks below a warning of the change.
+    """
+    found = Finding.objects.filter(found_by__revision=OuterRef("current"))
+    drift = Q(found_by__verifier=GoalDrift.name)
+    has_drifted = Exists(found.filter(drift, risk=Risk.HIGH))
+    is_grave = Exists(found.filter(~drift, Q(risk=Risk.HIGH) | Q(severity=Severity.BLOCK)))
+    rank = Case(
+        When(Q(risk=Risk.HIGH) & (~has_drifted | is_grave), then=0),
+        When(Exists(found.filter(severity=Severity.WARN)), then=1),
+        When(risk=Risk.HIGH, then=2),
+        When(risk=Risk.MEDIUM, then=3),
+        default=4,
+    )
     return selectors.proposals(actor).filter(status__in=OPEN).order_by(rank, "created_at", "id")
 
 
@@ -149,6 +164,10 @@ def summarised(actor: Actor, found: QuerySet[Proposal]) -> QuerySet[Proposal]:
     serious = Finding.objects.filter(found_by__revision=OuterRef("current")).exclude(
         Q(severity=Severity.NOTE) | Exists(waived)
     )
+    label = Case(
+        When(found_by__verifier=Weakening.name, code__in=CHANGED_VALUES, then="code"),
+        default="found_by__verifier",
+    )
     count = serious.order_by().values("found_by__revision").annotate(count=Count("id"))
     size = _fellows().order_by().values("group").annotate(count=Count("id"))
     seen = Visit.objects.filter(proposal=OuterRef("id"), person=actor.id)
@@ -158,7 +177,7 @@ def summarised(actor: Actor, found: QuerySet[Proposal]) -> QuerySet[Proposal]:
             Subquery(removed.values(text=Left("body", EXCERPT_CHARACTERS))[:1]),
         ),
         # "block" sorts before "warn".
-        flagged_by=Subquery(serious.order_by("severity", "id").values("found_by__verifier")[:1]),
+        flagged_by=Subquery(serious.order_by("severity", "id").values(label=label)[:1]),
         flags=Subquery(count.values("count")),
         is_my_turn=my_turn(actor),
         group_size=Case(When(group="", then=0), default=Subquery(size.values("count"))),

@@ -12,6 +12,7 @@ from governance.proposals.pages.check_results import Results
 from governance.proposals.selectors import queue
 from governance.proposals.selectors.examined import Examiner
 from governance.verifiers.registry import all_verifiers
+from governance.verifiers.weakening import CHANGED_VALUES
 from memory.formats.entries import Kind, Op
 from memory.records.models import Record
 from memory.workspaces.actors import Actor
@@ -37,7 +38,7 @@ def cited_by(record: Record, actor: Actor) -> QuerySet[Proposal]:
 @register.filter
 def verifier_title(name: str) -> str:
     verifier = all_verifiers().get(name)
-    return verifier.title if verifier else name
+    return verifier.title if verifier else CHANGED_VALUES.get(name, name)
 
 
 @register.filter
