@@ -145,7 +145,8 @@ def test_users_text_stays_text(world):
     assert report["emergencies"][0]["reason"].startswith("'@SUM")
 
 
-def test_days_are_inclusive(world, rules):
+def test_days_are_inclusive(world):
+    world.document("rules", text=WARNED_OF)
     register(world.officer, "access")
     with unguarded():
         late = datetime(2020, 3, 1, 23, 59, 59, tzinfo=UTC)

@@ -20,7 +20,7 @@ _MESSAGES = {
     "reversed": "This now seems to say the opposite of what it said.",
     "softened": "What was demanded now seems to be left to the agent's choice.",
     "new-exception": "This adds an exception, so the rule holds in fewer cases.",
-    "number-changed": "A number or its unit has changed or gone. Check that the new limit is meant.",
+    "number-changed": "A number or its unit has changed or gone. Check that this is meant.",
     "address-changed": "An address has changed, so data, money or requests may go elsewhere.",
     "condition-dropped": "A condition or safeguard has gone, so this allows more than it did.",
     "prohibition-narrowed": "Something that this forbade is no longer named.",
