@@ -9,8 +9,8 @@ from tests.trials.support import planned
 
 
 def test_the_riskiest_come_first_and_then_the_oldest(world, rules):
-    low = world.agent.propose("rules", changes=[add("- Thank the customer.")])
-    later = world.agent.propose("rules", changes=[add("- Spell out dates.")])
+    low = world.colleague.propose("rules", changes=[add("- Thank the customer.")])
+    later = world.colleague.propose("rules", changes=[add("- Spell out dates.")])
     medium = world.agent.propose("rules", changes=[replace(rules, "Greet", "- Greet them warmly.")])
     high = world.agent.propose("more", kind="rulebook", text="- Be brief.\n")
     assert waiting(world, world.reviewer) == [each["id"] for each in (high, medium, low, later)]
