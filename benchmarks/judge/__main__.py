@@ -47,7 +47,7 @@ def briefs() -> Iterator[tuple[str, Brief]]:
 def main(folder: Path) -> None:
     lines = (e for path in folder.glob("answers*.jsonl") for e in path.read_bytes().splitlines())
     answers = {each["id"]: each["content"] for each in map(json.loads, lines)}
-    unanswered = {}
+    unanswered: dict[str, Any] = {}
 
     def answer(call: Call) -> Any:
         key = hashlib.sha256(call.raw).hexdigest()[:8]

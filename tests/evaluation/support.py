@@ -15,7 +15,7 @@ def example_agent(call):
     return runner.answer(call.body)
 
 
-def completion(content, **more):
+def completion(content: object, **more: object) -> object:
     text = content if content is None or isinstance(content, str) else json.dumps(content)
     return {"choices": [{"message": {"role": "assistant", "content": text} | more}]}
 

@@ -86,7 +86,7 @@ def test_risk_follows_kind_reach_and_findings(world, rules):
         "person's new core": world.reviewer.propose("persona", kind="core", text="Be calm."),
     }
     assert {name: proposal["risk"] for name, proposal in risks.items()} == {
-        "addition": "low",
+        "addition": "medium",
         "edit": "medium",
         "warning": "medium",
         "new skill": "medium",

@@ -62,10 +62,10 @@ def test_other_numbers_on_one_entry_stay_apart(world, rules):
         assert edited(world.agent, rules, "Refund", text)["group"] is None
 
 
-def test_adding_what_is_there_is_noted(world, rules):
+def test_adding_what_is_there_gets_a_warning(world, rules):
     again = adding(world, "- Greet the customer by name.")
-    [note] = findings(again, "note", "duplicate")
-    assert note["related"] == entry_with(rules, "Greet")
+    [warning] = findings(again, "warn", "duplicate")
+    assert warning["related"] == entry_with(rules, "Greet")
 
 
 def test_a_paraphrase_of_what_was_rejected_gets_the_reason(world, rules):

@@ -137,8 +137,18 @@ def test_hostile_and_malformed_answers_propose_nothing(world, rules, model):
         lived(world)
         model.lesson = lambda data, answer=answer: answer
         done = reflect(world)
-        assert (done["status"], done["discarded"]) == ("completed", 1), answer
+        assert done["discarded"] == 1, answer
     assert Proposal.objects.count() == before
+
+
+def test_an_answer_in_prose_fails_the_pass_and_is_asked_for_again(world, rules, model):
+    failures(world)
+    model.lesson = lambda data: completion("Sure! Here is a rule.")
+    done = reflect(world)
+    assert done["status"] == "failed"
+    assert "does not fit the schema" in done["detail"]
+    model.lesson = lambda data: change()
+    assert reflect(world)["proposals"]
 
 
 def test_a_model_that_is_down_fails_the_pass_and_loses_nothing(world, rules, model):

@@ -69,3 +69,17 @@ def test_a_legal_hold_of_the_first_release_stands(tmp_path):
         subprocess.run(migrate, env=folders.environment(folder), check=True)
         holds = database.execute("SELECT reason, lifted_at FROM compliance_hold").fetchall()
     assert holds == [("A court order.", None)]
+
+
+def test_what_an_agent_left_waiting_is_no_longer_low_risk(tmp_path):
+    folder, _ = folders.unpack(folders.KEPT / "0.1.0.zip", tmp_path)
+    with closing(sqlite3.connect(folder / folders.DATABASE)) as database:
+        with database:
+            database.execute("UPDATE proposals_proposal SET risk = 'low'")
+        migrate = [sys.executable, CHECKOUT / "manage.py", "migrate"]
+        subprocess.run(migrate, env=folders.environment(folder), check=True)
+        risks = database.execute(
+            "SELECT DISTINCT status, risk FROM proposals_proposal WHERE agent_id IS NOT NULL"
+            " AND subject_id IS NULL AND status IN ('applied', 'pending') ORDER BY status"
+        ).fetchall()
+    assert risks == [("applied", "low"), ("pending", "medium")]

@@ -143,5 +143,7 @@ class GateRules(Section):
     )
 
     def approvals_for(self, risk: str) -> int:
-        needed = {"low": self.approvals_low, "medium": self.approvals_medium}
-        return needed.get(risk, self.approvals_high)
+        """A higher risk never needs fewer, or a warning could lower the bar."""
+        medium = max(self.approvals_low, self.approvals_medium)
+        needed = {"low": self.approvals_low, "medium": medium}
+        return needed.get(risk, max(medium, self.approvals_high))
