@@ -82,7 +82,10 @@ def _measure(measurement: Measurement) -> None:
         for each in some
         if each.id not in results
     )
-    examinee = Examinee(judge, evaluation.second_judge_of(judge), workspace.policy.judge_policy)
+    second = evaluation.second_judge_of(judge)
+    # A local server answers one call at a time, and its queue must not count against the model.
+    judge.seconds, second.seconds = (CALLS_AT_ONCE * each.seconds for each in (judge, second))
+    examinee = Examinee(judge, second, workspace.policy.judge_policy)
     answered_before, failures = len(results), 0
     with ThreadPoolExecutor(CALLS_AT_ONCE, "judge") as pool:
         while some := list(islice(waiting, CALLS_AT_ONCE)):
