@@ -31,6 +31,10 @@ class Migration(migrations.Migration):
                 blank=True,
                 choices=[
                     ("ordinary", "It matches an ordinary word or a short number"),
+                    (
+                        "someone-else",
+                        "It is part of the longer name of another person who is known",
+                    ),
                     ("locked", "It is locked, and only an agent's word ties it to this person"),
                     (
                         "other-agent",

@@ -40,6 +40,8 @@ def _handled(log: PeriodLog, request: SubjectRequest) -> HandledRequest:
         request.received_on,
         request.due_on,
         answered_on,
-        request.status + lateness,
+        request.status
+        + lateness
+        + ", but for data under a hold" * bool(request.result.get("held")),
         log.names(filter(None, [*acted, request.officer])),
     )

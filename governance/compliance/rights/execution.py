@@ -24,13 +24,11 @@ from governance.compliance.rights import (
     search,
     traces,
 )
-from governance.compliance.rights.identifiers import Identifiers, Use
+from governance.compliance.rights.identifiers import AN_AGENT, Identifiers, Use
 from memory.text.mentions.distinctiveness import Grade
 from memory.workspaces.actors import Actor, Via
 from memory.workspaces.locking import locked
 
-#: Stands for the reporter of an id that no agent can be shown to have made up, or not to have.
-_AN_AGENT = "agt_unknown"
 _HELD_UP = (
     "The purge is held up by another user of the database, such as an open transaction or a "
     "backup. It is tried again by itself. The server's operator can see the cause with "
@@ -106,7 +104,7 @@ def _note_in_ledger(request: SubjectRequest) -> None:
     reported: dict[str, list[traces.Trace]] = defaultdict(list)
     for each in identifiers.known.values():
         if each in telling or (each.id in chosen and each.use is not Use.DECLINED):
-            reporter = min(each.agents, default=each.reporter) or _AN_AGENT
+            reporter = min(each.agents, default=each.reporter) or AN_AGENT
             reported[reporter] += traces.traces_of(workspace, [each.text])
     waiting = [
         key for key, each in identifiers.known.items() if each.is_waiting and key not in chosen

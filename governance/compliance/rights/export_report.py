@@ -55,7 +55,8 @@ def in_words(item: dict[str, Any], text: str) -> dict[str, Any]:
     given = get_text_list([f"“{each}”" for each in item["received_by"]], "and")
     return {
         "opening": _opening(item),
-        "lines": said + [(_LABELS.get(k) or _label(k), _plain(v)) for k, v in rest.items()],
+        "lines": said
+        + [(_LABELS.get(k) or _label(k), _plain(v)) for k, v in rest.items() if v != ""],
         "closing": " ".join(
             filter(
                 None,
@@ -70,7 +71,7 @@ def _opening(item: dict[str, Any]) -> str:
     when, noun = f"On {as_date(moment, 'j F Y')}, " if moment else "", item["type"]
     place = _OURS.get(
         noun,
-        "an agent's notes on something else" if noun == "record" else f"our own files (a {noun})",
+        "an agent's notes on something else" if noun == "record" else "our own files",
     )
     if item["why"] == "mention":
         return capfirst(f"{when}you were mentioned in {place}. These are the sentences about you:")

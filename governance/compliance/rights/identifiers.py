@@ -8,22 +8,27 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from django.db.models import F
+
 from governance.compliance.models import SubjectRequest, Undecided
+from governance.compliance.rights import scan
 from memory.documents.models import Document, Entry
 from memory.text.mentions import distinctiveness
 from memory.text.mentions.distinctiveness import Grade
 from memory.text.mentions.finder import Mentions
 from memory.text.mentions.fold import folded
 from memory.text.mentions.phone_forms import digits_of
-from memory.text.mentions.spellings import is_name
+from memory.text.mentions.spellings import is_name, name_parts
 from memory.text.spans import Span
-from memory.workspaces.models import Subject
+from memory.workspaces.models import Identifier, Subject
 
 #: In ``accepted``, it stands for every item or every identifier.
 EVERY = "*"
+#: Stands for the reporter of an id that no agent can be shown to have made up, or not to have.
+AN_AGENT = "agt_unknown"
 
 
 class Use(StrEnum):
@@ -47,6 +52,7 @@ class Known:
     use: Use
     #: It was offered, or came late.
     needs_accepting: bool = False
+    was_offered: bool = False
 
     @cached_property
     def grade(self) -> Grade:
@@ -61,8 +67,8 @@ class Known:
         """What it is, for a receipt, which must not say more."""
         plain = folded(self.text)
         kinds = {
-            "customer id": not self.reporter,
             "e-mail address": "@" in plain,
+            "customer id": not (self.reporter or self.was_offered),
             "phone or other long number": digits_of(plain),
             "ordinary word or short number": self.grade is Grade.ORDINARY,
             "name": is_name(plain),
@@ -82,6 +88,7 @@ class Identifiers:
         self.request = request
         self.known = {each.id: each for each in _known(request)}
         self._guards: dict[str, _Guard | None] = {}
+        self._others_in = lru_cache(maxsize=1)(self._find_others_in)
 
     @property
     def counting(self) -> list[Known]:
@@ -97,6 +104,13 @@ class Identifiers:
         """Without ordinary words, for rows that no officer could judge by reading them."""
         telling = [each for each in self.known.values() if each.grade is not Grade.ORDINARY]
         return self.mentions if len(telling) == len(self.known) else _mentions_of(telling)
+
+    @cached_property
+    def others_like_theirs(self) -> set[str]:
+        """Other subjects' identifiers that may hold one of these."""
+        others = Identifier.objects.filter(subject__workspace=self.request.workspace_id)
+        texts = others.exclude(subject=self.request.subject_id).values_list("text", F("text"))
+        return set(scan.keys_matching(texts, self.mentions.prefilter))
 
     def without_inner_offers(self, found: Iterable[tuple[str, Span]]) -> list[tuple[str, Span]]:
         """A surname inside the full name is no mention of its own, and needs no decision."""
@@ -123,6 +137,11 @@ class Identifiers:
             return known.use
         if not distinctiveness.names_someone(known.grade, mention):
             return Undecided.ORDINARY
+        if is_name(folded(known.text)) and any(
+            each.start <= span.start and span.end <= each.end and each[:2] != span[:2]
+            for each in self._others_in(text)
+        ):
+            return Undecided.SOMEONE_ELSE
         guard = self._guard(group) if known.agents and self.request.alters_data else None
         if guard is None:
             return None
@@ -152,6 +171,19 @@ class Identifiers:
 
     def forget_locks(self) -> None:
         self._guards.clear()
+
+    @cached_property
+    def _other_names(self) -> Mentions | None:
+        names = {e for e in self.others_like_theirs if "@" in e or is_name(folded(e))}
+        names.update(*map(name_parts, list(names)))
+        return Mentions({each: each for each in names}) if names else None
+
+    def _find_others_in(self, text: str) -> list[Span]:
+        """Where it names someone else, as "Ann Lee-Weber" does though it holds "Ann Lee"."""
+        found = self._other_names.find(text) if self._other_names else []
+        own = self.mentions.find(text) if found else []
+        theirs = {span[:2] for span in own if self.known[span.label].use is Use.COUNTS}
+        return [span for span in found if span[:2] not in theirs]
 
     def _chosen_for(self, group: str) -> Collection[str]:
         return self.request.accepted.get(group) or self.request.accepted.get(EVERY) or ()
@@ -184,7 +216,7 @@ def _known(request: SubjectRequest) -> list[Known]:
             return Use.DECLINED
         return waiting if waiting and key not in request.accepted else Use.COUNTS
 
-    agents = _agents_of(subject)
+    agents, offered = agents_using(subject), {key for key, *_ in request.offers}
     found = [Known(subject.id, subject.external_id, "", agents, use(subject.id, None))]
     for each in subject.identifiers.order_by("id"):
         is_late = each.is_agents_word and each.created_at > request.created_at
@@ -193,16 +225,26 @@ def _known(request: SubjectRequest) -> list[Known]:
             each.vouched_by or each.reporter,
             use(each.id, Use.LATE if is_late else None),
         )
-        found.append(Known(each.id, each.text, reporter, word_of, its_use, is_late))
+        found.append(
+            Known(each.id, each.text, reporter, word_of, its_use, is_late, each.id in offered)
+        )
     taken = {each.id for each in found} | {folded(each.text) for each in found}
     return found + [
-        Known(key, text, agent, frozenset([agent]), use(key, Use.OFFERED), needs_accepting=True)
+        Known(
+            key,
+            text,
+            agent,
+            frozenset([agent]),
+            use(key, Use.OFFERED),
+            needs_accepting=True,
+            was_offered=True,
+        )
         for key, text, agent in request.offers
         if key not in taken and folded(text) not in taken
     ]
 
 
-def _agents_of(subject: Subject) -> frozenset[str]:
+def agents_using(subject: Subject) -> frozenset[str]:
     """Those that use its id. One of them may have made it up, so it is their word too."""
     used = subject.scopes.values_list("agent").union(
         subject.runs.values_list("agent"), subject.identifiers.values_list("reporter")

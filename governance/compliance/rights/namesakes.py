@@ -2,15 +2,12 @@
 
 from functools import cached_property
 
-from django.db.models import F
-
 from governance.compliance.models import Item
-from governance.compliance.rights import item_groups, scan
+from governance.compliance.rights import item_groups
 from governance.compliance.rights.identifiers import Identifiers, Known
 from memory.text.mentions.distinctiveness import Grade
 from memory.text.mentions.fold import folded, tokens_in
 from memory.text.mentions.spellings import is_name
-from memory.workspaces.models import Identifier
 
 
 class Namesakes:
@@ -33,8 +30,5 @@ class Namesakes:
     @cached_property
     def _shared(self) -> set[str]:
         """The identifiers that are all or part of someone else's."""
-        request, mentions = self.identifiers.request, self.identifiers.mentions
-        others = Identifier.objects.filter(subject__workspace=request.workspace_id)
-        texts = others.exclude(subject=request.subject_id).values_list("text", F("text"))
-        likely = set(scan.keys_matching(texts, mentions.prefilter))
+        mentions, likely = self.identifiers.mentions, self.identifiers.others_like_theirs
         return {span.label for text in likely for span in mentions.find(text)}

@@ -8,6 +8,7 @@ from itertools import takewhile
 from audit.digests import keyed_digest
 from governance.compliance.models import ACTIONABLE, SubjectRequest
 from governance.compliance.rights import scan
+from governance.compliance.rights.identifiers import AN_AGENT, agents_using
 from memory import limits
 from memory.documents.models import new_stamp
 from memory.records import item_keys
@@ -15,7 +16,7 @@ from memory.records.models import Record
 from memory.text.detectors import personal_data, streets
 from memory.text.mentions.distinctiveness import Grade, grade
 from memory.text.mentions.fold import folded, tokens_in
-from memory.text.mentions.spellings import is_name
+from memory.text.mentions.spellings import name_parts
 from memory.workspaces.actors import Actor
 from memory.workspaces.locking import needs_lock
 
@@ -29,6 +30,7 @@ _INTRODUCTION = re.compile(
     r"(?i:\b(?:my|his|her|their|customer's|user's) (?:full |maiden )?name is|\bI am|\bI'm|\bcall me"
     r"|\bthis is|\bname:) ((?:[^\W\d_][\w'\u2019.-]*(?<![a-z]{2}\.) ?){1,4})"
 )
+_NAME_IN_ADDRESS = re.compile(r"([^\W\d_]{2,})[._]([^\W\d_]{2,})\d*@")
 _LONGEST_VALUE = 100
 
 
@@ -45,6 +47,11 @@ def find(request: SubjectRequest) -> list[list[str]]:
                 first.setdefault(letters, (value, agent))
     offered = {letters: first[letters] for letters, _ in counts.most_common(MOST_OFFERS)}
     known = list(request.subject.identifiers.values_list("text", "reporter"))
+    own_id = request.subject.external_id, min(agents_using(request.subject)) or AN_AGENT
+    for text, reporter in [own_id, *known]:
+        if spelled := _NAME_IN_ADDRESS.match(text):
+            name = " ".join(spelled.groups()).title()
+            offered.setdefault(_letters(name), (name, reporter))
     for name, reporter in [*known, *offered.values()]:
         for part in name_parts(name):
             if grade(part) is not Grade.ORDINARY:
@@ -54,12 +61,6 @@ def find(request: SubjectRequest) -> list[list[str]]:
         [f"idn_{keyed_digest(secret, 'offer', request.subject_id, letters)[:24]}", *offer]
         for letters, offer in offered.items()
     ]
-
-
-def name_parts(identifier: str) -> list[str]:
-    """People are also called by a first name or a surname alone."""
-    words = identifier.replace(",", " ").split() if is_name(folded(identifier)) else []
-    return [word for word in words if len(word) > 2 and not word.islower()]
 
 
 def _letters(value: str) -> str:

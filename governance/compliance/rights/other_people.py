@@ -11,6 +11,7 @@ from memory.text.detectors import personal_data, streets
 from memory.text.mentions.directory import Directory
 from memory.text.mentions.distinctiveness import grade, names_someone
 from memory.text.mentions.finder import Mentions
+from memory.text.mentions.spellings import name_parts
 from memory.text.spans import Span
 from memory.workspaces.models import Identifier
 
@@ -36,6 +37,10 @@ class OtherPeople:
             for s in self.directory.find(text)
             if names_someone(grade(s.label), text[s.start : s.end])
         ]
+        # Once someone is named in full, a text goes on with a first name or surname alone.
+        parts = {part: part for s in spans for part in name_parts(s.label)}
+        alone = [s for s in Mentions(parts).find(text) if text[s.start].isupper()] if parts else []
+        spans += _outside(alone, self.own_or_offered, text)
         if owner:
             spans += (s for s in self._names_of(owner).find(text) if not text[s.start].islower())
             details = [*personal_data.find(text), *streets.find(text)]
@@ -48,8 +53,8 @@ class OtherPeople:
         theirs = Record.objects.filter(scope__subject=owner)
         for page in scan.in_pages(theirs.values_list("id", "key", "text", "metadata")):
             known.update(value for row in page for value, _ in offers.identifiers_in(*row[1:]))
-        full = {text: text for text in known if offers.name_parts(text)}
-        return Mentions(full | {part: part for text in full for part in offers.name_parts(text)})
+        full = {text: text for text in known if name_parts(text)}
+        return Mentions(full | {part: part for text in full for part in name_parts(text)})
 
 
 def _outside(spans: list[Span], mentions: Mentions, text: str) -> list[Span]:

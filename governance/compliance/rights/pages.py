@@ -75,6 +75,7 @@ def detail(request: PageRequest, request_id: str) -> HttpResponse:
         "req": found,
         "is_actionable": found.status in ACTIONABLE,
         "is_moving": found.status in (RequestStatus.RUNNING, RequestStatus.PURGING),
+        "known_as": found.subject.identifiers.order_by("id").values_list("text", flat=True)[:3],
         "holds": found.subject.holds.filter(lifted_at=None),
         "names": actor_names(request.actor, filter(None, [found.officer])),
     }
@@ -117,6 +118,7 @@ def preview(request: PageRequest, request_id: str) -> HttpResponse:
             for each in previewed(found, listed.rows)
         ],
         "open_questions": open_questions(actor, found),
+        "held_back": selectors.held_back(found),
         "other_ids": selectors.other_ids(found)[:10],
     }
     return render(request, "compliance/preview.html", context)

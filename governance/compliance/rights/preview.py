@@ -18,6 +18,7 @@ from memory.records.models import Record
 from memory.runs.models import Checkpoint
 from memory.text.mentions.finder import Mentions
 from memory.web.highlight import Mark, MarkedText
+from memory.workspaces.models import Subject
 
 EXCERPT_CHARACTERS = 300
 MOST_EXCERPTS = 3
@@ -39,6 +40,8 @@ class Previewed:
     text: str | None = None
     #: For an export, exactly what of it is sent.
     sent: list[str] | None = None
+    #: The other person whose data it is.
+    owner: Subject | None = None
 
     @property
     def noun(self) -> str:
@@ -58,6 +61,8 @@ class Previewed:
 
     @property
     def effect_of_erasure(self) -> str:
+        if self.owner and self.owner.held_at:
+            return "Kept whole: its owner is under a legal hold"
         if any(row.why == Why.TAGGED or row.model == Checkpoint._meta.label for row in self.rows):
             return "Deleted whole"
         if self.item.why == Why.DERIVED:
@@ -89,7 +94,10 @@ def previewed(request: SubjectRequest, firsts: Sequence[Item]) -> list[Previewed
     mentions, rows = Identifiers(request).mentions, defaultdict(list)
     for item in request.items.filter(group__in=[each.group for each in firsts]).order_by("-id"):
         rows[item.group].append(item)
-    shown = {each.group: Previewed(each, rows[each.group], mentions) for each in firsts}
+    owners = request.workspace.subjects.in_bulk({each.owner for each in firsts})
+    shown = {
+        e.group: Previewed(e, rows[e.group], mentions, owner=owners.get(e.owner)) for e in firsts
+    }
     # Approved text is what an officer knows best, and the newest of it comes first.
     telling = [
         row

@@ -19,7 +19,7 @@ from audit import signing_key
 from audit.digests import new_key
 from audit.registry import DECLARATIONS
 from governance.compliance import disclosures
-from governance.compliance.models import Item, RequestStatus, SubjectRequest, Undecided
+from governance.compliance.models import Hold, Item, RequestStatus, SubjectRequest, Undecided, Why
 from governance.compliance.rights import item_groups, progress, scan, search, selectors, traces
 from governance.compliance.rights.identifiers import Identifiers, Known, Use
 from memory.records.models import Record
@@ -63,6 +63,7 @@ def scope_of(identifiers: Identifiers) -> dict[str, Any]:
     """What was searched for, without its text, and what was left for a decision."""
     request, excluded = identifiers.request, set(identifiers.request.excluded)
     matches = selectors.matches_by_identifier(request.items.all())
+    elsewhere = selectors.matches_by_identifier(request.items.exclude(why=Why.TAGGED))
     undecided = request.items.exclude(undecided="").exclude(outcome="deleted").order_by("id")
     left = {
         group: {
@@ -74,19 +75,26 @@ def scope_of(identifiers: Identifiers) -> dict[str, Any]:
         if group not in excluded
     }
     return {
-        "searched_for": [_searched(each, matches[each.id]) for each in identifiers.known.values()],
+        "searched_for": [
+            _searched(each, matches[key], is_elsewhere=key in elsewhere)
+            for key, each in identifiers.known.items()
+            if matches[key] or each.use is not Use.OFFERED
+        ],
         "left_for_decision": list(left.values()),
     }
 
 
-def _searched(known: Known, matches: int) -> dict[str, Any]:
-    sources = {"the request": not known.reporter, "their own records": known.use is Use.OFFERED}
-    source = next((name for name, fits in sources.items() if fits), "")
+def _searched(known: Known, matches: int, *, is_elsewhere: bool) -> dict[str, Any]:
     if known.use is Use.COUNTS:
         used = "their own data, and chosen items" if known.grade is Grade.ORDINARY else "everywhere"
+    elif known.use is Use.DECLINED:
+        used = "declined"
     else:
-        used = "declined" if known.use is Use.DECLINED else "left for a decision"
-    source = source or ("an agent" if known.agents else "a person")
+        used = "left for a decision" if is_elsewhere else "found only in their own data"
+    if known.was_offered:
+        source = "their own records"
+    else:
+        source = "the request" if not known.reporter else "an agent" if known.agents else "a person"
     return {"kind": known.kind, "from": source, "used": used, "matches": matches}
 
 
@@ -105,8 +113,15 @@ def tally(identifiers: Identifiers, searched_at: datetime) -> dict[str, Any]:
             why = "excluded" if group in excluded else "undecided" if undecided else "unaccepted"
             counts[outcome or why][item_groups.row_noun(model)] += 1
     kept = request.items.filter(Q(outcome="held") | Q(included=False))
+    held = request.items.filter(outcome="held")
+    holds = Hold.objects.filter(subject__in=held.values("owner"), lifted_at=None)
     return {
         **scope_of(identifiers),
+        "holds": list(holds.order_by("id").values_list("id", flat=True)),
+        "held": [
+            {"id": group, "type": item_groups.group_noun(group, model)}
+            for group, model in dict(held.order_by("id").values_list("group", "model")).items()
+        ],
         "identifiers_excluded": len(excluded.intersection(identifiers.known)),
         "disclosures": disclosures.concerning(request),
         "matched_nobody": not (earlier or request.items.exclude(model__startswith="workspaces.")),
@@ -196,6 +211,8 @@ def _receipt(request: SubjectRequest, written_since: list[str]) -> dict[str, Any
             if name in counts
         ],
         "left_for_decision": result.get("left_for_decision", []),
+        "holds": result.get("holds", []),
+        "held": result.get("held", []),
         "identifiers_excluded": result["identifiers_excluded"],
         "always_kept": _ALWAYS_KEPT,
         # With any of its own, it is not completed.

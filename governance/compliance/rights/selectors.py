@@ -8,7 +8,14 @@ from django.db.models import Min, OuterRef, Q, QuerySet
 from django.db.models.functions import Lower
 from django.utils import timezone
 
-from governance.compliance.models import ANSWERED, WARNING_DAYS, Item, SubjectRequest, Why
+from governance.compliance.models import (
+    ANSWERED,
+    WARNING_DAYS,
+    Item,
+    RequestType,
+    SubjectRequest,
+    Why,
+)
 from governance.compliance.people.selectors import is_known, require_officer
 from governance.compliance.rights import scan
 from governance.compliance.rights.identifiers import Identifiers, Known, Use
@@ -113,3 +120,10 @@ def other_ids(found: SubjectRequest) -> QuerySet[Subject]:
     )
     others = found.workspace.subjects.filter(erased_at=None).exclude(id=found.subject_id)
     return others.filter(Q(external_id__in=texts) | Q(id__in=sharing.values("subject")))
+
+
+def held_back(found: SubjectRequest) -> int:
+    """How many items an erasure would have to keep, for the holds on other people."""
+    held = found.workspace.subjects.exclude(held_at=None).values("id")
+    rows = found.items.filter(included=True, owner__in=held)
+    return rows.values("group").distinct().count() if found.type == RequestType.ERASURE else 0

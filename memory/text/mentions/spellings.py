@@ -26,6 +26,12 @@ def is_name(identifier: str) -> bool:
     return not _NO_NAME.search(identifier)
 
 
+def name_parts(identifier: str) -> list[str]:
+    """People are also called by a first name or a surname alone."""
+    words = identifier.replace(",", " ").split() if is_name(folded(identifier)) else []
+    return [word for word in words if len(word) > 2 and not word.islower()]
+
+
 def spellings(identifier: str) -> list[Spelling]:
     """Folded, with its own first."""
     own = folded(identifier).strip()

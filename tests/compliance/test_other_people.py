@@ -1,0 +1,82 @@
+"""One person's request, beside other people who are named like them or with them."""
+
+import pytest
+
+from tests.compliance.support import (
+    answer,
+    bobs,
+    download,
+    exported,
+    hers,
+    hold,
+    identifiers,
+    including,
+    known_as,
+    register,
+    text_of,
+)
+from tests.support.world import ok
+
+DIVORCE = "Ann Lee-Weber is going through a divorce."
+
+
+@pytest.mark.parametrize("registered", ["Ann Lee-Weber", "Lee-Weber, Ann"])
+def test_a_name_inside_another_persons_waits_for_a_decision(world, registered):
+    known_as(world.agent, "cust-bob", registered)
+    other, both = bobs(world.agent, DIVORCE), bobs(world.agent, "Ann Lee-Weber met Ann Lee.")
+    assert other["id"] not in exported(world.officer, answer(world.officer, "access"))
+    left = answer(world.officer, "erasure")["result"]["left_for_decision"]
+    assert other["id"] in [each["id"] for each in left]
+    assert text_of(world, other) == DIVORCE
+    assert text_of(world, both) == "Ann Lee-Weber met [redacted]."
+
+
+def test_an_officer_can_say_that_it_is_theirs_all_the_same(world):
+    known_as(world.agent, "cust-bob", "Ann Lee-Weber")
+    record = bobs(world.agent, DIVORCE)
+    answer(world.officer, "erasure", choices=including(record))
+    assert "Ann Lee" not in text_of(world, record)
+
+
+def test_a_first_name_is_masked_along_with_the_full_name(world):
+    known_as(world.agent, "cust-bob", "O'Brien, Siobhán")
+    hers(world.agent, "Ann rides with Siobhán O'Brien. Siobhán has epilepsy.")
+    [item] = [
+        e for e in exported(world.officer, answer(world.officer, "access")).values() if "text" in e
+    ]
+    assert item["text"] == "Ann rides with [another person]. [another person] has epilepsy."
+
+
+def test_what_a_hold_on_someone_else_keeps_is_said_before_and_after(world):
+    record = bobs(world.agent, "Ann Lee saw it all.")
+    ok(hold(world.officer, "cust-bob"))
+    request, browser = register(world.officer, "erasure"), world.officer.browser
+    identifiers(world.officer, request)
+    preview = browser.get(world.url("request-preview", request["id"]), {"show": "all"})
+    assert "1 item will not be erased" in preview.text
+    done = answer(world.officer, "erasure")
+    assert done["result"]["held"] == [{"id": record["id"], "type": "record"}]
+    assert b"kept 1 item from being erased" in download(world.officer, done)["receipt.html"]
+    lifted = browser.post(world.url("holds"), {"subject": "cust-bob", "lift": "yes"}, follow=True)
+    assert done["reference"] in lifted.text
+    assert "Redact them now" in lifted.text
+
+
+def test_the_receipt_does_not_call_undecided_what_was_only_in_their_own_data(world):
+    hers(world.agent, "Call 0161 496 0000 or write to lee@home-mail.com.")
+    bobs(world.agent, "She is at lee@home-mail.com.")
+    request = register(world.officer, "erasure")
+    offer = identifiers(world.officer, request)["lee@home-mail.com"]
+    searched = answer(world.officer, "erasure", choices=including(offer))["result"]["searched_for"]
+    assert {e["kind"]: e["used"] for e in searched if e["from"] == "their own records"} == {
+        "e-mail address": "everywhere",
+        "phone or other long number": "found only in their own data",
+    }
+
+
+def test_the_name_that_an_address_spells_is_offered(world):
+    record = bobs(world.agent, "Maja Lindqvist is at maja.lindqvist@firma.se")
+    request = register(world.officer, "erasure", "maja.lindqvist@firma.se")
+    offer = identifiers(world.officer, request)["Maja Lindqvist"]
+    answer(world.officer, "erasure", "maja.lindqvist@firma.se", choices=including(offer))
+    assert text_of(world, record) == "[redacted] is at [redacted]"
