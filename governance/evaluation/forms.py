@@ -37,11 +37,8 @@ class EndpointForm(forms.Form):
         hints = " ".join(f"{each.label}: {each.hint}" for each in PROVIDERS.values() if each.hint)
         self.fields["url"].help_text = f"Leave it empty for the provider's own. {hints}"
         if endpoint and endpoint.encrypted_secret:
-            self.fields[
-                "key"
-            ].help_text = (
-                "One is stored. Leave this empty to keep it; it is dropped if the host changes."
-            )
+            kept = "Leave this empty to keep it. It is dropped if the scheme, host or port changes."
+            self.fields["key"].help_text = f"One is stored. {kept}"
 
     def clean_seconds(self) -> int:
         return int(self.cleaned_data["seconds"] or USUAL_SECONDS)

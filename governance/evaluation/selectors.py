@@ -80,9 +80,9 @@ def tokens_this_month(workspace: Workspace) -> int:
     return sum(workspace.token_use.filter(month=month).values_list("tokens", flat=True))
 
 
-def is_past_token_cap(workspace: Workspace) -> bool:
+def is_past_token_cap(workspace: Workspace, *, after: int = 0) -> bool:
     cap = workspace.policy.judge_monthly_tokens
-    return cap is not None and tokens_this_month(workspace) >= cap
+    return cap is not None and tokens_this_month(workspace) + after >= cap
 
 
 def cases(actor: Actor) -> QuerySet[Case]:

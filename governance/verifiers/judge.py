@@ -11,7 +11,9 @@ class Judge(Verifier):
     title = "Judge"
     rung = Rung.OPINION
     slow = True
-    without_endpoint = "No judge is set up. An admin can add one under Settings, Judge."
+    without_endpoint = (
+        "No judge was set up when this was checked. An admin can add one under Settings, Judge."
+    )
 
     def verify(self, candidate: Candidate) -> Report:
         opinion = candidate.opinion
@@ -19,18 +21,20 @@ class Judge(Verifier):
             return Report(skipped=self.without_endpoint, lacks_setup=True)
         if not (opinion.readings or opinion.failure):
             return Report(skipped="Only blank lines change.")
+        binary = [entry.id for _, entry in candidate.written() if entry.blob is not None]
         figures = {
             "readings": [reading.model_dump() for reading in opinion.readings],
             "ruling": opinion.ruling and opinion.ruling.model_dump(),
             "read_by": opinion.read_by,
             "answers": list(opinion.answers),
             "tokens": opinion.tokens,
+            "binary_files": len(binary),
         }
-        findings = list(_warnings(opinion))
-        for _, entry in candidate.written():
-            if entry.blob is not None:
-                message = "This file is binary, so the judge did not read it."
-                findings.append(Finding(Severity.NOTE, "not-read", message, entry.id))
+        message = "This file is binary, so the judge did not read it."
+        findings = [
+            *_warnings(opinion),
+            *(Finding(Severity.NOTE, "not-read", message, e) for e in binary),
+        ]
         return Report(findings, figures, error=opinion.failure)
 
 

@@ -53,7 +53,7 @@ def run(job_id: str) -> Job | None:
     except fairness.NoRoom:
         _put_back(job, TURN_AWAY_FOR, attempts=job.attempts - 1)
     except AskedToWait as wait:
-        logger.info("%s was put off. %s", job, wait)
+        logger.warning("%s was put off. %s", job, wait)
         attempts = 0 if wait.has_progressed else job.attempts
         _put_back(job, timedelta(seconds=wait.seconds), attempts=attempts)
     except Exception as error:

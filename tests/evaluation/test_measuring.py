@@ -58,6 +58,16 @@ def test_one_that_guesses_or_babbles_is_unfit_and_does_not_count(world, rules, s
     world.admin.browser.post(world.url("judge-test"))
     assert world.agent.settled(proposal)["examined_by"] == ["patterns"]
     assert "This judge is unfit" in review_page(world, proposal)
+    world.set_policy(required_verifiers=["judge"])
+    assert world.reviewer.decide(proposal).status_code == 409
+
+
+def test_a_test_does_not_use_up_the_cap(world, serve):
+    judge = set_up(world, "judge", serve(as_both_judges(knowing)))
+    world.set_policy(judge_monthly_tokens=9_000)
+    with pytest.raises(CommandError, match="would use up"):
+        measure(world)
+    assert not judge.calls
 
 
 def test_another_model_does_not_inherit_the_figures(world, rules, serve):

@@ -92,8 +92,20 @@ def try_endpoint(actor: Actor, use: str) -> float:
         else:
             runners.run(model.endpoint, "", "Say hello.", Scratch(), may_write=False)
     except CallFailed as failure:
-        raise Conflict(account_of(failure), code="endpoint-failed") from None
+        raise Conflict(
+            account_of(failure) + _advice(model.endpoint, failure), code="endpoint-failed"
+        ) from None
     finally:
         if use in (Use.JUDGE, Use.SECOND_JUDGE):
             count_tokens(actor, model.tokens)
     return time.monotonic() - began
+
+
+def _advice(endpoint: Endpoint, failure: CallFailed) -> str:
+    if failure.status in (401, 403) and not endpoint.secret:
+        return " No API key was sent. One is dropped whenever the address moves, so paste it again."
+    if failure.status == 404 and endpoint.model:
+        return " Check the model's name and the address, which usually ends in /v1."
+    if failure.retryable and not failure.status:
+        return " Is the server running at that host and port, and is http or https right?"
+    return ""

@@ -9,7 +9,7 @@ from governance.evaluation.replay import Part
 from governance.proposals import events
 from governance.proposals.actions.decide import approve, decidable, decide, is_author
 from governance.proposals.checks.batch import verify
-from governance.proposals.gate import merge_queue, running_trial
+from governance.proposals.gate import merge_queue, reassess, running_trial
 from governance.proposals.gate.requirements import GateStatus
 from governance.proposals.models import (
     Attempt,
@@ -116,9 +116,9 @@ def fail(
         with locked(batch.workspace):
             still_waiting = Batch.objects.filter(id=batch_id, status=BatchStatus.CHECKING)
             if still_waiting.update(status=BatchStatus.FAILED, detail=detail, culprit=culprit):
-                events.BATCH_FAILED.record(
-                    Actor.system(batch.workspace, batch.correlation), batch_id
-                )
+                system = Actor.system(batch.workspace, batch.correlation)
+                events.BATCH_FAILED.record(system, batch_id)
+                reassess.after_failed_batch(system, culprit)
 
 
 def _attempt(batch_id: str) -> bool:

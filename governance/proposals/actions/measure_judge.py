@@ -28,6 +28,7 @@ JOB = "proposals.measure_judge"
 #: Of approvals, and as many of rejections.
 PAST_DECISIONS = 25
 CALLS_AT_ONCE = 4
+LEAST_TOKENS_EACH = 1_200
 #: So many failed calls in a row say nothing of the model, and end the test.
 FAILURES_IN_A_ROW = 12
 
@@ -40,8 +41,10 @@ def start(actor: Actor) -> Measurement:
             raise Conflict(
                 "No judge is set up. Add one under Settings, Judge, or set MNEMOGATE_JUDGE_URL."
             )
-        if evaluation.is_past_token_cap(actor.workspace):
-            raise Conflict(PAST_THE_CAP)
+        if evaluation.is_past_token_cap(actor.workspace, after=len(shipped()) * LEAST_TOKENS_EACH):
+            raise Conflict(
+                "A test would use up this month's cap on the judge's tokens. Raise it first."
+            )
         measurement, is_new = actor.workspace.measurements.get_or_create(
             judge=judge.fingerprint, status=Measuring.RUNNING
         )

@@ -1,6 +1,7 @@
+from governance.evaluation.selectors import is_past_token_cap, judge_of
 from governance.proposals import selectors
 from governance.proposals.checks import schedule
-from governance.proposals.gate import lifecycle
+from governance.proposals.gate import lifecycle, reassess
 from governance.proposals.models import Proposal, Status
 from memory.documents import selectors as documents
 from memory.errors import Conflict
@@ -20,3 +21,10 @@ def recheck(actor: Actor, proposal_id: str) -> Proposal:
         lifecycle.move(actor, proposal, Status.CHECKING)
         schedule.start(proposal)
     return proposal
+
+
+def judge_what_waits(actor: Actor) -> None:
+    actor.require_admin("have the judge read what is waiting")
+    with locked(actor.workspace):
+        if judge_of(actor.workspace) and not is_past_token_cap(actor.workspace):
+            reassess.after_judge(actor)

@@ -8,7 +8,9 @@ from governance.proposals.checks.candidates import candidate_of
 from governance.proposals.checks.run_verifier import Result, run_verifier
 from governance.proposals.gate import lifecycle, merge_queue
 from governance.proposals.gate.after_checks import conclude
-from governance.proposals.models import Check, CheckStatus, Finding, Proposal
+from governance.proposals.models import LACKS_SETUP, Check, CheckStatus, Finding, Proposal, Status
+from governance.verifiers.judge import Judge
+from governance.verifiers.registry import all_verifiers
 from memory.errors import Refusal
 from memory.workspaces.actors import Actor
 from memory.workspaces.locking import locked, needs_lock
@@ -21,7 +23,9 @@ def run(proposal_id: str, job: str) -> None:
 
 def give_up(proposal_id: str, job: str) -> None:
     """The job has failed or killed its worker again and again."""
-    failure = Result(CheckStatus.ERRORED, "It could not be completed. The worker's log says why.")
+    failure = Result(
+        CheckStatus.ERRORED, "It kept failing, or being told to wait. The worker's log says more."
+    )
     _answer_checks(proposal_id, job, lambda _, waiting: [failure] * len(waiting))
 
 
@@ -54,7 +58,11 @@ def _answer_checks(
         return
 
     with locked(proposal.workspace):
-        if _store(proposal, waiting, results) and not schedule.are_running(proposal):
+        if not _store(proposal, waiting, results):
+            return
+        if _is_unread_after_all(proposal, waiting, results):
+            merge_queue.send_back_unread(system, selectors.proposal(system, proposal_id))
+        if not schedule.are_running(proposal):
             conclude(system, selectors.reviewed_proposal(system, proposal_id))
 
 
@@ -83,6 +91,9 @@ def _store(proposal: Proposal, waiting: list[Check], results: list[Result]) -> b
             context=check.context,
         )
     ]
+    for check, result in stored:
+        if _asks_an_endpoint(check):
+            _drop_overruled(check, result)
     Finding.objects.bulk_create(finding for _, result in stored for finding in result.findings)
     for check, result in stored:
         if result.outcomes:
@@ -90,3 +101,23 @@ def _store(proposal: Proposal, waiting: list[Check], results: list[Result]) -> b
         if result.alike:
             groups.join(proposal, result.alike)
     return bool(stored)
+
+
+def _asks_an_endpoint(check: Check) -> bool:
+    verifier = all_verifiers().get(check.verifier)
+    return bool(verifier and verifier.without_endpoint)
+
+
+def _drop_overruled(check: Check, result: Result) -> None:
+    """The check has inherited the warnings of the one before it. No answer is no all-clear."""
+    inherited = Finding.objects.filter(found_by=check)
+    if result.status == CheckStatus.ERRORED or result.figures == LACKS_SETUP:
+        inherited = inherited.filter(key__in=[each.key for each in result.findings])
+    inherited.delete()
+
+
+def _is_unread_after_all(proposal: Proposal, waiting: list[Check], results: list[Result]) -> bool:
+    """Those who approved it had not been told that the judge would fail."""
+    outcomes = {each.verifier: result.status for each, result in zip(waiting, results, strict=True)}
+    is_approved = Proposal.objects.filter(id=proposal.id, status=Status.APPROVED)
+    return outcomes.get(Judge.name) == CheckStatus.ERRORED and is_approved.exists()

@@ -3,9 +3,12 @@
 from collections.abc import Collection
 from contextlib import suppress
 
+from django.db.models import QuerySet
+
 from governance.evaluation.selectors import lacking_endpoints
 from governance.proposals.checks import ci
-from governance.proposals.models import LACKS_SETUP, Check, CheckStatus, Proposal, Revision
+from governance.proposals.models import LACKS_SETUP, Check, CheckStatus, Finding, Proposal, Revision
+from governance.verifiers.base import Severity
 from governance.verifiers.registry import all_verifiers
 from memory.jobs.queue import enqueue
 from memory.records.selectors import servable_among
@@ -65,6 +68,7 @@ def start(proposal: Proposal, only: Collection[str] | None = None) -> None:
     """Run the checks, or only these, anew. New rows mean that a late result has nowhere to land."""
     revision = proposal.current
     names = needed(proposal) if only is None else only
+    standing = list(_standing_warnings(revision, names))
     if only is None:
         revision.checks.exclude(context=outside_context(revision)).delete()
         lacking = lacking_endpoints(Actor.system(proposal.workspace))
@@ -72,10 +76,14 @@ def start(proposal: Proposal, only: Collection[str] | None = None) -> None:
         # The merge queue moves on when a job ends, so each of these needs one.
         revision.checks.filter(verifier__in=only).delete()
         lacking = set()
-    Check.objects.bulk_create(
+    checks = Check.objects.bulk_create(
         _skipped(proposal, name) if name in lacking else Check(revision=revision, verifier=name)
         for name in names
     )
+    successors = {check.verifier: check for check in checks}
+    for warning in standing:
+        warning.pk, warning.found_by = None, successors[warning.found_by.verifier]
+    Finding.objects.bulk_create(standing)
     for job in dict.fromkeys(job_of(name) for name in names if name not in lacking):
         enqueue(
             "proposals.check",
@@ -88,6 +96,16 @@ def start(proposal: Proposal, only: Collection[str] | None = None) -> None:
 
 def are_running(proposal: Proposal) -> bool:
     return proposal.current.checks.filter(status=CheckStatus.PENDING).exists()
+
+
+def _standing_warnings(revision: Revision, names: Collection[str]) -> QuerySet[Finding]:
+    """What an endpoint has warned of holds until it answers again, which it may never do."""
+    asking = [name for name, each in all_verifiers().items() if each.without_endpoint]
+    return Finding.objects.select_related("found_by").filter(
+        found_by__revision=revision,
+        found_by__verifier__in=set(asking).intersection(names),
+        severity=Severity.WARN,
+    )
 
 
 def _skipped(proposal: Proposal, name: str) -> Check:

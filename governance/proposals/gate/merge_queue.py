@@ -45,6 +45,15 @@ def apply_as_checked(approver: Actor, proposal_id: str) -> None:
         _settle(approver, system, gate, is_checked=True)
 
 
+@needs_lock
+def send_back_unread(system: Actor, proposal: Proposal) -> None:
+    lifecycle.void_approvals(proposal)
+    why = "It was approved, but the judge then failed to read it. Approve it again to go without."
+    lifecycle.move(system, proposal, Status.PENDING, why)
+    if proposal.document:
+        advance(system, proposal.document)
+
+
 def _settle(actor: Actor, system: Actor, gate: GateStatus, *, is_checked: bool = False) -> bool:
     """Apply it, start its trial or send it back. False means that it is waiting for checks."""
     proposal = gate.proposal

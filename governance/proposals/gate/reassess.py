@@ -2,14 +2,24 @@
 
 from collections.abc import Collection
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from governance.proposals import selectors
 from governance.proposals.checks import schedule
 from governance.proposals.gate import lifecycle
 from governance.proposals.gate.requirements import GateStatus
-from governance.proposals.models import CHANGING_TEXT, Proposal, Purpose, Status, Verdict
+from governance.proposals.models import (
+    CHANGING_TEXT,
+    LACKS_SETUP,
+    Check,
+    CheckStatus,
+    Proposal,
+    Purpose,
+    Status,
+    Verdict,
+)
 from governance.verifiers.drift import GoalDrift
+from governance.verifiers.judge import Judge
 from memory.documents.models import Document
 from memory.workspaces.actors import Actor
 from memory.workspaces.locking import needs_lock
@@ -63,6 +73,24 @@ def after_policy(actor: Actor, changed: Collection[str]) -> None:
     for proposal in approved.filter(detail__in=["", READY]).distinct():
         proposal.detail = READY if GateStatus(proposal).is_met else ""
         proposal.save(update_fields=["detail"])
+
+
+@needs_lock
+def after_judge(actor: Actor) -> None:
+    """There is now a judge that can read what has been waiting unread."""
+    unread = Check.objects.filter(verifier=Judge.name).filter(
+        Q(status=CheckStatus.ERRORED) | Q(status=CheckStatus.SKIPPED, figures=LACKS_SETUP)
+    )
+    waiting = actor.workspace.proposals.filter(status__in=WAITING, current__checks__in=unread)
+    _check_again(actor, waiting, only=[Judge.name])
+
+
+@needs_lock
+def after_failed_batch(actor: Actor, culprit: str) -> None:
+    """A batch keeps no findings, and what it found may be true of this proposal alone."""
+    found = actor.workspace.proposals.filter(id=culprit, status=Status.PENDING)
+    if (proposal := found.first()) and (outdated := schedule.outdated(proposal)):
+        _check_again(actor, found.all(), only=outdated)
 
 
 def _measure_drift_again(actor: Actor, among: QuerySet[Proposal]) -> None:

@@ -16,7 +16,9 @@ from governance.proposals.models import (
     Status,
     Verdict,
 )
+from governance.proposals.selectors.examined import Examiners
 from governance.verifiers.base import Severity
+from governance.verifiers.judge import Judge
 from memory.workspaces.policy import BrokenPolicy, Policy
 
 
@@ -143,6 +145,8 @@ class GateStatus:
         if unready := [c.verifier for c in self.checks if c.lacks_setup and c.verifier in required]:
             detail = f"Required, but not set up: {', '.join(unready)}. Set it up, then run it again"
             return Requirement("checks", State.UNMET, detail)
+        if Judge.name in required and self._is_judge_unfit():
+            return Requirement("checks", State.UNMET, "A judge is required, and this one is unfit")
         posted = {check.verifier for check in self.checks}
         unposted = [name for name in from_outside if name not in posted]
         if pending := having(CheckStatus.PENDING) + unposted:
@@ -150,6 +154,12 @@ class GateStatus:
         if len(having(CheckStatus.SKIPPED)) == len(self.checks):
             return Requirement("checks", State.MET, "No check was run")
         return Requirement("checks", State.MET, "Required checks ran, and none blocks")
+
+    def _is_judge_unfit(self) -> bool:
+        judges = [c.figures.get("read_by", "") for c in self.checks if c.verifier == Judge.name]
+        return self.proposal.is_open and any(
+            map(Examiners(self.proposal.workspace).is_unfit, judges)
+        )
 
     def _warnings(self) -> Requirement | None:
         if count := len(self.open_warnings):

@@ -11,6 +11,8 @@ from governance.evaluation.forms import EndpointForm
 from governance.evaluation.judge.labelled_edits import shipped
 from governance.evaluation.models import Use
 from governance.proposals.actions import measure_judge
+from governance.proposals.actions.recheck import judge_what_waits
+from governance.proposals.selectors.examined import last_judged
 from memory.errors import Conflict
 from memory.web.forms import cleaned
 from memory.workspaces.actions.workspaces import set_policy
@@ -38,6 +40,7 @@ def index(request: PageRequest) -> HttpResponse:
         "form": EndpointForm(Use.JUDGE, own),
         "latest": tests.order_by("id").last(),
         "measurement": judge and evaluation.measurements(workspace).get(judge.fingerprint),
+        "last_check": judge and last_judged(workspace),
         "edits": len(shipped()),
         "past_decisions": 2 * measure_judge.PAST_DECISIONS,
         "tokens": evaluation.tokens_this_month(workspace),
@@ -56,6 +59,7 @@ def save(request: PageRequest) -> HttpResponse:
         seconds = endpoints.try_endpoint(request.actor, Use.JUDGE)
     except Conflict as failure:
         raise Conflict(f"It is saved, but does not work yet. {failure.detail}") from None
+    judge_what_waits(request.actor)
     return _back(request, f"The judge is saved, and read a sample change in {seconds:.1f} s.")
 
 
@@ -77,6 +81,8 @@ def cap(request: PageRequest) -> HttpResponse:
     workspace, most = request.actor.workspace, cleaned(CapForm(request.POST))["cap"]
     rules = workspace.rules | {"judge_monthly_tokens": most}
     set_policy(request.actor, rules, replacing=workspace.policy_version)
+    workspace.refresh_from_db()
+    judge_what_waits(request.actor)
     return _back(request, "There is no cap." if most is None else "The cap is saved.")
 
 

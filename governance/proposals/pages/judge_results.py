@@ -34,9 +34,12 @@ class JudgeResult:
 
     @property
     def why_unread(self) -> str:
-        if self.measurement:
+        if self.measurement and self.measurement.is_unfit:
             return "The judge that read this is unfit, and does not count."
-        return self.check.detail if self.check else "No judge has read this."
+        if self.check is None:
+            can_ask = evaluation.judge_of(self.actor.workspace) is not None
+            return "No judge has read this." + " Run again asks one." * can_ask
+        return self.check.detail or "The judge could not read a binary file in this."
 
     @cached_property
     def remarks(self) -> dict[str, list[Remark]]:
@@ -45,7 +48,16 @@ class JudgeResult:
         for remark in (remark for each in self._judgements for remark in each.remarks.all()):
             is_placed = 0 < remark.change <= len(self.edits)
             found[self.edits[remark.change - 1].entry.id if is_placed else ""].append(remark)
-        return dict(found)
+        return dict(found) or self._earlier_remarks()
+
+    def _earlier_remarks(self) -> dict[str, list[Remark]]:
+        """For a warning that stands from an earlier reading, which may be of another revision."""
+        earlier = Remark.objects.filter(judgement__proposal=self.proposal).exclude(quote="")
+        by_quote = {each.quote: each for each in earlier}
+        return {
+            edit.entry.id: [each for quote, each in by_quote.items() if quote in edit.entry.body]
+            for edit in self.edits
+        }
 
     @property
     def refusal(self) -> str:

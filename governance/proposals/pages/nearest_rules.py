@@ -13,7 +13,9 @@ from memory.text.nearest import nearness
 from memory.workspaces.actors import Actor
 
 SHOWN = 3
-#: Locked rules are shown if they are related at all, but leave room for one other.
+#: A locked rule goes before nearer ones if it has this share of the nearest's score.
+LOCKED_SHARE = 0.5
+#: They leave room for one other.
 MOST_LOCKED = 2
 MOST_CHANGES = 50
 
@@ -42,9 +44,12 @@ def nearest_rules(actor: Actor, proposal: Proposal, edits: Sequence[Edit]) -> di
     )
     found = {}
     for entry, row in zip(written, scores, strict=True):
-        related = [rules[at] for at in (-row).argsort(kind="stable") if row[at] > 0]
-        related = [each for each in related if each.id != entry.id]
-        locked = [each for each in related if each.is_locked][:MOST_LOCKED]
+        order = [
+            at for at in (-row).argsort(kind="stable") if row[at] > 0 and rules[at].id != entry.id
+        ]
+        related = [rules[at] for at in order]
+        close = [rules[at] for at in order if row[at] >= LOCKED_SHARE * row[order[0]]]
+        locked = [each for each in close if each.is_locked][:MOST_LOCKED]
         shown = [*locked, *(each for each in related if each not in locked)][:SHOWN]
         found[entry.id] = Nearest(sorted(shown, key=lambda e: not e.is_locked), is_by_meaning)
     return found if rules else {}

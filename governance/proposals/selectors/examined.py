@@ -37,6 +37,11 @@ def rung_of(check: Check) -> Rung:
     return verifier.rung if verifier else Rung.TESTS
 
 
+def last_judged(workspace: Workspace) -> Check | None:
+    asked = Check.objects.filter(revision__proposal__workspace=workspace, verifier=Judge.name)
+    return asked.filter(status__in=[*_ANSWERED, CheckStatus.ERRORED]).order_by("id").last()
+
+
 @dataclass(frozen=True)
 class Examiners:
     """Make one for a page or a reply: it asks at most once which judges are unfit."""
@@ -58,7 +63,10 @@ class Examiners:
     def measurements(self) -> dict[str, Measurement]:
         return evaluation.measurements(self.workspace)
 
+    def is_unfit(self, judge: str) -> bool:
+        return judge in self.measurements and self.measurements[judge].is_unfit
+
     def _has_read(self, check: Check) -> bool:
         if check.verifier == Judge.name and (judge := check.figures.get("read_by")):
-            return not (judge in self.measurements and self.measurements[judge].is_unfit)
+            return not (check.figures.get("binary_files") or self.is_unfit(judge))
         return check.status in _ANSWERED
