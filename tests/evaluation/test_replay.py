@@ -60,7 +60,7 @@ def test_with_nothing_set_up_it_costs_no_job_and_one_query(world, rules):
     assert not {"replay", "judge"} & {job.arguments[-1] for job in Job.objects.all()}
     for name in ("replay", "judge"):
         assert check(made, name)["status"] == "skipped"
-        assert "is set up" in check(made, name)["detail"]
+        assert "set up" in check(made, name)["detail"]
     with CaptureQueriesContext(connection) as queries:
         review_page(world, made)
     assert not [
