@@ -187,7 +187,7 @@ class Undecided(models.TextChoices):
     """Why a match counts only if a person chooses that very item."""
 
     ORDINARY = "ordinary", "It matches an ordinary word or a short number"
-    SOMEONE_ELSE = "someone-else", "It is part of the longer name of another person who is known"
+    SOMEONE_ELSE = "someone-else", "It may stand for the longer name of another known person"
     LOCKED = "locked", "It is locked, and only an agent's word ties it to this person"
     OTHER_AGENT = "other-agent", "It steers other agents than the one that tied it to this person"
 

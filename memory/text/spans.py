@@ -11,6 +11,9 @@ class Span(NamedTuple):
     end: int
     label: str
 
+    def holds(self, other: "Span") -> bool:
+        return self.start <= other.start and other.end <= self.end
+
 
 def without_overlaps(spans: Iterable[Span]) -> list[Span]:
     """In text order. Overlapping spans become one, labelled as the first and longest of them."""

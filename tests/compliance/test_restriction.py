@@ -6,6 +6,7 @@ from tests.compliance.support import (
     checkpoint,
     exported,
     hers,
+    known_as,
     start,
     text_of,
     without,
@@ -55,3 +56,23 @@ def test_lifting_one_leaves_what_another_covers(world):
     assert found(world.agent, "tea", subject="cust-bob") == []
     ok(act(world.officer, on_cy, "lift"))
     assert len(found(world.agent, "tea", subject="cust-bob")) == 2
+
+
+def test_an_agent_can_neither_take_it_away_nor_read_back_their_identifiers(world, rules):
+    hers(world.agent, "I live in Bath.", kind="fact", key="home")
+    fact = hers(world.agent, "I drink green tea.", kind="fact", key="home")
+    item = {"namespace": ["notes"], "key": "tea", "value": {"likes": "mint"}}
+    ok(world.agent.post("/items", {"subject": "cust-ann", "items": [item]}))
+    request = answer(world.officer, "restriction")
+
+    attempts = [
+        world.agent.post(f"/records/{fact['id']}/retract", {}),
+        world.agent.post(f"/records/{fact['id']}/undo", {}),
+        world.agent.post("/items", {"subject": "cust-ann", "items": [item | {"value": None}]}),
+    ]
+    assert all("is restricted" in refusal(each, 409) for each in attempts)
+    assert known_as(world.agent, "cust-ann")["identifiers"] == []
+
+    ok(act(world.officer, request, "lift"))
+    assert "green tea" in served(world)
+    assert "Ann Lee" in known_as(world.agent, "cust-ann")["identifiers"]

@@ -33,7 +33,7 @@ class Migration(migrations.Migration):
                     ("ordinary", "It matches an ordinary word or a short number"),
                     (
                         "someone-else",
-                        "It is part of the longer name of another person who is known",
+                        "It may stand for the longer name of another known person",
                     ),
                     ("locked", "It is locked, and only an agent's word ties it to this person"),
                     (

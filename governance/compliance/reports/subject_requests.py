@@ -42,6 +42,6 @@ def _handled(log: PeriodLog, request: SubjectRequest) -> HandledRequest:
         answered_on,
         request.status
         + lateness
-        + ", but for data under a hold" * bool(request.result.get("held")),
+        + ", but for data then under a hold" * bool(request.result.get("held")),
         log.names(filter(None, [*acted, request.officer])),
     )

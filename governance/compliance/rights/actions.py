@@ -252,7 +252,7 @@ def _acting_on(actor: Actor, request_id: str) -> Iterator[SubjectRequest]:
 
 def _checked_reference(request: SubjectRequest, reference: str) -> str:
     reference = reference.strip() and clean_name(reference, "A case reference")
-    if Identifiers(request).finder("")(reference):
+    if Identifiers(request).finder()(reference):
         raise Invalid("A case reference outlives an erasure, so it must not name the person.")
     return reference
 

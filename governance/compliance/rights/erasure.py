@@ -60,7 +60,7 @@ def erase(actor: Actor, request: SubjectRequest) -> None:
         stop_writers(actor.workspace_id)
         _delete_latecomers(actor, identifiers)
         altered = request.items.filter(outcome__in=["deleted", "redacted"]).values("key")
-        export_lifecycle.withdraw(actor, altered, identifiers.finder(""), of=request.subject)
+        export_lifecycle.withdraw(actor, altered, identifiers.finder(), of=request.subject)
         offers.forget_all(actor)
         purge.request_purge(actor.workspace_id)
         if residue := request.items.filter(outcome="residue"):
@@ -121,7 +121,7 @@ def _work_off(actor: Actor, identifiers: Identifiers) -> bool:
             outcomes = defaultdict(list)
             rows = _rows_of(items)
             for item in _without_held(actor, items):
-                cutter = Cutter(identifiers.finder(item.group), salt=request.salt)
+                cutter = Cutter(identifiers.finder(item.group, item.owner), salt=request.salt)
                 outcomes[_redact(rewriter, cutter, item, rows.get(item.row))].append(item)
             for outcome, settled in outcomes.items():
                 _settle(actor, request, settled, outcome)
@@ -189,7 +189,7 @@ def _delete_latecomers(actor: Actor, identifiers: Identifiers) -> None:
 
 def _forget(actor: Actor, identifiers: Identifiers) -> None:
     """The subject's row stays, nameless, for the register and for whatever the officer kept."""
-    subject, naming = identifiers.request.subject, Cutter(identifiers.finder(""))
+    subject, naming = identifiers.request.subject, Cutter(identifiers.finder())
     _empty_replies(actor, "id", [subject.id])
     subject.identifiers.all().delete()
     subject.scopes.filter(records=None).delete()

@@ -4,7 +4,6 @@ import json
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import date
-from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -106,14 +105,16 @@ class Extractor:
     def values_of(self, each: Described, attach: Attach) -> dict[str, Any] | None:
         """None if nothing of it is."""
         item = each.item
-        masker = Cutter(partial(self.others.find, owner=item.owner), OTHER_PERSON)
+        readable = [value for value in each.values.values() if not isinstance(value, bytes)]
+        texts = scan.texts_in(readable, with_keys=False)
+        masker = Cutter(self.others.finder(texts, item.owner), OTHER_PERSON)
         if item.why == Why.TAGGED:
             return {
                 name: _masked(each, value, masker, attach) for name, value in each.values.items()
             }
         if item.why == Why.DERIVED and not item.owner and item.model in _ENTRIES:
             return {"body": masker.text(each.values["body"])} if "body" in each.values else None
-        find, found = self.identifiers.finder(item.group), {}
+        find, found = self.identifiers.finder(item.group, item.owner), {}
         for name, value in each.values.items():
             is_a_label = item.model == Record._meta.label and name != "text"
             if not (is_a_label or isinstance(value, bytes)) and (kept := _narrowed(value, find)):

@@ -8,22 +8,20 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
-from django.db.models import F
-
 from governance.compliance.models import SubjectRequest, Undecided
-from governance.compliance.rights import scan
+from governance.compliance.rights.longer_names import LongerNames
 from memory.documents.models import Document, Entry
 from memory.text.mentions import distinctiveness
 from memory.text.mentions.distinctiveness import Grade
 from memory.text.mentions.finder import Mentions
 from memory.text.mentions.fold import folded
 from memory.text.mentions.phone_forms import digits_of
-from memory.text.mentions.spellings import is_name, name_parts
+from memory.text.mentions.spellings import is_name
 from memory.text.spans import Span
-from memory.workspaces.models import Identifier, Subject
+from memory.workspaces.models import Subject
 
 #: In ``accepted``, it stands for every item or every identifier.
 EVERY = "*"
@@ -88,7 +86,6 @@ class Identifiers:
         self.request = request
         self.known = {each.id: each for each in _known(request)}
         self._guards: dict[str, _Guard | None] = {}
-        self._others_in = lru_cache(maxsize=1)(self._find_others_in)
 
     @property
     def counting(self) -> list[Known]:
@@ -106,11 +103,9 @@ class Identifiers:
         return self.mentions if len(telling) == len(self.known) else _mentions_of(telling)
 
     @cached_property
-    def others_like_theirs(self) -> set[str]:
-        """Other subjects' identifiers that may hold one of these."""
-        others = Identifier.objects.filter(subject__workspace=self.request.workspace_id)
-        texts = others.exclude(subject=self.request.subject_id).values_list("text", F("text"))
-        return set(scan.keys_matching(texts, self.mentions.prefilter))
+    def longer_names(self) -> LongerNames:
+        theirs = {each.id for each in self.counting}
+        return LongerNames(self.request, self.mentions, theirs)
 
     def without_inner_offers(self, found: Iterable[tuple[str, Span]]) -> list[tuple[str, Span]]:
         """A surname inside the full name is no mention of its own, and needs no decision."""
@@ -123,10 +118,10 @@ class Identifiers:
             (text, span)
             for text, span in mentions
             if self.known[span.label].use is not Use.OFFERED
-            or not any(each.start <= span.start and span.end <= each.end for each in settled[text])
+            or not any(each.holds(span) for each in settled[text])
         ]
 
-    def obstacle(self, group: str, text: str, span: Span) -> Use | Undecided | None:
+    def obstacle(self, group: str, owner: str, text: str, span: Span) -> Use | Undecided | None:
         """Why this mention in someone else's item does not count, if it does not."""
         known, mention = self.known[span.label], text[span.start : span.end]
         if known.use is Use.DECLINED:
@@ -137,10 +132,7 @@ class Identifiers:
             return known.use
         if not distinctiveness.names_someone(known.grade, mention):
             return Undecided.ORDINARY
-        if is_name(folded(known.text)) and any(
-            each.start <= span.start and span.end <= each.end and each[:2] != span[:2]
-            for each in self._others_in(text)
-        ):
+        if is_name(folded(known.text)) and self.longer_names.may_claim(owner, text, span):
             return Undecided.SOMEONE_ELSE
         guard = self._guard(group) if known.agents and self.request.alters_data else None
         if guard is None:
@@ -161,29 +153,17 @@ class Identifiers:
     def is_chosen(self, group: str) -> bool:
         return group in self.request.accepted or EVERY in self.request.accepted
 
-    def finder(self, group: str) -> Callable[[str], list[Span]]:
+    def finder(self, group: str = "", owner: str = "") -> Callable[[str], list[Span]]:
         """Gives the mentions that count in this item's texts."""
 
         def find(text: str) -> list[Span]:
-            return [s for s in self.mentions.find(text) if not self.obstacle(group, text, s)]
+            spans = self.mentions.find(text)
+            return [span for span in spans if not self.obstacle(group, owner, text, span)]
 
         return find
 
     def forget_locks(self) -> None:
         self._guards.clear()
-
-    @cached_property
-    def _other_names(self) -> Mentions | None:
-        names = {e for e in self.others_like_theirs if "@" in e or is_name(folded(e))}
-        names.update(*map(name_parts, list(names)))
-        return Mentions({each: each for each in names}) if names else None
-
-    def _find_others_in(self, text: str) -> list[Span]:
-        """Where it names someone else, as "Ann Lee-Weber" does though it holds "Ann Lee"."""
-        found = self._other_names.find(text) if self._other_names else []
-        own = self.mentions.find(text) if found else []
-        theirs = {span[:2] for span in own if self.known[span.label].use is Use.COUNTS}
-        return [span for span in found if span[:2] not in theirs]
 
     def _chosen_for(self, group: str) -> Collection[str]:
         return self.request.accepted.get(group) or self.request.accepted.get(EVERY) or ()

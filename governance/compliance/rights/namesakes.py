@@ -30,5 +30,5 @@ class Namesakes:
     @cached_property
     def _shared(self) -> set[str]:
         """The identifiers that are all or part of someone else's."""
-        mentions, likely = self.identifiers.mentions, self.identifiers.others_like_theirs
+        mentions, likely = self.identifiers.mentions, self.identifiers.longer_names.likely
         return {span.label for text in likely for span in mentions.find(text)}

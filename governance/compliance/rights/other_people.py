@@ -1,6 +1,7 @@
 """Finding what an export must not say of other people."""
 
-from functools import cache
+from collections.abc import Callable, Iterable
+from functools import cache, partial
 from itertools import chain
 
 from governance.compliance.models import SubjectRequest
@@ -30,22 +31,26 @@ class OtherPeople:
         self.directory = Directory(chain(others.values_list("external_id", flat=True), known))
         self._names_of = cache(self._read_names_of)
 
-    def find(self, text: str, owner: str = "") -> list[Span]:
+    def finder(self, item: Iterable[str], owner: str) -> Callable[[str], list[Span]]:
+        """For any part of an item. It takes all of the item's texts, sent or not."""
+        # Once someone is named in full, an item goes on with a first name or surname alone.
+        named = {span.label for text in item for span in self._known_in(text)}
+        parts = {part: part for name in named for part in name_parts(name)}
+        return partial(self._find, Mentions(parts) if parts else None, owner)
+
+    def _find(self, parts: Mentions | None, owner: str, text: str) -> list[Span]:
         """In ``owner``'s own record, a first name alone is theirs too, as is any number."""
-        spans = [
-            s
-            for s in self.directory.find(text)
-            if names_someone(grade(s.label), text[s.start : s.end])
-        ]
-        # Once someone is named in full, a text goes on with a first name or surname alone.
-        parts = {part: part for s in spans for part in name_parts(s.label)}
-        alone = [s for s in Mentions(parts).find(text) if text[s.start].isupper()] if parts else []
-        spans += _outside(alone, self.own_or_offered, text)
+        doubtful = [s for s in parts.find(text) if text[s.start].isupper()] if parts else []
+        spans = self._known_in(text)
         if owner:
             spans += (s for s in self._names_of(owner).find(text) if not text[s.start].islower())
-            details = [*personal_data.find(text), *streets.find(text)]
-            spans += _outside(details, self.own_or_offered, text)
+            doubtful += [*personal_data.find(text), *streets.find(text)]
+        spans += _outside(doubtful, self.own_or_offered, text)
         return _outside(spans, self.own, text) + self.withheld.find(text)
+
+    def _known_in(self, text: str) -> list[Span]:
+        found = self.directory.find(text)
+        return [s for s in found if names_someone(grade(s.label), text[s.start : s.end])]
 
     def _read_names_of(self, owner: str) -> Mentions:
         """Those that were reported, and those that the owner's own records give."""
@@ -59,4 +64,4 @@ class OtherPeople:
 
 def _outside(spans: list[Span], mentions: Mentions, text: str) -> list[Span]:
     kept = mentions.find(text) if spans else []
-    return [s for s in spans if not any(m.start <= s.start and s.end <= m.end for m in kept)]
+    return [s for s in spans if not any(each.holds(s) for each in kept)]

@@ -92,7 +92,7 @@ def _searched(known: Known, matches: int, *, is_elsewhere: bool) -> dict[str, An
     else:
         used = "left for a decision" if is_elsewhere else "found only in their own data"
     if known.was_offered:
-        source = "their own records"
+        source = "their own records, name or address"
     else:
         source = "the request" if not known.reporter else "an agent" if known.agents else "a person"
     return {"kind": known.kind, "from": source, "used": used, "matches": matches}
@@ -115,6 +115,7 @@ def tally(identifiers: Identifiers, searched_at: datetime) -> dict[str, Any]:
     kept = request.items.filter(Q(outcome="held") | Q(included=False))
     held = request.items.filter(outcome="held")
     holds = Hold.objects.filter(subject__in=held.values("owner"), lifted_at=None)
+    stored = request.items.exclude(model__startswith="workspaces.")
     return {
         **scope_of(identifiers),
         "holds": list(holds.order_by("id").values_list("id", flat=True)),
@@ -124,7 +125,8 @@ def tally(identifiers: Identifiers, searched_at: datetime) -> dict[str, Any]:
         ],
         "identifiers_excluded": len(excluded.intersection(identifiers.known)),
         "disclosures": disclosures.concerning(request),
-        "matched_nobody": not (earlier or request.items.exclude(model__startswith="workspaces.")),
+        "matched_nobody": not (earlier or stored.exists()),
+        "had_data_under_id": bool(earlier) or stored.filter(why=Why.TAGGED).exists(),
         **earlier,
         "counts": counts,
         "kept": list(kept.values_list("group", flat=True).distinct()),
@@ -202,6 +204,7 @@ def _receipt(request: SubjectRequest, written_since: list[str]) -> dict[str, Any
         "erased_at": result["erased_at"],
         "purged_at": timezone.now().isoformat(),
         "matched_nobody": result.get("matched_nobody", False),
+        "had_data_under_id": result.get("had_data_under_id", True),
         "searched_for": result.get("searched_for", []),
         "deleted": counts.get("deleted", {}),
         "redacted": counts.get("redacted", {}),

@@ -125,8 +125,9 @@ def _mentioning(identifiers: Identifiers, since: datetime | None) -> Iterator[It
                 continue
             if spans := identifiers.without_inner_offers(row.mentions_of(mentions)):
                 item = _item(request, row, Why.MENTION, {span.label for _, span in spans})
-                obstacles = {identifiers.obstacle(item.group, *each) for each in spans}
-                item.owner, item.included = row.subject or "", None in obstacles
+                item.owner = row.subject or ""
+                obstacles = {identifiers.obstacle(item.group, item.owner, *each) for each in spans}
+                item.included = None in obstacles
                 if not identifiers.is_chosen(item.group):
                     item.undecided = next((each for each in Undecided if each in obstacles), "")
                 item.may_be_namesake = namesakes.may_be_one(item)

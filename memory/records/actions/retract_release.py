@@ -69,6 +69,8 @@ def _changing(actor: Actor, record_id: str) -> Iterator[Record]:
 def _retract(actor: Actor, record: Record, reason: str) -> None:
     if not (actor.agent or actor.reviews_everything or actor.is_compliance):
         raise Forbidden("Only its agent, a reviewer or a compliance member may retract a record.")
+    if actor.agent and record.restricted:
+        raise Conflict("This record is restricted, so it is kept as it is.", code="restricted")
     if record.status == RecordStatus.RETRACTED:
         raise Conflict("This record has already been retracted.")
     record.decided_by, record.reason = actor.id, clean_note(reason, "A reason", required=False)

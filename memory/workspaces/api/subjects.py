@@ -37,7 +37,9 @@ class SubjectsView(ActionView):
         identifiers = [
             each.text
             for each in subject.identifiers.order_by("created_at")
-            if self.actor.sees_everything or each.reporter == self.actor.id or each.text in sent
+            if self.actor.sees_everything
+            or each.text in sent
+            or (each.reporter == self.actor.id and not subject.restricted_at)
         ]
         return 200, Subject(Extended(subject, identifiers=identifiers)).data
 
