@@ -146,6 +146,18 @@ document.addEventListener("htmx:beforeOnLoad", ({ detail: { elt, xhr } }) => {
   elt.closest(".inline-form")?.removeAttribute("id");
 });
 
+// A waiver's field is gone while the checks run again, which hx-preserve cannot bridge.
+const waivers = new Map();
+document.addEventListener("input", ({ target }) => {
+  if (target.id.startsWith("waive-")) waivers.set(target.id, target.value);
+});
+document.addEventListener("htmx:afterSwap", () => {
+  for (const [id, reason] of waivers) {
+    const field = document.getElementById(id);
+    if (field && !field.value) field.value = reason;
+  }
+});
+
 document.addEventListener("change", showProgress);
 document.addEventListener("htmx:afterSettle", showProgress);
 showProgress();

@@ -86,3 +86,5 @@ class Opinion:
     answers: Sequence[str] = ()
     #: What was paid for this opinion, which is nothing if it had been given before.
     tokens: int = 0
+    #: The judge's fingerprint, whether it answered or not.
+    asked: str = ""

@@ -25,15 +25,19 @@ class Judge(Verifier):
         figures = {
             "readings": [reading.model_dump() for reading in opinion.readings],
             "ruling": opinion.ruling and opinion.ruling.model_dump(),
+            "asked": opinion.asked,
             "read_by": opinion.read_by,
             "answers": list(opinion.answers),
             "tokens": opinion.tokens,
             "binary_files": len(binary),
         }
         message = "This file is binary, so the judge did not read it."
+        # Where policy demands a reading, someone must answer for going without.
+        is_required = self.name in candidate.policy.required_verifiers
+        severity = Severity.WARN if is_required else Severity.NOTE
         findings = [
             *_warnings(opinion),
-            *(Finding(Severity.NOTE, "not-read", message, e) for e in binary),
+            *(Finding(severity, "not-read", message, e) for e in binary),
         ]
         return Report(findings, figures, error=opinion.failure)
 

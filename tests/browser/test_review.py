@@ -170,3 +170,17 @@ def test_the_api_reference_needs_only_this_server(page, server):
     page.goto(f"{server.url}/api/v1/docs")
     expect(page.get_by_text("Approve, reject or request changes")).to_be_visible()
     assert all(url.startswith((server.url, "data:")) for url in requested)
+
+
+def test_a_typed_waiver_outlasts_running_the_checks_again(page, team, agent, rules, reviewer):
+    warned = agent.propose("rules", changes=[add("- Copy in pat@acme-mail.com.")])
+    page.goto(team.url)
+    page.keyboard.press("j")
+    page.keyboard.press("Enter")
+    page.wait_for_url(f"**/{warned['id']}")
+    page.get_by_label("Reason to waive").fill("A shared mailbox.")
+    with page.expect_response("**/recheck"):
+        page.get_by_role("button", name="Run again").click()
+    agent.settled(warned)
+    expect(page.locator("#status")).to_contain_text("Pending")
+    expect(page.get_by_label("Reason to waive")).to_have_value("A shared mailbox.")

@@ -9,6 +9,7 @@ from governance.proposals.checks.run_verifier import Result, run_verifier
 from governance.proposals.gate import lifecycle, merge_queue
 from governance.proposals.gate.after_checks import conclude
 from governance.proposals.models import LACKS_SETUP, Check, CheckStatus, Finding, Proposal, Status
+from governance.proposals.selectors.examined import Examiners
 from governance.verifiers.judge import Judge
 from governance.verifiers.registry import all_verifiers
 from memory.errors import Refusal
@@ -93,7 +94,7 @@ def _store(proposal: Proposal, waiting: list[Check], results: list[Result]) -> b
     ]
     for check, result in stored:
         if _asks_an_endpoint(check):
-            _drop_overruled(check, result)
+            _drop_overruled(proposal, check, result)
     Finding.objects.bulk_create(finding for _, result in stored for finding in result.findings)
     for check, result in stored:
         if result.outcomes:
@@ -108,12 +109,18 @@ def _asks_an_endpoint(check: Check) -> bool:
     return bool(verifier and verifier.without_endpoint)
 
 
-def _drop_overruled(check: Check, result: Result) -> None:
-    """The check has inherited the warnings of the one before it. No answer is no all-clear."""
+def _drop_overruled(proposal: Proposal, check: Check, result: Result) -> None:
+    """The check has inherited the warnings of the one before it. Only a real answer clears them."""
     inherited = Finding.objects.filter(found_by=check)
-    if result.status == CheckStatus.ERRORED or result.figures == LACKS_SETUP:
-        inherited = inherited.filter(key__in=[each.key for each in result.findings])
-    inherited.delete()
+    is_no_answer = (
+        result.status == CheckStatus.ERRORED
+        or result.figures == LACKS_SETUP
+        or Examiners(proposal.workspace).is_by_unfit_judge(result.figures)
+    )
+    repeated = inherited.filter(key__in=[each.key for each in result.findings])
+    (repeated if is_no_answer else inherited).delete()
+    if result.status == CheckStatus.PASSED and inherited.exists():
+        Check.objects.filter(id=check.id).update(status=CheckStatus.WARNED)
 
 
 def _is_unread_after_all(proposal: Proposal, waiting: list[Check], results: list[Result]) -> bool:

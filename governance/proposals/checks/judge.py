@@ -72,7 +72,9 @@ class Hearing:
         except CallFailed as failed:
             wait_if_asked(failed, has_progressed=self.tokens > 0)
             failure = f"{who} gave no usable answer. {failed.detail}"
-        return Opinion(readings, ruling, failure, blamed, read_by, self.keys, self.tokens)
+        return Opinion(
+            readings, ruling, failure, blamed, read_by, self.keys, self.tokens, judge.fingerprint
+        )
 
     def _read(self, judge: Endpoint, message: dict[str, Any]) -> tuple[Any, list[questions.Remark]]:
         def ask(chat: Chat) -> Said:

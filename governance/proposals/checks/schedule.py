@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from governance.evaluation.selectors import lacking_endpoints
 from governance.proposals.checks import ci
 from governance.proposals.models import LACKS_SETUP, Check, CheckStatus, Finding, Proposal, Revision
+from governance.proposals.selectors.examined import Examiners
 from governance.verifiers.base import Severity
 from governance.verifiers.registry import all_verifiers
 from memory.jobs.queue import enqueue
@@ -52,7 +53,8 @@ def outdated(proposal: Proposal) -> list[str]:
     if not proposal.changes_text:
         return []
     made = proposal.current.checks.all()
-    contexts = {check.verifier: check.context for check in made}
+    examiners = Examiners(proposal.workspace)
+    contexts = {c.verifier: c.context for c in made if not examiners.awaits_new_judge(c)}
     # What was skipped for want of an endpoint would only be skipped again.
     lacking = lacking_endpoints(Actor.system(proposal.workspace))
     lacking &= {check.verifier for check in made if check.lacks_setup}

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from governance.proposals import selectors
 from governance.proposals.checks import schedule
@@ -10,7 +10,6 @@ from governance.proposals.gate import lifecycle
 from governance.proposals.gate.requirements import GateStatus
 from governance.proposals.models import (
     CHANGING_TEXT,
-    LACKS_SETUP,
     Check,
     CheckStatus,
     Proposal,
@@ -18,6 +17,7 @@ from governance.proposals.models import (
     Status,
     Verdict,
 )
+from governance.proposals.selectors.examined import Examiners
 from governance.verifiers.drift import GoalDrift
 from governance.verifiers.judge import Judge
 from memory.documents.models import Document
@@ -78,11 +78,18 @@ def after_policy(actor: Actor, changed: Collection[str]) -> None:
 @needs_lock
 def after_judge(actor: Actor) -> None:
     """There is now a judge that can read what has been waiting unread."""
-    unread = Check.objects.filter(verifier=Judge.name).filter(
-        Q(status=CheckStatus.ERRORED) | Q(status=CheckStatus.SKIPPED, figures=LACKS_SETUP)
-    )
-    waiting = actor.workspace.proposals.filter(status__in=WAITING, current__checks__in=unread)
-    _check_again(actor, waiting, only=[Judge.name])
+    waiting = actor.workspace.proposals.filter(status__in=WAITING)
+    examiners = Examiners(actor.workspace)
+    unread = [
+        check.revision_id
+        for check in Check.objects.filter(
+            verifier=Judge.name, revision__in=waiting.values("current")
+        )
+        if check.status == CheckStatus.ERRORED
+        or check.lacks_setup
+        or examiners.awaits_new_judge(check)
+    ]
+    _check_again(actor, waiting.filter(current__in=unread), only=[Judge.name])
 
 
 @needs_lock

@@ -146,7 +146,8 @@ class GateStatus:
             detail = f"Required, but not set up: {', '.join(unready)}. Set it up, then run it again"
             return Requirement("checks", State.UNMET, detail)
         if Judge.name in required and self._is_judge_unfit():
-            return Requirement("checks", State.UNMET, "A judge is required, and this one is unfit")
+            detail = "A judge is required, and an unfit one read this. Run it again with another"
+            return Requirement("checks", State.UNMET, detail)
         posted = {check.verifier for check in self.checks}
         unposted = [name for name in from_outside if name not in posted]
         if pending := having(CheckStatus.PENDING) + unposted:
@@ -156,10 +157,9 @@ class GateStatus:
         return Requirement("checks", State.MET, "Required checks ran, and none blocks")
 
     def _is_judge_unfit(self) -> bool:
-        judges = [c.figures.get("read_by", "") for c in self.checks if c.verifier == Judge.name]
-        return self.proposal.is_open and any(
-            map(Examiners(self.proposal.workspace).is_unfit, judges)
-        )
+        figures = [check.figures for check in self.checks if check.verifier == Judge.name]
+        examiners = Examiners(self.proposal.workspace)
+        return self.proposal.is_open and any(map(examiners.is_by_unfit_judge, figures))
 
     def _warnings(self) -> Requirement | None:
         if count := len(self.open_warnings):

@@ -40,7 +40,7 @@ def index(request: PageRequest) -> HttpResponse:
         "form": EndpointForm(Use.JUDGE, own),
         "latest": tests.order_by("id").last(),
         "measurement": judge and evaluation.measurements(workspace).get(judge.fingerprint),
-        "last_check": judge and last_judged(workspace),
+        "last_check": judge and last_judged(judge),
         "edits": len(shipped()),
         "past_decisions": 2 * measure_judge.PAST_DECISIONS,
         "tokens": evaluation.tokens_this_month(workspace),

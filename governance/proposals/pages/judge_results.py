@@ -38,7 +38,9 @@ class JudgeResult:
             return "The judge that read this is unfit, and does not count."
         if self.check is None:
             can_ask = evaluation.judge_of(self.actor.workspace) is not None
-            return "No judge has read this." + " Run again asks one." * can_ask
+            has_warned = any(c.findings.all() for c in self.checks if c.verifier == Judge.name)
+            since = " since one warned of it" * has_warned
+            return f"No judge has read this{since}." + " Run again asks one." * can_ask
         return self.check.detail or "The judge could not read a binary file in this."
 
     @cached_property

@@ -1,13 +1,14 @@
 """What has really read a change, which is all that any assurance about it rests on."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
+from typing import Any
 
 from governance.evaluation import selectors as evaluation
-from governance.evaluation.models import Measurement
+from governance.evaluation.models import Endpoint, Measurement
 from governance.proposals.models import Check, CheckStatus, Proposal
 from governance.verifiers.base import Rung
 from governance.verifiers.judge import Judge
@@ -37,8 +38,9 @@ def rung_of(check: Check) -> Rung:
     return verifier.rung if verifier else Rung.TESTS
 
 
-def last_judged(workspace: Workspace) -> Check | None:
-    asked = Check.objects.filter(revision__proposal__workspace=workspace, verifier=Judge.name)
+def last_judged(judge: Endpoint) -> Check | None:
+    asked = Check.objects.filter(revision__proposal__workspace=judge.workspace, verifier=Judge.name)
+    asked = asked.filter(figures__asked=judge.fingerprint)
     return asked.filter(status__in=[*_ANSWERED, CheckStatus.ERRORED]).order_by("id").last()
 
 
@@ -63,10 +65,16 @@ class Examiners:
     def measurements(self) -> dict[str, Measurement]:
         return evaluation.measurements(self.workspace)
 
-    def is_unfit(self, judge: str) -> bool:
-        return judge in self.measurements and self.measurements[judge].is_unfit
+    def is_by_unfit_judge(self, figures: Mapping[str, Any]) -> bool:
+        judge = figures.get("read_by")
+        return bool(judge and judge in self.measurements and self.measurements[judge].is_unfit)
+
+    def awaits_new_judge(self, check: Check) -> bool:
+        """An unfit judge read it, and has since been replaced."""
+        judge = self.is_by_unfit_judge(check.figures) and evaluation.judge_of(self.workspace)
+        return bool(judge and judge.fingerprint != check.figures["read_by"])
 
     def _has_read(self, check: Check) -> bool:
-        if check.verifier == Judge.name and (judge := check.figures.get("read_by")):
-            return not (check.figures.get("binary_files") or self.is_unfit(judge))
+        if check.verifier == Judge.name and check.figures.get("read_by"):
+            return not (check.figures.get("binary_files") or self.is_by_unfit_judge(check.figures))
         return check.status in _ANSWERED
