@@ -44,7 +44,7 @@ def test_bulk_approval_and_rejection(page, team, agent, rules, reviewer):
     page.wait_for_url("**/bulk/approve*")
     expect(page.locator(".line.added")).to_have_text(CLEAN[:3])
     expect(page.get_by_label("1. Add")).to_be_focused()
-    for key in ("Enter", "j", "Space", "Control+Enter"):
+    for key in ("Enter", "Space", "j", "j", "Space", "Control+Enter"):
         page.keyboard.press(key)
     expect(page.get_by_text("All 2 passed together")).to_be_visible()
 

@@ -27,7 +27,7 @@ def batch(agent, subject, n):
 
 
 def run(agent, subject, n):
-    yield (started := agent.post("/runs", {"subject": subject, "query": "note", "thread": "t"}))
+    yield (started := agent.post("/runs", {"subject": subject, "query": "note"}))
     if started.is_success:
         path = f"/runs/{started.json()['id']}"
         yield agent.post(f"{path}/window", {"messages": [{"content": f"Hello {n}."}]})
@@ -44,14 +44,13 @@ WRITES = (record, batch, run, item)
 
 
 def keep_sending(write, agent, subject, stop):
-    statuses = set()
-    for n in takewhile(lambda _: not stop.is_set(), count()):
-        statuses |= {reply.status_code for reply in write(agent, subject, n)}
-    return statuses
+    rounds = takewhile(lambda _: not stop.is_set(), count())
+    replies = (reply for n in rounds for reply in write(agent, subject, n))
+    return {(e.url.path, e.text) for e in replies if e.status_code not in (200, 201, 404, 409)}
 
 
 def erase_amid_writes(agent, officer, subject):
-    """Gives the statuses that the writes were answered with."""
+    """Gives the replies that are neither a success nor a fitting refusal."""
     request, stop = register(officer, "erasure", subject), Event()
     with ThreadPoolExecutor(len(WRITES)) as pool:
         writers = [pool.submit(keep_sending, each, agent, subject, stop) for each in WRITES]
@@ -68,12 +67,12 @@ def erase_amid_writes(agent, officer, subject):
 def test_each_is_erased_refused_or_a_new_subjects(server):
     team = server.team()
     agent, officer = team.agent(), team.person("compliance")
-    statuses, erased = set(), []
+    surprises, erased = set(), []
     for subject in (f"cust-{n}-racing" for n in range(ROUNDS)):
         erased.append(ok(agent.post("/subjects", {"subject": subject}))["id"])
-        statuses |= erase_amid_writes(agent, officer, subject)
+        surprises |= erase_amid_writes(agent, officer, subject)
 
-    assert statuses <= {200, 201, 404, 409}
+    assert not surprises
     with psycopg.connect(server.environment["DATABASE_URL"]) as database:
         for table in ("records_scope", "runs_run"):
             query = f"SELECT id FROM {table} WHERE subject_id = ANY(%s)"
