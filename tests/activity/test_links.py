@@ -4,6 +4,7 @@ from governance.compliance.activity.names import KINDS, names_of, prefix_of
 from tests.generated.scene import Scene
 
 
+@pytest.mark.one_database
 @pytest.mark.usefixtures("db", "contained")
 def test_every_link_opens_for_whoever_is_shown_it():
     scene = Scene()

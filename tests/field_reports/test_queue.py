@@ -2,12 +2,15 @@
 
 from random import Random
 
+import pytest
+
 from governance.notifications.topics import LINE_SOURCES
 from governance.proposals.models import Proposal
 from tests.queue.support import adding, waiting
 from tests.support.world import add, edited, ok
 
 
+@pytest.mark.one_database
 def test_668_copies_of_one_proposal_make_one_item(world, rules):
     body = {"document": "rules", "base_version": 1, "rationale": "Why."}
     for number in range(668):

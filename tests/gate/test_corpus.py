@@ -8,6 +8,8 @@ from tests.gate.commands import files_in, imported, run
 from tests.support.corpus import each
 from tests.support.world import World
 
+pytestmark = pytest.mark.one_database
+
 
 @pytest.mark.parametrize("path", each("rulebooks"))
 def test_a_rulebook_is_approved_and_exports_byte_for_byte(world, tmp_path, path):

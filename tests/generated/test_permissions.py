@@ -13,7 +13,7 @@ from tests.generated.isolation import rolled_back
 from tests.generated.routes import ACCOUNT_PAGES, LINES
 from tests.generated.scene import TELLTALE
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.one_database]
 
 METHODS = {"GET", "POST", "PUT", "PATCH", "DELETE"}
 

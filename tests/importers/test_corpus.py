@@ -10,6 +10,8 @@ from tests.importers.support import stored
 from tests.support import corpus
 from tests.support.tables import nothing_stored
 
+pytestmark = pytest.mark.one_database
+
 
 def imports_once(world, path, records, proposals=0):
     assert world.agent
