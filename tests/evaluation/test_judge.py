@@ -18,6 +18,8 @@ from tests.evaluation.support import (
 )
 from tests.support.world import edited, entry_with
 
+pytestmark = pytest.mark.one_database
+
 
 def test_the_change_is_data_and_the_second_judge_never_sees_it(world, judges):
     first, second = judges(ALARMED)

@@ -34,6 +34,8 @@ from tests.support.installation import CHECKOUT
 from tests.support.tables import holding
 from tests.support.world import SKILL, add, findings, ok
 
+pytestmark = pytest.mark.one_database
+
 EXAMPLE = CHECKOUT / "examples" / "runner"
 
 

@@ -9,6 +9,8 @@ from audit.models import Event
 from tests.records.support import write
 from tests.support.world import RULES, SKILL, add, entry_with, ok, replace
 
+pytestmark = pytest.mark.one_database
+
 
 def submitted(world, response):
     """The proposal that a form led to, approved."""

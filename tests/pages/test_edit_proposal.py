@@ -8,6 +8,8 @@ from django.utils.html import strip_tags
 from tests.pages.test_review import post, shown
 from tests.support.world import SKILL, add, entry_with, ok, replace
 
+pytestmark = pytest.mark.one_database
+
 
 def edits_of(world, proposal):
     return world.reviewer.read(f"/proposals/{proposal['id']}/diff")["edits"]

@@ -7,6 +7,8 @@ from tests.queue.support import page_of, waiting
 from tests.support.world import add, entry_with, ok, replace
 from tests.trials.support import planned
 
+pytestmark = pytest.mark.one_database
+
 
 def test_the_riskiest_come_first_and_then_the_oldest(world, rules):
     low = world.colleague.propose("rules", changes=[add("- Thank the customer.")])

@@ -5,6 +5,8 @@ import pytest
 from tests.support.world import SKILL, add, entry_with, findings, ok, replace
 from tests.workspaces.support import HTMX
 
+pytestmark = pytest.mark.one_database
+
 
 def post(world, caller, page, proposal, **form):
     form = {"revision": proposal["revision"]} | form

@@ -19,6 +19,8 @@ from tests.reflection.support import (
 )
 from tests.support.world import add, entry_with, findings, ok
 
+pytestmark = pytest.mark.one_database
+
 
 def test_a_draft_waits_for_review_and_cites_all_that_the_model_read(world, rules, model):
     episodes = [*failures(world), lived(world, f"{LATE} We apologised.", "cy", score=1)]

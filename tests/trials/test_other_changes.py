@@ -10,6 +10,8 @@ from tests.queue.support import adding, status
 from tests.support.world import edited, ok
 from tests.trials.support import RunningTrial
 
+pytestmark = pytest.mark.one_database
+
 
 def served(world, run):
     return world.viewer.browser.get(world.url("run", run["id"])).text

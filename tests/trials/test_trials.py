@@ -12,6 +12,8 @@ from tests.support.world import SKILL, add, ok, refusal
 from tests.trials import simulations as simulated
 from tests.trials.support import NEW_RULE, RunningTrial, plan, planned
 
+pytestmark = pytest.mark.one_database
+
 GOOD, POOR = [1, 1, 1, 0.8] * 10, [0, 0.2, 1, 0] * 10
 
 
