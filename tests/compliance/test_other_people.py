@@ -5,6 +5,7 @@ import pytest
 from tests.compliance.support import (
     answer,
     bobs,
+    checkpoint,
     download,
     exported,
     hers,
@@ -13,6 +14,7 @@ from tests.compliance.support import (
     including,
     known_as,
     register,
+    start,
     text_of,
 )
 from tests.records.support import write
@@ -59,6 +61,19 @@ def test_an_accepted_first_name_is_not_taken_where_it_may_be_anothers(world):
     assert {each["id"] for each in done["result"]["left_for_decision"]} == {e["id"] for e in kept}
     assert [text_of(world, each) for each in kept] == before
     assert [text_of(world, each) for each in cut] == ["[redacted] came by."] * 2
+
+
+@pytest.mark.parametrize("accepts", [False, True])
+def test_checkpoints_are_searched_for_a_first_name_only_once_it_is_accepted(world, accepts):
+    known_as(world.agent, "cust-marta", "Marta Ruiz")
+    cats(world.agent, "Marta came by.")
+    saved = checkpoint(world.agent, start(world.agent, "cust-bob"), b"Ask Marta.")
+    offer = identifiers(world.officer, register(world.officer, "erasure", "cust-marta"))["Marta"]
+    done = answer(
+        world.officer, "erasure", "cust-marta", choices=including(offer) if accepts else {}
+    )
+    assert world.agent.get(f"/checkpoints/{saved['id']}").status_code == (404 if accepts else 200)
+    assert [e["matches"] for e in done["result"]["searched_for"]][-1] == (2 if accepts else 1)
 
 
 def test_an_officer_can_say_that_it_is_theirs_all_the_same(world):

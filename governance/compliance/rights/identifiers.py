@@ -61,6 +61,14 @@ class Known:
         return self.use in (Use.LATE, Use.OFFERED)
 
     @property
+    def is_telling(self) -> bool:
+        """Neither an ordinary word, nor a first name or surname that has only been offered."""
+        plain = folded(self.text)
+        is_a_guess = self.was_offered and self.use is not Use.COUNTS
+        is_one_name = is_name(plain) and len(plain.split()) == 1
+        return self.grade is not Grade.ORDINARY and not (is_a_guess and is_one_name)
+
+    @property
     def kind(self) -> str:
         """What it is, for a receipt, which must not say more."""
         plain = folded(self.text)
@@ -98,8 +106,8 @@ class Identifiers:
 
     @cached_property
     def telling_mentions(self) -> Mentions:
-        """Without ordinary words, for rows that no officer could judge by reading them."""
-        telling = [each for each in self.known.values() if each.grade is not Grade.ORDINARY]
+        """For rows that no officer could judge by reading them, and that are costly to read."""
+        telling = [each for each in self.known.values() if each.is_telling]
         return self.mentions if len(telling) == len(self.known) else _mentions_of(telling)
 
     @cached_property

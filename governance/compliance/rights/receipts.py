@@ -41,6 +41,8 @@ _OUT_OF_REACH = [
     "Text that is about the subject but uses none of the identifiers that were searched for, and "
     "derives from none of their records.",
     "Words inside images, PDFs, and compressed or encoded bytes.",
+    "In other people's checkpoints, ordinary words, and a first name or surname alone that the "
+    "officer did not accept. These were not looked for there.",
     "Freed blocks and snapshots on the disk.",
 ]
 _ON_POSTGRESQL = "PostgreSQL's write-ahead log, archives and replicas, until they are recycled."
