@@ -9,6 +9,7 @@ from memory.text.mentions.fold import folded, readings
 from memory.text.spans import Span
 
 _SIGNS = re.compile(r"[^0-9a-z]+")
+_DIGIT = re.compile(r"[0-9]")
 _UP_TO_THE_LAST_DIGIT = re.compile(r".*(..[0-9])")
 _IN_ONE_WORD = re.compile(r"[a-z]{3}")
 
@@ -35,7 +36,10 @@ def _piece_of(identifier: str) -> str:
     """Three characters that all its spellings have. Empty where that is not quickly told."""
     if not identifier.isascii():
         return ""
+    # This runs for every identifier in a workspace, so the commonest kinds skip the slow pattern.
+    if len(ending := identifier[-3:]) == 3 and ending.isdigit():
+        return ending
     plain = identifier.lower()
-    if number := _UP_TO_THE_LAST_DIGIT.match(_SIGNS.sub("", plain)):
+    if _DIGIT.search(plain) and (number := _UP_TO_THE_LAST_DIGIT.match(_SIGNS.sub("", plain))):
         return number[1]
     return word[0] if (word := _IN_ONE_WORD.search(plain)) else ""
