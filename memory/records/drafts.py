@@ -43,6 +43,7 @@ class RecordDraft:
     run: RunContext | None = None
     thread: str = ""
     source: str = ""
+    origin: str = ""
     derived_from: Sequence[str] = ()
     importance: float = 0.5
     occurred_at: datetime | None = None
@@ -79,6 +80,7 @@ def screened(actor: Actor, draft: RecordDraft) -> Record:
         author=actor.id,
         run=draft.run.id if draft.run else "",
         source=draft.source,
+        origin=clean_origin(draft.origin),
         trust=min(Trust.of(draft.source), draft.run.trust if draft.run else Trust.TRUSTED),
         importance=draft.importance,
         occurred_at=draft.occurred_at or timezone.now(),
@@ -110,6 +112,12 @@ def searchable_text(record: Record) -> str:
     """A fact's value is often a bare word, which its key gives a meaning."""
     labels = " ".join(filter(None, (record.key, record.head, record.predicate, record.tail)))
     return f"{labels.replace('_', ' ')}: {record.text}" if labels else record.text
+
+
+def clean_origin(origin: str) -> str:
+    """A mask can be longer than the credential, and it is by its start that an origin is found."""
+    most = limits.ORIGIN_CHARACTERS
+    return clean_text(origin.strip(), "An origin", limit=most)[:most]
 
 
 def _label(text: str, what: str) -> str:

@@ -9,6 +9,7 @@ from django.utils import timezone
 from audit.fields import ID_LENGTH, id_field
 from memory import limits
 from memory.documents.models import new_stamp
+from memory.records.origins import IndexedStart
 from memory.workspaces.models import Agent, Subject, Workspace
 
 
@@ -54,6 +55,7 @@ class Hold(models.TextChoices):
     NO_SUBJECT = "no-subject", "It has no subject, so every user's runs would see it."
     DERIVED = "derived", "It derives from a record that is quarantined or was struck out."
     RETRACTED = "retracted-before", "It repeats a record that a person retracted."
+    INCIDENT = "incident", "An incident holds it."
 
 
 class Scope(models.Model):
@@ -103,6 +105,8 @@ class Record(models.Model):
     hold = models.CharField(max_length=20, choices=Hold, blank=True)
     #: Kept, but not served, while a subject's data is restricted.
     restricted = models.BooleanField(default=False)
+    #: An incident holds it, or did when it was retracted. Such a record is never live.
+    contained = models.BooleanField(default=False)
 
     text = models.TextField()
     key = models.CharField(max_length=limits.IDENTIFIER_CHARACTERS, blank=True)
@@ -116,6 +120,8 @@ class Record(models.Model):
     author = models.CharField(max_length=ID_LENGTH)
     run = models.CharField(max_length=ID_LENGTH, blank=True)
     source = models.CharField(max_length=10, choices=Source, blank=True)
+    #: The very place that it came from, as its writer reports: a URL, tool, file or message.
+    origin = models.CharField(max_length=limits.ORIGIN_CHARACTERS, blank=True, default="")
     trust = models.PositiveSmallIntegerField(choices=Trust)
     #: It only says again what its run was served, or derives only from such records.
     is_echo = models.BooleanField(default=False)
@@ -151,6 +157,12 @@ class Record(models.Model):
             models.Index(
                 "fingerprint", name="records_by_fingerprint", condition=~Q(fingerprint="")
             ),
+            models.Index(
+                "workspace",
+                IndexedStart("origin"),
+                name="records_by_origin",
+                condition=~Q(origin=""),
+            ),
             models.Index("run", name="records_by_run", condition=~Q(run="")),
             models.Index(
                 "workspace", name="records_in_quarantine", condition=Q(status="quarantined")
@@ -177,7 +189,9 @@ class Record(models.Model):
 
     @property
     def current_hold(self) -> str:
-        return self.hold if self.status == RecordStatus.QUARANTINED else ""
+        if self.status != RecordStatus.QUARANTINED:
+            return ""
+        return Hold.INCIDENT if self.contained else self.hold
 
     @property
     def relation(self) -> dict[str, str] | None:
@@ -214,3 +228,47 @@ class Derivation(models.Model):
 
     def __str__(self) -> str:
         return f"{self.record_id} from {self.origin_id}"
+
+
+class Gap(models.Model):
+    """A time between a record's ``live_from`` and ``live_until`` when it was not live after all."""
+
+    record = models.ForeignKey(Record, models.CASCADE, related_name="gaps")
+    since = models.DateTimeField()
+    until = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.record_id
+
+
+class Containment(models.Model):
+    """An incident holds a record. Incidents are a layer above, and several may hold one record."""
+
+    incident = models.CharField(max_length=ID_LENGTH)
+    record = models.ForeignKey(Record, models.CASCADE, related_name="containments")
+
+    class Meta:
+        constraints = [models.UniqueConstraint("incident", "record", name="one_hold_per_incident")]
+
+    def __str__(self) -> str:
+        return f"{self.incident} holds {self.record_id}"
+
+
+class Embargo(models.Model):
+    """An incident holds whatever is written in a run, or else from an origin."""
+
+    workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="+", db_index=False)
+    incident = models.CharField(max_length=ID_LENGTH, db_index=True)
+    run = models.CharField(max_length=ID_LENGTH, blank=True)
+    #: Of the start of an origin. As a digest, it outlasts an erasure and can go in the ledger.
+    digest = models.CharField(max_length=64, blank=True)
+    length = models.PositiveSmallIntegerField(default=0)
+    #: If set, the origin is held only for this agent, or this subject.
+    agent = models.CharField(max_length=ID_LENGTH, blank=True)
+    subject = models.CharField(max_length=ID_LENGTH, blank=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["workspace", "run"])]
+
+    def __str__(self) -> str:
+        return self.incident

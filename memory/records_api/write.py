@@ -25,6 +25,7 @@ class BatchedRecord(Body):
     run = Text(**_OPTIONAL)
     thread = Text(**_OPTIONAL, help_text="Records of one thread are one conversation, in order.")
     source = serializers.ChoiceField(Source.values, required=False, allow_null=True)
+    origin = Text(**_OPTIONAL, help_text="Where it came from: a URL, tool, file or message.")
     derived_from = InnerList(
         child=Text(), required=False, allow_null=True, max_length=limits.ORIGINS
     )

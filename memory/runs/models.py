@@ -16,6 +16,8 @@ class Run(models.Model):
     agent = models.ForeignKey(Agent, models.CASCADE, related_name="runs")
     subject = models.ForeignKey(Subject, models.CASCADE, null=True, related_name="runs")
     query = models.TextField(blank=True)
+    #: The caller's own, such as the id of a trace or a ticket.
+    metadata = models.JSONField(default=dict)
     budget = models.PositiveIntegerField()
     tokens = models.PositiveIntegerField()
     #: The lowest of what it was served and what was written in it.

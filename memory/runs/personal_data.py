@@ -8,7 +8,7 @@ declare(
     "created_at active_at ended_at",
     subject="subject",
     text="query summary",
-    json="scratchpad window",
+    json="metadata scratchpad window",
 )
 declare(models.ServedVersion, workspace="run__workspace", nothing="id run document version opened")
 declare(models.ServedRecord, workspace="run__workspace", nothing="id run record explanation")
