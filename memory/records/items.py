@@ -1,6 +1,5 @@
 """Reading items: facts that a key-value store finds by their exact address."""
 
-import operator
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -9,16 +8,14 @@ from typing import Any
 from django.db.models import QuerySet
 
 from memory import limits
-from memory.errors import Forbidden, Invalid
+from memory.errors import Forbidden
 from memory.records import item_keys, selectors
+from memory.records.filters import holds
 from memory.records.item_keys import Address
 from memory.records.models import Record, RecordKind
 from memory.records.search import search
 from memory.workspaces.actors import Actor
 from memory.workspaces.models import Agent
-
-_EQUALITIES = {"$eq": operator.eq, "$ne": operator.ne}
-_ORDERINGS = {"$gt": operator.gt, "$gte": operator.ge, "$lt": operator.lt, "$lte": operator.le}
 
 
 @dataclass(frozen=True)
@@ -69,7 +66,7 @@ def find(
         # SQLite's prefix match ignores case.
         if item.record.key.startswith(item_keys.start_of(namespace))
         and not any(map(item.address.is_under, without))
-        and _holds(item.value, where or {})
+        and holds(item.value, where or {})
     ]
     items.sort(key=lambda i: (i.address.namespace, created_at(i.record), i.record.number))
     return _ranked(actor, subject, query, items) if query.strip() else items
@@ -90,38 +87,3 @@ def _ranked(actor: Actor, subject: str | None, query: str, items: list[Item]) ->
     scores = {hit.record.id: hit.score for hit in hits}
     scored = (replace(item, score=scores.get(item.record.id)) for item in items)
     return sorted(scored, key=lambda item: (item.score is None, -(item.score or 0)))
-
-
-def _holds(value: Mapping[str, Any], wanted: Mapping[str, Any]) -> bool:
-    return all(_matches(value.get(name), each) for name, each in wanted.items())
-
-
-def _matches(value: Any, wanted: Any) -> bool:
-    """LangGraph's filters: objects match by the fields given, and lists element by element."""
-    if isinstance(wanted, dict):
-        if any(name.startswith("$") for name in wanted):
-            return all(_compares(value, *each) for each in wanted.items())
-        return isinstance(value, dict) and _holds(value, wanted)
-    if isinstance(wanted, list):
-        is_alike = isinstance(value, list) and len(value) == len(wanted)
-        return is_alike and all(map(_matches, value, wanted))
-    return bool(value == wanted)
-
-
-def _compares(value: Any, name: str, other: Any) -> bool:
-    if name in _EQUALITIES:
-        return bool(_EQUALITIES[name](value, other))
-    if name not in _ORDERINGS:
-        known = ", ".join([*_EQUALITIES, *_ORDERINGS])
-        raise Invalid(f"A filter has no operator {name[:40]!r}. The operators are: {known}.")
-    if (bound := _number(other)) is None:
-        raise Invalid(f"In a filter, {name} takes a number.")
-    number = _number(value)
-    return number is not None and bool(_ORDERINGS[name](number, bound))
-
-
-def _number(value: Any) -> float | None:
-    try:
-        return float(value)
-    except (TypeError, ValueError, OverflowError):
-        return None
