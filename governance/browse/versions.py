@@ -8,7 +8,7 @@ from django.utils.http import content_disposition_header
 
 from governance.browse.documents import document_context
 from governance.browse.edit_document import proposed
-from governance.proposals.actions.propose import propose_rollback
+from governance.proposals.actions.rollback import propose_rollback
 from governance.proposals.selectors import provenance
 from memory.documents import actions
 from memory.documents import selectors as documents

@@ -9,6 +9,7 @@ from audit.digests import keyed_digest, new_key
 from governance.proposals.models import Proposal, Purpose, Revision, StoredChange
 from memory.documents import selectors as documents
 from memory.documents.digests import entry_digest
+from memory.documents.revocations import Revocations, line_of
 from memory.documents.snapshots import Snapshot, snapshot
 from memory.errors import Conflict
 from memory.formats.entries import Change, EntryData, Kind, Merged, Op
@@ -83,6 +84,8 @@ def merged_into_live(proposal: Proposal, changes: Sequence[Change]) -> Merged:
     live = snapshot(proposal.document)
     if any(change.op is Op.ADD and change.entry in live.revoked for change in changes):
         raise Conflict("It would bring back an entry that has since been revoked.")
+    if proposal.purpose == Purpose.ROLLBACK and live.revoked:
+        _refuse_if_barred(proposal, live, changes)
     return merge(Kind(proposal.kind), live.entries, changes)
 
 
@@ -94,6 +97,22 @@ def base_of(proposal: Proposal, revision: Revision) -> Snapshot:
 def merged_into_base(proposal: Proposal, revision: Revision) -> Merged:
     """The revision as its author saw it, which never conflicts."""
     return merge(Kind(proposal.kind), base_of(proposal, revision).entries, changes_of(revision))
+
+
+def _refuse_if_barred(proposal: Proposal, live: Snapshot, changes: Sequence[Change]) -> None:
+    """A rollback leaves out what was barred when it was proposed. More may have been since."""
+    revocations = Revocations(proposal.document)
+    restricted = {line_of(each, live.revoked)[-1] for each in live.revoked & live.restricted}
+    for change in changes:
+        if change.op not in (Op.ADD, Op.REPLACE) or change.value is None:
+            continue
+        if revocation := revocations.barring(change.value):
+            raise Conflict(
+                f"It would bring back words that have since been revoked, in entry "
+                f"{revocation.entry}. Propose the rollback again, and they are left out."
+            )
+        if change.op is Op.ADD and change.entry in restricted:
+            raise Conflict("It would bring back an entry that has since been restricted.")
 
 
 def _refuse_if_overtaken(proposal: Proposal) -> None:

@@ -47,6 +47,14 @@ class Cited:
 class RevokedText:
     text: str
     reason: str
+    #: A skill's file, or a setting's key.
+    path: str = ""
+    blob: bytes | None = None
+    #: The entry's other approved wordings, which were not revoked.
+    earlier: Sequence[EntryData] = ()
+    was_locked: bool = False
+    #: The id under which a rollback brings one of those back.
+    heir: str = ""
 
 
 @dataclass(frozen=True)
@@ -81,6 +89,8 @@ class Candidate:
     locked: frozenset[str] = frozenset()
     #: What the document's revoked entries last said.
     revoked: Sequence[RevokedText] = ()
+    #: The entries that a rollback does not bring back: each one's id, and why.
+    left_out: Sequence[tuple[str, str]] = ()
     rivals: Sequence[Rival] = ()
     embedder: Embedder | None = None
     #: The live entries of the other documents that the agents concerned are served.

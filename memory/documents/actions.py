@@ -43,7 +43,7 @@ def set_lock(actor: Actor, reference: str, entry_id: str, *, lock: bool) -> Docu
 
 
 def revoke(actor: Actor, reference: str, entry_id: str, reason: str) -> Document:
-    """Take an entry out at once and for good: no rollback brings it back."""
+    """Take an entry out at once and for good: no rollback brings back its present words."""
     with locked(actor.workspace):
         document = selectors.document(actor, reference)
         selectors.require_review(actor, document, "revoke an entry")

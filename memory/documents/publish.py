@@ -12,6 +12,7 @@ from audit.digests import new_key
 from memory.documents import events, signals, trials
 from memory.documents.digests import entry_digest, scope_digest, terms_digest, version_digest
 from memory.documents.models import Document, Ending, Entry, EntryRevision, Trial, Version
+from memory.documents.revocations import heir_of
 from memory.documents.snapshots import in_batches
 from memory.errors import Forbidden
 from memory.formats.entries import EntryData
@@ -160,13 +161,25 @@ def _store_version(
         source=source,
         author=actor.id,
     )
+    heirs = _new_heirs_to_locks(document, entries)
     digests = _store_revisions(version, entries)
+    for heir in heirs:
+        document.entries.filter(id=heir).update(locked=True)
+        document.save_changed()
+        events.ENTRY_LOCKED.record(actor, document.id, document=document.id, entry=heir)
     if number and document.trials.exists():
         # Text that was only ever on trial counts as brought in by the version that adopts it.
         for ids in in_batches(list(digests)):
             EntryRevision.objects.filter(id__in=ids, version__number=None).update(version=version)
     slots = ((digests[each.revision], each.before, each.after) for each in entries)
     return version, version_digest(slots)
+
+
+def _new_heirs_to_locks(document: Document, entries: Sequence[EntryData]) -> list[str]:
+    """An earlier wording of a revoked entry comes back under the lock that the entry had."""
+    locked = document.entries.filter(locked=True).exclude(revoked_at=None)
+    heirs = {*map(heir_of, locked.values_list("id", flat=True))} & {each.id for each in entries}
+    return sorted(heirs - {*document.entries.filter(id__in=heirs).values_list("id", flat=True)})
 
 
 def _store_revisions(version: Version, entries: Sequence[EntryData]) -> dict[str, str]:

@@ -35,12 +35,7 @@ class Snapshot:
     @property
     def servable(self) -> tuple[EntryData, ...]:
         """The entries that an agent may be given."""
-        return _without(self.entries, self.revoked | self.restricted)
-
-    @property
-    def unrevoked(self) -> tuple[EntryData, ...]:
-        """The entries that have not been revoked since."""
-        return _without(self.entries, self.revoked)
+        return without(self.entries, self.revoked | self.restricted)
 
 
 EMPTY = Snapshot(0, ())
@@ -62,7 +57,7 @@ def in_batches(ids: list[str]) -> Iterable[list[str]]:
     return (ids[start : start + _IDS_PER_QUERY] for start in range(0, len(ids), _IDS_PER_QUERY))
 
 
-def _without(entries: tuple[EntryData, ...], ids: frozenset[str]) -> tuple[EntryData, ...]:
+def without(entries: tuple[EntryData, ...], ids: frozenset[str]) -> tuple[EntryData, ...]:
     """The entry above a gap takes the wider spacing, so that it does not run into the next."""
     if not ids:
         return entries

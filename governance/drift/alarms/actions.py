@@ -8,7 +8,7 @@ from governance.drift import events, topics
 from governance.drift.alarms import conditions, selectors
 from governance.drift.alarms.sentences import sentence
 from governance.drift.models import Alarm, AlarmKind
-from governance.proposals.actions.propose import propose_rollback
+from governance.proposals.actions.rollback import propose_rollback
 from governance.proposals.models import Purpose
 from memory.documents.models import Document
 from memory.documents.selectors import require_review
@@ -57,7 +57,9 @@ def _is_undone(alarm: Alarm) -> bool:
     """A later edit may have nothing to do with it, so that ends it only once someone has looked."""
     document, version = alarm.document, alarm.figures["version"]
     assert document
+    # Putting one entry back restores no version, and is such an edit.
     rollbacks = document.proposals.filter(purpose=Purpose.ROLLBACK, applied_version__gt=version)
+    rollbacks = rollbacks.exclude(restores=None)
     is_superseded = alarm.acknowledged_at and document.version > version
     return bool(document.retired_at or is_superseded or rollbacks.exists())
 

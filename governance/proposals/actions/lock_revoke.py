@@ -10,7 +10,8 @@ from memory.workspaces.locking import locked
 def revoke(actor: Actor, reference: str, entry_id: str, reason: str) -> Document:
     with locked(actor.workspace):
         document = documents.revoke(actor, reference, entry_id, reason)
-        lifecycle.mark_conflicts(actor, document, [entry_id])
+        # Not only those that touch it: a rollback may hold its words under another id.
+        lifecycle.mark_conflicts(actor, document)
         merge_queue.advance(actor, document)
     return document
 

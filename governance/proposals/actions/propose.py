@@ -2,10 +2,9 @@
 
 from dataclasses import replace
 
-from audit.ids import new_id
 from governance.proposals import drafts, revisions, selectors
 from governance.proposals.actions import drills
-from governance.proposals.drafts import Draft, NoChange
+from governance.proposals.drafts import Draft
 from governance.proposals.gate import lifecycle, merge_queue
 from governance.proposals.gate.submit import Submitted, add_revision, submit
 from governance.proposals.models import Proposal, Purpose
@@ -13,8 +12,7 @@ from memory.documents import selectors as documents
 from memory.documents.models import Document, EntryRevision
 from memory.documents.snapshots import snapshot
 from memory.errors import Conflict, Forbidden, Invalid, NotFound
-from memory.formats.changes import towards
-from memory.formats.entries import Change, Kind, Op
+from memory.formats.entries import Change, Kind
 from memory.formats.merge import merge
 from memory.workspaces import selectors as people
 from memory.workspaces.actions.subjects import ensure_subject
@@ -24,10 +22,10 @@ from memory.workspaces.models import Agent
 
 __all__ = [
     "Submitted",
+    "proposal_about",
     "propose",
     "propose_correction",
     "propose_reach",
-    "propose_rollback",
     "revise",
 ]
 
@@ -54,7 +52,7 @@ def propose(
 
     with locked(actor.workspace):
         if document:
-            proposal = _about(actor, documents.document(actor, document.id), Purpose.EDIT)
+            proposal = proposal_about(actor, documents.document(actor, document.id), Purpose.EDIT)
         else:
             proposal = Proposal(
                 workspace=actor.workspace,
@@ -67,25 +65,6 @@ def propose(
         return submit(actor, proposal, draft, changes)
 
 
-def propose_rollback(actor: Actor, reference: str, number: int, rationale: str) -> Submitted:
-    with locked(actor.workspace):
-        document = documents.document(actor, reference)
-        if actor.id != SYSTEM:
-            documents.require_review(actor, document, "roll back")
-        live, target = snapshot(document), snapshot(document, number)
-        changes = [
-            *map(_as_new_revision, towards(Kind(document.kind), live.entries, target.unrevoked))
-        ]
-        if not changes:
-            raise NoChange(
-                f"The live version is the same as version {number}, revoked entries aside."
-            )
-        draft = Draft(rationale=rationale, base_version=document.version)
-        proposal = _about(actor, document, Purpose.ROLLBACK)
-        proposal.restores = target.number
-        return submit(actor, proposal, draft, changes)
-
-
 def propose_reach(
     actor: Actor, reference: str, purpose: Purpose, rationale: str, *, agent: str = ""
 ) -> Submitted:
@@ -93,7 +72,7 @@ def propose_reach(
     with locked(actor.workspace):
         document = documents.document(actor, reference)
         documents.require_review(actor, document, f"{purpose} a document")
-        proposal = _about(actor, document, purpose)
+        proposal = proposal_about(actor, document, purpose)
         if purpose != Purpose.RETIRE:
             proposal.recipient = people.agent(actor, agent)
         if purpose == Purpose.DETACH and document.owner_id:
@@ -116,7 +95,7 @@ def propose_correction(actor: Actor, revision: EntryRevision, text: str) -> Prop
             operations=[{"op": "replace", "entry": revision.entry_id, "text": text}],
         )
         changes = _mergeable_changes(draft, Kind(document.kind), document)
-        return submit(actor, _about(actor, document, Purpose.EDIT), draft, changes).proposal
+        return submit(actor, proposal_about(actor, document, Purpose.EDIT), draft, changes).proposal
 
 
 def revise(actor: Actor, proposal_id: str, draft: Draft, *, seen: int | None = None) -> Proposal:
@@ -212,7 +191,7 @@ def _retarget(actor: Actor, proposal: Proposal) -> None:
         proposal.document, proposal.recipient = found, None
 
 
-def _about(actor: Actor, document: Document, purpose: Purpose) -> Proposal:
+def proposal_about(actor: Actor, document: Document, purpose: Purpose) -> Proposal:
     return Proposal(
         workspace=actor.workspace,
         purpose=purpose,
@@ -221,12 +200,3 @@ def _about(actor: Actor, document: Document, purpose: Purpose) -> Proposal:
         kind=document.kind,
         subject=document.subject,
     )
-
-
-def _as_new_revision(change: Change) -> Change:
-    """Restored text is approved anew, so its history names the people who restored it."""
-    if change.value is None:
-        return change
-    if change.op is Op.RESPACE:
-        return drafts.without_unused_text(change)
-    return replace(change, value=replace(change.value, revision=new_id("erv")))

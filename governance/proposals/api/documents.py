@@ -3,7 +3,8 @@
 from typing import Any, ClassVar
 
 from governance.proposals.actions.lock_revoke import revoke, set_lock
-from governance.proposals.actions.propose import propose_reach, propose_rollback
+from governance.proposals.actions.propose import propose_reach
+from governance.proposals.actions.rollback import propose_rollback
 from governance.proposals.api import bodies
 from governance.proposals.api.proposals import SUBMITTED, ProposalActionView
 from governance.proposals.models import Purpose

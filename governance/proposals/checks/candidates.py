@@ -6,10 +6,12 @@ from django.db.models import Q, QuerySet
 
 from governance.evaluation.scratch_memory import Proposed
 from governance.proposals import groups, revisions
-from governance.proposals.models import Proposal
+from governance.proposals.models import Proposal, Purpose
 from governance.verifiers.base import Candidate, Cited, RevokedText
 from memory import embedder
-from memory.documents.models import Document, EntryRevision
+from memory.documents.going_back import WayBack
+from memory.documents.models import Document
+from memory.documents.revocations import Revocations, heir_of
 from memory.documents.snapshots import snapshot
 from memory.formats.entries import EntryData, Kind, Merged
 from memory.records.models import RecordStatus, Trust
@@ -39,7 +41,8 @@ def candidate_of(proposal: Proposal, *, slow: bool, instead: Pending | None = No
         if document
         else None,
         locked=live.locked,
-        revoked=_revoked(live.revoked),
+        revoked=_revoked(document),
+        left_out=() if slow else _left_out(proposal),
         evidence=_cited(proposal),
         served=() if slow else served_beside(proposal, agents, instead or {}),
         known_identifiers=() if slow else _identifiers(proposal),
@@ -79,12 +82,27 @@ def served_beside(proposal: Proposal, agents: list[Agent], instead: Pending) -> 
     ]
 
 
-def _revoked(entry_ids: frozenset[str]) -> list[RevokedText]:
-    revisions = EntryRevision.objects.filter(entry__in=entry_ids).exclude(body="")
-    rows = revisions.order_by("version__number").values_list(
-        "entry", "body", "entry__revocation_reason"
-    )
-    return list({entry: RevokedText(body, reason) for entry, body, reason in rows}.values())
+def _revoked(document: Document | None) -> list[RevokedText]:
+    return [
+        RevokedText(
+            text.body,
+            each.reason,
+            path=text.path,
+            blob=text.blob,
+            earlier=each.earlier,
+            was_locked=each.entry in snapshot(document).locked,
+            heir=heir_of(each.entry),
+        )
+        for each in Revocations(document).all
+        for text in each.barred
+    ]
+
+
+def _left_out(proposal: Proposal) -> list[tuple[str, str]]:
+    if not (proposal.purpose == Purpose.ROLLBACK and proposal.document and proposal.restores):
+        return []
+    way = WayBack(proposal.document, proposal.restores)
+    return [(each.entry.id, each.why) for each in way.left_out()]
 
 
 def _cited(proposal: Proposal) -> list[Cited]:
