@@ -1,9 +1,11 @@
 """A record as it is sent, and the screening that every one goes through."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, NamedTuple
+from urllib.parse import unquote
 
 from django.utils import timezone
 
@@ -11,7 +13,7 @@ from audit.digests import keyed_digest
 from memory import limits
 from memory.clean_input import clean_json, clean_text, strings_in
 from memory.errors import Invalid
-from memory.records import item_keys
+from memory.records import item_keys, url_secrets
 from memory.records.models import Hold, Record, RecordKind, Trust
 from memory.text.detectors import hidden_characters, overrides
 from memory.text.terms import terms_of
@@ -90,7 +92,7 @@ def screened(actor: Actor, draft: RecordDraft) -> Record:
         raise Invalid(f"Keys that start with {item_keys.PREFIX!r} are written through /items.")
     # A byte order mark is harmless at the start of a string, where joining would not leave it.
     strings = (each.removeprefix("\ufeff") for each in _served_strings(record))
-    record.hold = _hold_for("\n".join(strings))
+    record.hold = _hold_for("\n".join(strings)) or _hold_for_origin(record.origin)
     derive_from_text(record)
     return record
 
@@ -117,7 +119,8 @@ def searchable_text(record: Record) -> str:
 def clean_origin(origin: str) -> str:
     """A mask can be longer than the credential, and it is by its start that an origin is found."""
     most = limits.ORIGIN_CHARACTERS
-    return clean_text(origin.strip(), "An origin", limit=most)[:most]
+    line = re.sub(r"[\t\r\n]+", " ", clean_text(origin.strip(), "An origin", limit=most))
+    return url_secrets.mask(line)[:most]
 
 
 def _label(text: str, what: str) -> str:
@@ -137,6 +140,13 @@ def _served_strings(record: Record) -> Iterator[str]:
 
 def _is_item(record: Record) -> bool:
     return record.key.startswith(item_keys.PREFIX)
+
+
+def _hold_for_origin(origin: str) -> str:
+    """A model reads through %20. An escaped invisible character, though, is plain to see."""
+    if "%" in origin and overrides.find(unquote(origin)):
+        return Hold.OVERRIDE
+    return _hold_for(origin) if origin else ""
 
 
 def _hold_for(text: str) -> str:

@@ -1,6 +1,7 @@
 """Narrowing a list of records. Words and metadata are matched here and not in SQL, where the two
 databases differ on case, escapes and JSON."""
 
+import json
 import operator
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -15,6 +16,7 @@ from django.utils import timezone
 
 from memory.errors import Invalid
 from memory.records import item_keys, origins
+from memory.records.drafts import clean_origin
 from memory.records.models import Record, RecordStatus
 from memory.text.detectors.hidden_characters import INVISIBLE
 from memory.text.tokens import UNSPACED, fold
@@ -54,6 +56,13 @@ class Filters:
 
     def __post_init__(self) -> None:
         check_filter(self.metadata)
+
+
+@dataclass(frozen=True)
+class Typed:
+    """A value in a filter as a person typed it: 17 matches both the number and the string."""
+
+    text: str
 
 
 def matching(found: QuerySet[Record], wanted: Filters, *, most: int, skip: int = 0) -> list[Record]:
@@ -103,7 +112,8 @@ def _by_columns(found: QuerySet[Record], wanted: Filters) -> QuerySet[Record]:
     }
     found = found.filter(**{name: value for name, value in exact.items() if value is not None})
     if wanted.origin:
-        found = found.filter(origins.starting_with(wanted.origin))
+        # Cleaned as it was when written, so that an address is found by pasting it whole.
+        found = found.filter(origins.starting_with(clean_origin(wanted.origin) or wanted.origin))
     return found.filter(_in_state(wanted.status)) if wanted.status else found
 
 
@@ -183,6 +193,8 @@ def holds(value: Mapping[str, Any], wanted: Mapping[str, Any]) -> bool:
 
 def _matches(value: Any, wanted: Any) -> bool:
     """LangGraph's filters: objects match by the fields given, and lists element by element."""
+    if isinstance(wanted, Typed):
+        return wanted.text == (value if isinstance(value, str) else json.dumps(value))
     if isinstance(wanted, dict):
         if any(name.startswith("$") for name in wanted):
             return all(_compares(value, *each) for each in wanted.items())

@@ -1,20 +1,21 @@
 """The memory browser and the quarantine. Searches are posted, since they often name people."""
 
 from collections.abc import Callable
-from datetime import UTC, datetime
 
 from django.db.models import Q, QuerySet
 from django.http import HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils import timezone
 
 from memory import embedder
 from memory.errors import Invalid, NotFound
 from memory.records import embedding, selectors
 from memory.records.actions.retract_release import release, retract, undo
+from memory.records.filters import matching
+from memory.records.forms import FilterForm
 from memory.records.models import Record, RecordKind, RecordStatus, Scope
 from memory.records.search import search
+from memory.web.forms import cleaned
 from memory.web.pagination import PAGE_SIZE, Page
 from memory.workspaces import selectors as people
 from memory.workspaces.actions.subjects import note_viewing
@@ -23,8 +24,7 @@ from memory.workspaces.models import Agent, Subject
 from memory.workspaces.pages.base import PageRequest, done, page
 
 LINEAGE_RECORDS = 50
-_FILTERS = {"agent": "scope__agent", "kind": "kind", "run": "run"}
-_STATES = [*RecordStatus.choices, ("expired", "Expired")]
+_PLACES = {"agent": "scope__agent", "subject": "scope__subject", "run": "run"}
 _ACTIONS: dict[str, tuple[Callable[[Actor, str, str], Record], str]] = {
     "release": (release, "Released."),
     "retract": (retract, "Retracted. It is no longer served."),
@@ -34,28 +34,34 @@ _ACTIONS: dict[str, tuple[Callable[[Actor, str, str], Record], str]] = {
 
 @page("GET", "POST")
 def browser(request: PageRequest) -> HttpResponse:
-    actor, words = request.actor, request.POST.get("q", "").strip()
-    subject = people.subjects(actor).filter(id=request.GET.get("subject", "")).first()
-    if request.GET.get("subject") and subject is None:
+    actor, form = request.actor, FilterForm.of(request)
+    subject = people.subjects(actor).filter(id=form.data.get("subject", "")).first()
+    if form.data.get("subject") and subject is None:
         raise NotFound("There is no such subject.")
-    context = _list_context(request) | {"subject": subject, "statuses": _STATES}
-    recalls = words and "recall" in request.POST
-    agent = _recalling(request, subject) if recalls else None
+    context: dict[str, object] = {"form": form, "subject": subject}
+    if not form.is_valid():
+        return render(request, "records/browser.html", context, status=400)
+    if request.POST and not form.is_private:
+        # With an address of its own, the list can be bookmarked, and gone back to.
+        return redirect(f"{request.path}?{form.as_query()}".removesuffix("?"))
+    chosen = form.cleaned_data
+    recalls = chosen["q"] and "recall" in request.POST
+    agent = _recalling(actor, chosen["agent"], subject) if recalls else None
     if recalls and agent is None:
         context["needs_agent"] = True
     elif agent:
         hits = search(
             actor,
             agent,
-            words,
+            chosen["q"],
             subject=subject.external_id if subject else None,
-            kinds=[kind for kind in RecordKind.values if kind == request.GET.get("kind")],
+            kinds=[kind for kind in RecordKind.values if kind == chosen["kind"]],
             limit=PAGE_SIZE,
         )
         note_viewing(actor, [subject.id] if subject else [])
         context |= {"hits": hits, "recalling": agent}
     else:
-        context["page"] = _shown(request, _narrowed(request, selectors.records(actor), subject))
+        context["page"] = _shown(actor, selectors.records(actor), form)
     if (model := embedder.current(wait=False)) and (left := embedding.unindexed(actor.workspace)):
         total = selectors.own_records(actor).count()
         context["indexing"] = {"done": max(total - left, 0), "total": total, "embedder": model.name}
@@ -64,8 +70,9 @@ def browser(request: PageRequest) -> HttpResponse:
 
 @page("GET", "POST")
 def quarantine(request: PageRequest) -> HttpResponse:
-    held = _shown(request, _narrowed(request, selectors.quarantined(request.actor), None))
-    return render(request, "records/quarantine.html", _list_context(request) | {"page": held})
+    form = FilterForm.of(request)
+    held = _shown(request.actor, selectors.quarantined(request.actor), form)
+    return render(request, "records/quarantine.html", {"form": form, "page": held})
 
 
 @page("GET", "POST")
@@ -112,57 +119,22 @@ def curate(request: PageRequest, record_id: str) -> HttpResponse:
     return done(request, changed.get_absolute_url(), message)
 
 
-def _shown(request: PageRequest, records: QuerySet[Record]) -> Page[Record]:
-    listed = Page.of(request, records)
-    note_viewing(request.actor, (record.scope.subject_id for record in listed.rows))
-    return listed
+def _shown(actor: Actor, found: QuerySet[Record], form: FilterForm) -> Page[Record]:
+    chosen = cleaned(form)
+    found = found.filter(**{field: chosen[name] for name, field in _PLACES.items() if chosen[name]})
+    if chosen["as_of"]:
+        found = selectors.live_at(found, chosen["as_of"])
+    number = chosen["page"] or 1
+    rows = matching(found, form.filters(), skip=(number - 1) * PAGE_SIZE, most=PAGE_SIZE + 1)
+    note_viewing(actor, (record.scope.subject_id for record in rows[:PAGE_SIZE]))
+    return Page(rows[:PAGE_SIZE], number - 1 or None, number + 1 if rows[PAGE_SIZE:] else None)
 
 
-def _recalling(request: PageRequest, subject: Subject | None) -> Agent | None:
+def _recalling(actor: Actor, chosen: str, subject: Subject | None) -> Agent | None:
     """The agent that was chosen, or else the only one that could recall anything."""
-    if chosen := request.GET.get("agent"):
-        return people.agent(request.actor, chosen)
+    if chosen:
+        return people.agent(actor, chosen)
     scopes = Scope.objects.filter(Q(subject=None) | Q(subject=subject))
-    agents = people.agents(request.actor)
+    agents = people.agents(actor)
     able = list(agents.filter(id__in=scopes.values("agent"))[:2] or agents[:1])
     return able[0] if len(able) == 1 else None
-
-
-def _list_context(request: PageRequest) -> dict[str, object]:
-    filters = [*_FILTERS, "subject", "status", "as_of"]
-    return {
-        "agents": people.agents(request.actor).values_list("id", "name"),
-        "kinds": RecordKind.choices,
-        "is_filtered": request.POST.get("q") or any(map(request.GET.get, filters)),
-    }
-
-
-def _narrowed(
-    request: PageRequest, found: QuerySet[Record], subject: Subject | None
-) -> QuerySet[Record]:
-    query = request.GET
-    found = found.filter(
-        **{field: query[name] for name, field in _FILTERS.items() if query.get(name)}
-    )
-    if subject:
-        found = found.filter(scope__subject=subject)
-    if state := query.get("status"):
-        expired = Q(status=RecordStatus.LIVE, expires_at__lte=timezone.now())
-        found = found.filter(expired if state == "expired" else Q(status=state) & ~expired)
-    if query.get("as_of"):
-        found = selectors.live_at(found, _moment(query.get("as_of", "")))
-    if words := request.POST.get("q", "").strip():
-        found = found.filter(
-            Q(text__icontains=words)
-            | Q(key__icontains=words)
-            | Q(scope__subject__external_id=words)
-        )
-    return found.order_by("-id")
-
-
-def _moment(text: str) -> datetime:
-    try:
-        moment = datetime.fromisoformat(text)
-        return moment.astimezone(UTC) if timezone.is_aware(moment) else moment.replace(tzinfo=UTC)
-    except (ValueError, OverflowError):
-        raise Invalid("Give the time as 2026-03-01T09:00.") from None

@@ -29,6 +29,7 @@ class ItemChange(Body):
 class ItemChanges(OfSubject):
     items = serializers.ListField(child=ItemChange(), max_length=limits.BATCH_RECORDS)
     source = serializers.ChoiceField(Source.values, allow_null=True, default=None)
+    origin = Text(allow_null=True, default=None, help_text="Where the values came from.")
 
 
 class ItemQuery(OfSubject):
@@ -55,6 +56,7 @@ class Item(Reply):
     namespace = _labels(source="address.namespace")
     key = Text(source="address.key")
     value = serializers.DictField()
+    origin = TextOrNull(source="record.origin")
     shared = serializers.BooleanField(help_text="It has no subject.")
     score = serializers.FloatField(allow_null=True)
     created_at = serializers.DateTimeField()
@@ -81,7 +83,9 @@ class ItemsView(ActionView):
 
     def perform(self, body: dict[str, Any]) -> Outcome:
         changes = [(Address(tuple(e["namespace"]), e["key"]), e["value"]) for e in body["items"]]
-        records = store(self.actor, body["subject"], changes, body["source"] or "")
+        records = store(
+            self.actor, body["subject"], changes, body["source"] or "", body["origin"] or ""
+        )
         return 200, whole_list(ItemWritten, map(_written, records, (value for _, value in changes)))
 
 

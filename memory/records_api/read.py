@@ -57,6 +57,7 @@ class Record(Reply):
     thread = TextOrNull()
     metadata = serializers.DictField()
     source = ChoiceOrNull(Source.values)
+    origin = TextOrNull(help_text="Where it came from, as its writer reports.")
     trust = serializers.ChoiceField(Trust.labels, source="get_trust_display")
     importance = serializers.FloatField()
     repeats = Number(min_value=0)

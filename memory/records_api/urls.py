@@ -1,6 +1,6 @@
 from django.urls import path
 
-from memory.records_api import items, read, write
+from memory.records_api import items, listing, read, write
 
 api = [
     path("items", items.ItemsView.as_view()),
@@ -8,6 +8,7 @@ api = [
     path("items/namespaces", items.NamespacesView.as_view()),
     path("records", write.RecordsView.as_view()),
     path("records/batch", write.BatchView.as_view()),
+    path("records/list", listing.ListView.as_view()),
     path("records/search", read.SearchView.as_view()),
     path("records/facts", read.FactsView.as_view()),
     path("records/relations", read.RelationsView.as_view()),

@@ -1,5 +1,7 @@
 """The memory browser, the quarantine and a record's page."""
 
+import re
+
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
@@ -109,3 +111,36 @@ def test_activity_leaves_out_agents_routine_work_unless_asked(world):
     assert wrote in read(world, kind="record")
     assert started in read(world, q="started")
     assert {wrote, started} <= set(read(world, actor=world.agent.actor.id))
+
+
+def test_search_filters_and_paging_keep_each_other_and_stay_out_of_the_address(world, monkeypatch):
+    monkeypatch.setattr("memory.records.pages.PAGE_SIZE", 2)
+    web = {"source": "web", "origin": "https://a.example/ann-lee", "metadata": {"ticket": 17}}
+    first, *_ = write_all(
+        world.agent,
+        *(draft(f"Tent {n}", subject=f"s{n}", **web) for n in range(3)),
+        draft("Stove", **web | {"metadata": {"ticket": "17"}}),
+        draft("Tent, said", origin="chat:9", metadata={"note": "Ärger"}),
+    )
+    browser, address = world.viewer.browser, world.url("memory")
+
+    def found(**typed):
+        response = browser.post(address, typed, follow=True)
+        return [record.text for record in response.context["page"].rows]
+
+    typed = {"q": "tent", "origin": "https://a.", "metadata": "ticket=17", "trust": "untrusted"}
+    assert found(**typed) == ["Tent 2", "Tent 1"]
+    assert found(**typed, page=2) == ["Tent 0"]
+    page = browser.post(address, typed).text
+    assert all(f'value="{each}"' in page for each in ("tent", "https://a.", "ticket=17"))
+    assert 'form="filters" name="page" value="2"' in page
+    assert not [link for link in re.findall('(?:href|action)="(.*?)"', page) if "example" in link]
+
+    assert found(q="ÄRGER") == found(q="chat:9") == found(source="user") == ["Tent, said"]
+    assert found(metadata="ticket = 17") == ["Stove", "Tent 2"]
+    assert found(metadata='{"ticket": "17"}') == ["Stove"]
+    assert found(until="2020-01-01T00:00") == []
+    assert listed(world, origin_of=first["id"]) == ["Stove", "Tent 2"]
+    assert browser.post(address, {"q": "", "source": "web"}).url == f"{address}?source=web"
+    refused = browser.post(address, {"q": "tent", "metadata": "{oops"})
+    assert (refused.status_code, 'value="{oops"' in refused.text) == (400, True)

@@ -22,7 +22,11 @@ Value = Mapping[str, Any]
 
 
 def store(
-    actor: Actor, subject: str | None, changes: Sequence[tuple[Address, Value | None]], source: str
+    actor: Actor,
+    subject: str | None,
+    changes: Sequence[tuple[Address, Value | None]],
+    source: str,
+    origin: str = "",
 ) -> list[Record | None]:
     """Make all of the changes or none. A value of None deletes, and is answered with None."""
     agent = items.owner(actor)
@@ -42,7 +46,7 @@ def store(
             elif record.status == RecordStatus.LIVE:
                 since[record.key] = items.created_at(record)
         drafts = {
-            key: _draft(key, value, subject, source, since.get(key))
+            key: _draft(key, value, subject, source, origin, since.get(key))
             for key, value in values.items()
             if value is not None
         }
@@ -64,7 +68,7 @@ def _checked(address: Address) -> str:
 
 
 def _draft(
-    key: str, value: Value, subject: str | None, source: str, since: datetime | None
+    key: str, value: Value, subject: str | None, source: str, origin: str, since: datetime | None
 ) -> RecordDraft:
     return RecordDraft(
         kind=RecordKind.FACT,
@@ -73,5 +77,6 @@ def _draft(
         is_item=True,
         subject=subject,
         source=source,
+        origin=origin,
         metadata={"created_at": (since or timezone.now()).isoformat()},
     )

@@ -26,6 +26,9 @@ class NewRun(Body):
     subject = Text(required=False, allow_null=True)
     budget = Number(required=False, allow_null=True, help_text="Tokens, for `system` and `data`.")
     resume = Text(required=False, allow_null=True, help_text="A checkpoint's id.")
+    metadata = serializers.DictField(
+        required=False, allow_null=True, help_text="Yours, such as a trace or ticket id."
+    )
 
 
 class ServedDocument(Reply):
@@ -45,6 +48,7 @@ class Run(Reply):
     tokens = Number(min_value=0, help_text="An estimate.")
     budget = Number()
     resumed = TextOrNull()
+    metadata = serializers.DictField()
     ended = serializers.BooleanField(source="has_ended")
 
 
