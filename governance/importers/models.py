@@ -52,6 +52,7 @@ class WaitingRecord(models.Model):
     key = models.CharField(max_length=limits.IDENTIFIER_CHARACTERS, blank=True)
     thread = models.CharField(max_length=limits.IDENTIFIER_CHARACTERS, blank=True)
     source = models.CharField(max_length=10, blank=True)
+    origin = models.CharField(max_length=limits.ORIGIN_CHARACTERS, blank=True, default="")
     importance = models.FloatField()
     occurred_at = models.DateTimeField(null=True)
     expires_at = models.DateTimeField(null=True)

@@ -13,7 +13,7 @@ declare(
     workspace="upload__workspace",
     subject="subject",
     nothing="id upload subject digest kind source importance occurred_at expires_at",
-    text="text",
+    text="text origin",
     name="key thread",
     json="metadata relation",
 )

@@ -81,7 +81,9 @@ def batches(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
 def is_about(erased: Traced, draft: RecordDraft) -> bool:
     if not erased:
         return False
-    words = strings_in([draft.text, draft.key, draft.thread, draft.relation, draft.metadata])
+    words = strings_in(
+        [draft.text, draft.key, draft.thread, draft.origin, draft.relation, draft.metadata]
+    )
     return erased.is_one(draft.subject or "") or bool(erased.spellings_in("\n".join(words)))
 
 
@@ -101,6 +103,7 @@ def _screened(
         subject=row.subject or target.subject or None,
         thread=row.thread,
         source=row.source,
+        origin=row.origin,
         importance=row.importance,
         occurred_at=row.occurred_at,
         expires_at=row.expires_at,
@@ -115,6 +118,7 @@ def _screened(
         text=record.text,
         key=record.key,
         thread=record.thread,
+        origin=record.origin,
         metadata=record.metadata,
         relation=draft.relation and Triple(record.head, record.predicate, record.tail),
     )

@@ -24,7 +24,17 @@ from memory.workspaces.locking import locked, needs_lock
 from memory.workspaces.models import Member
 from memory.workspaces.prepared import insert
 
-_COPIED = ("text", "key", "thread", "source", "importance", "occurred_at", "expires_at", "metadata")
+_COPIED = (
+    "text",
+    "key",
+    "thread",
+    "source",
+    "origin",
+    "importance",
+    "occurred_at",
+    "expires_at",
+    "metadata",
+)
 
 
 def write(actor: Actor, target: Target, batch: Sequence[Planned], report: Report) -> None:

@@ -18,7 +18,7 @@ from memory.errors import Invalid, TooLarge
 from memory.formats import import_files, tabular
 from memory.formats.document_names import distinct
 from memory.formats.encodings import assumption
-from memory.formats.sources import ImportTooLarge, Member
+from memory.formats.sources import ImportTooLarge, Member, printable
 
 _TABLES = (".csv", ".tsv")
 #: Files that are never rulebooks. A setting is JSON, so that suffix is not among them.
@@ -101,6 +101,9 @@ class _Finder:
             raise Invalid(f"{where} is nested too deeply.") from None
         if name:
             haul.formats[where] = name
+            # Agents are given origins, and a folder's name is no business of theirs.
+            origin = f"import:{printable(PurePosixPath(member.path).name)}"
+            haul.rows = [row if row.origin else replace(row, origin=origin) for row in haul.rows]
             haul.warnings += filter(None, [assumption(encoding, where)])
             if not (haul.size or haul.blocks or haul.edits):
                 haul.leave_out(where, "It holds nothing to import.")

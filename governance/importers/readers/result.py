@@ -42,6 +42,7 @@ class Row:
     subject: str = ""
     thread: str = ""
     source: str = ""
+    origin: str = ""
     importance: float = 0.5
     occurred_at: datetime | None = None
     expires_at: datetime | None = None

@@ -10,6 +10,7 @@ from typing import Any
 from governance.importers.readers import json_values
 from governance.importers.readers.dates import Dates
 from governance.importers.readers.result import Haul, Row
+from memory import limits
 from memory.errors import Invalid
 from memory.formats.tabular import squeezed
 
@@ -21,6 +22,7 @@ _SPELLINGS = {
     "key": "key",
     "thread": "thread threadid conversationid",
     "source": "source",
+    "origin": "origin",
     "importance": "importance",
     "occurred_at": "occurredat createdat created timestamp datetime date",
     "expires_at": "expiresat expirationdate expires expiry",
@@ -117,6 +119,8 @@ def _row(where: str, own: dict[str, Any], rest: dict[str, Any], dates: Dates) ->
         rest["source"] = own["source"]
     if json_values.keyword(own, "state") not in ("", "active", "live"):
         rest["status"] = own["state"]
+    if "origin" in own and not _as_origin(own["origin"]):
+        rest["origin"] = own["origin"]
     metadata = rest | _metadata(own.get("metadata", {}))
     json_values.check_depth(metadata)
     return Row(
@@ -127,12 +131,25 @@ def _row(where: str, own: dict[str, Any], rest: dict[str, Any], dates: Dates) ->
         subject=json_values.text(own, "subject").strip(),
         thread=json_values.text(own, "thread").strip(),
         source=_SOURCES.get(source, ""),
+        origin=_origin(own, metadata),
         importance=_importance(json_values.keyword(own, "importance")),
         occurred_at=dates.read(own.get("occurred_at")),
         expires_at=dates.read(own.get("expires_at")),
         metadata=metadata,
         relation=relation,
     )
+
+
+def _origin(own: dict[str, Any], metadata: dict[str, Any]) -> str:
+    """Other tools keep it in the metadata, often as a ``source`` that is an address."""
+    source = _as_origin(metadata.get("source"))
+    stated = _as_origin(own.get("origin")) or _as_origin(metadata.get("origin"))
+    return stated or (source if "://" in source else "")
+
+
+def _as_origin(value: Any) -> str:
+    is_one = isinstance(value, str) and len(value) <= limits.ORIGIN_CHARACTERS
+    return value.strip() if is_one else ""
 
 
 def _relation(own: dict[str, Any], rest: dict[str, Any]) -> tuple[str, str, str] | None:
