@@ -1,6 +1,6 @@
 """The folder that Claude's memory tool sees: a subject's items, and the approved documents."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from html import unescape
 from typing import Any, NamedTuple
 
@@ -12,6 +12,8 @@ from mnemogate_client.gated import document_name, live_document
 from mnemogate_client.replies import Document, Item, Written
 
 Path = tuple[str, ...]
+#: A function is asked at each write, as what the agent last read changes within a conversation.
+Origin = str | Callable[[], str | None] | None
 
 NAMESPACE = "memory-tool"
 GATED = "approved"
@@ -29,8 +31,9 @@ class _File(NamedTuple):
 
 
 class MemoryFiles:
-    def __init__(self, client: Client, subject: str | None, source: Source) -> None:
-        self._client, self._subject, self._source = client, subject, source
+    def __init__(self, client: Client, subject: str | None, source: Source, origin: Origin) -> None:
+        self._client, self._subject = client, subject
+        self._source, self._origin = source, origin
 
     def view(self, path: str, view_range: list[Any] | None) -> str:
         at = _parse(path)
@@ -171,7 +174,10 @@ class MemoryFiles:
             ItemChange((NAMESPACE, *at[:-1]), at[-1], None if text is None else {"text": text})
             for at, text in files.items()
         ]
-        return self._client.write_items(changes, subject=self._subject, source=self._source)
+        origin = self._origin() if callable(self._origin) else self._origin
+        return self._client.write_items(
+            changes, subject=self._subject, source=self._source, origin=origin or None
+        )
 
     def _propose_text(self, at: Path, text: str, base: Document | None) -> str:
         if len(at) > 2:

@@ -7,7 +7,7 @@ from anthropic.tools import ToolError
 from anthropic.tools.memory import BetaAbstractMemoryTool, BetaAsyncAbstractMemoryTool
 from anthropic.types.beta import BetaCacheControlEphemeralParam
 
-from mnemogate_client._memory_files import MemoryFiles
+from mnemogate_client._memory_files import MemoryFiles, Origin
 from mnemogate_client.api import Source
 from mnemogate_client.clients import Client
 from mnemogate_client.errors import MnemogateError
@@ -30,11 +30,12 @@ class _Commands:
         *,
         subject: str | None = None,
         source: Source = "agent",
+        origin: Origin = None,
         cache_control: BetaCacheControlEphemeralParam | None = None,
     ) -> None:
         super().__init__(cache_control=cache_control)  # type: ignore[call-arg]
         client.require_agent()
-        self._files = MemoryFiles(client, subject, source)
+        self._files = MemoryFiles(client, subject, source, origin)
 
     def _answer(self, command: Any) -> str:
         name = getattr(command, "command", None)

@@ -24,9 +24,11 @@ from mnemogate_client.replies import (
 DocumentKind = Literal["rulebook", "core", "skill", "setting"]
 RecordKind = Literal["episode", "fact", "summary", "relation"]
 Source = Literal["user", "web", "tool", "agent", "operator"]
+Trust = Literal["untrusted", "reported", "trusted"]
 OutcomeSource = Literal["test", "human", "judge", "metric"]
 
 _STEPS_AT_ONCE = 20
+_RECORDS_AT_ONCE = 500
 
 
 class Draft(TypedDict, total=False):
@@ -50,17 +52,38 @@ class RecordFields(TypedDict, total=False):
     relation: Mapping[str, str]
     thread: str
     source: Source | None
+    #: The very place that it came from: a URL, tool, file or message.
+    origin: str | None
     derived_from: Sequence[str]
     importance: float
     occurred_at: datetime
     expires_at: datetime
-    metadata: Mapping[str, Any]
+    metadata: Mapping[str, Any] | None
 
 
 class NewRecord(RecordFields, total=False):
     text: Required[str]
     subject: str | None
     run: str | None
+
+
+class RecordFilters(TypedDict, total=False):
+    """All that are given must match."""
+
+    #: For a person's token.
+    agent: str | None
+    kinds: Sequence[RecordKind]
+    source: Source | Literal["none"] | None
+    trust: Trust | None
+    status: str | None
+    #: How it starts.
+    origin: str | None
+    #: When it was written.
+    since: datetime | None
+    until: datetime | None
+    #: Fields that the metadata must match.
+    filter: Mapping[str, Any] | None
+    text: str | None
 
 
 class ItemChange(NamedTuple):
@@ -167,9 +190,15 @@ class Api(Calls):
         return self._one(Written, "records", body)
 
     @operation
-    def remember_all(self, records: Sequence[NewRecord]) -> Steps[list[Written]]:
-        """Up to 1,000, in order: all of them or none."""
-        return self._all(Written, "records/batch", {"records": [*map(_with_kind, records)]})
+    def remember_all(
+        self, records: Sequence[NewRecord], *, origin: str | None = None
+    ) -> Steps[list[Written]]:
+        """Up to 1,000, in order: all of them or none. ``origin`` is for those that have none."""
+        bodies = [*map(_with_kind, records)]
+        for body in bodies:
+            if stated := body.pop("origin", None) or origin:
+                body["origin"] = stated
+        return self._all(Written, "records/batch", {"records": bodies})
 
     @operation
     def recall(
@@ -184,18 +213,42 @@ class Api(Calls):
         return self._all(Record, "records/search", body)
 
     @operation
+    def list_records(
+        self,
+        *,
+        subject: str | None = None,
+        limit: int | None = None,
+        **filters: Unpack[RecordFilters],
+    ) -> Steps[list[Record]]:
+        """The newest first. An agent gets one subject's live records, and a person any."""
+        body, size = (
+            {"subject": subject, **filters},
+            min(limit or _RECORDS_AT_ONCE, _RECORDS_AT_ONCE),
+        )
+        return self._all(Record, "records/list", body, most=limit, limit=size)
+
+    @operation
     def facts(self, *, subject: str | None = None, key: str | None = None) -> Steps[list[Record]]:
         return self._all(Record, "records/facts", {"subject": subject, "key": key})
 
     @operation
-    def retract(self, record: str, reason: str = "") -> Steps[Written]:
-        return self._one(Written, f"records/{segment(record)}/retract", {"reason": reason})
+    def retract(self, record: str, reason: str = "", *, derived: bool = False) -> Steps[Written]:
+        """With ``derived``, whatever derives from it goes too."""
+        body = {"reason": reason} | ({"derived": True} if derived else {})
+        return self._one(Written, f"records/{segment(record)}/retract", body)
 
     @operation
     def start_run(
-        self, query: str = "", *, subject: str | None = None, budget: int | None = None
+        self,
+        query: str = "",
+        *,
+        subject: str | None = None,
+        budget: int | None = None,
+        metadata: Mapping[str, Any] | None = None,
     ) -> Steps[Served]:
-        return self._one(Served, "runs", {"query": query, "subject": subject, "budget": budget})
+        """``metadata`` is for your own ids, such as a trace's or a ticket's."""
+        body = {"query": query, "subject": subject, "budget": budget, "metadata": metadata}
+        return self._one(Served, "runs", body)
 
     @operation
     def open_skill(self, run: str, skill: str, path: str = "") -> Steps[SkillFile]:
@@ -224,10 +277,11 @@ class Api(Calls):
         *,
         subject: str | None = None,
         source: Source | None = None,
+        origin: str | None = None,
     ) -> Steps[list[Written]]:
         """Put and delete up to 1,000: all of them or none."""
         body = {"items": [each._asdict() for each in changes], "subject": subject, "source": source}
-        return self._all(Written, "items", body)
+        return self._all(Written, "items", body | {"origin": origin})
 
     @operation
     def item(

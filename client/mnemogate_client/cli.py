@@ -51,6 +51,11 @@ def _parser() -> argparse.ArgumentParser:
     whose.add_argument("--subject", help="your own id for the person that the agent talks to")
     whose.add_argument("--subject-header", help="with --http: the header that gives that id")
     mcp.add_argument("--source", choices=get_args(Source), default="agent", help="of its records")
+    mcp.add_argument(
+        "--origin",
+        default=os.environ.get("MNEMOGATE_ORIGIN"),
+        help="of its records, whatever the model says; default: MNEMOGATE_ORIGIN",
+    )
     mcp.add_argument("--http", action="store_true", help="needs MNEMOGATE_MCP_TOKEN")
     mcp.add_argument("--host", default="127.0.0.1")
     mcp.add_argument("--port", type=int, default=8200)
@@ -86,6 +91,7 @@ def _serve(client: Client, options: argparse.Namespace) -> int:
         subject=options.subject,
         subject_header=options.subject_header,
         source=options.source,
+        origin=options.origin,
         token=os.environ.get("MNEMOGATE_MCP_TOKEN", "") if options.http else None,
     )
     if options.http:

@@ -3,7 +3,7 @@
 import asyncio
 import os
 import time
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Iterator, Mapping
 from contextlib import asynccontextmanager, contextmanager, suppress
 from typing import Any, Self, TypeVar
 
@@ -70,9 +70,15 @@ class Client(_Configured, Blocking):
 
     @contextmanager
     def run(
-        self, query: str = "", *, subject: str | None = None, budget: int | None = None
+        self,
+        query: str = "",
+        *,
+        subject: str | None = None,
+        budget: int | None = None,
+        metadata: Mapping[str, Any] | None = None,
     ) -> Iterator["Run"]:
-        run = Run(self, self.start_run(query, subject=subject, budget=budget), subject)
+        served = self.start_run(query, subject=subject, budget=budget, metadata=metadata)
+        run = Run(self, served, subject)
         try:
             yield run
         finally:
@@ -122,9 +128,15 @@ class AsyncClient(_Configured, Awaiting):
 
     @asynccontextmanager
     async def run(
-        self, query: str = "", *, subject: str | None = None, budget: int | None = None
+        self,
+        query: str = "",
+        *,
+        subject: str | None = None,
+        budget: int | None = None,
+        metadata: Mapping[str, Any] | None = None,
     ) -> AsyncIterator["AsyncRun"]:
-        run = AsyncRun(self, await self.start_run(query, subject=subject, budget=budget), subject)
+        served = await self.start_run(query, subject=subject, budget=budget, metadata=metadata)
+        run = AsyncRun(self, served, subject)
         try:
             yield run
         finally:

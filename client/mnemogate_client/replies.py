@@ -166,6 +166,12 @@ class Record:
     metadata: dict[str, Any]
     occurred_at: datetime
     score: float | None = None
+    origin: str | None = None
+    status: str = "live"
+    #: These three are set only by ``list_records``.
+    agent: str | None = None
+    subject: str | None = None
+    created_at: datetime | None = None
 
 
 @dataclass(frozen=True)
@@ -179,6 +185,7 @@ class Item:
     score: float | None
     created_at: datetime
     updated_at: datetime
+    origin: str | None = None
 
 
 @dataclass(frozen=True)
@@ -206,6 +213,7 @@ class Served:
     data: str
     documents: list[ServedDocument]
     records: list[str]
+    metadata: dict[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

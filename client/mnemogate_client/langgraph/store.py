@@ -2,9 +2,11 @@ import asyncio
 import json
 import warnings
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
 
+from langgraph.config import get_config
 from langgraph.store.base import (
     BaseStore,
     GetOp,
@@ -48,12 +50,15 @@ class MnemogateStore(SubjectBound, BaseStore):
         subject: str | None = None,
         subject_key: str | None = None,
         source: Source = "agent",
+        origin: str | None = None,
+        origin_key: str | None = None,
         gated: Mapping[Namespace, DocumentKind] | None = None,
         text_field: str = "text",
         on_proposal: Callable[[replies.Proposal], object] | None = None,
     ) -> None:
         self._bind(client, subject, subject_key)
         self.source, self.gated = source, dict(gated or {})
+        self.origin, self.origin_key = origin, origin_key
         self.text_field, self.on_proposal = text_field, on_proposal
         if not all(isinstance(each, tuple) and each for each in self.gated):
             raise ValueError('gated maps namespaces to kinds, as in {("rules",): "rulebook"}.')
@@ -119,10 +124,20 @@ class MnemogateStore(SubjectBound, BaseStore):
         if any(op.ttl is not None for op in ops):
             raise NotImplementedError("Items have no TTL. Set a retention period for facts.")
         changes = [ItemChange(op.namespace, op.key, op.value) for op in ops]
-        results = self.client.write_items(changes, subject=self._subject_in(), source=self.source)
+        results = self.client.write_items(
+            changes, subject=self._subject_in(), source=self.source, origin=self._origin()
+        )
         for written in results:
             if note := prompts.about_write(written):
                 warnings.warn(f"Record {written.id}: {note}", NotAsSent, stacklevel=4)
+
+    def _origin(self) -> str | None:
+        found = None
+        if self.origin_key:
+            # Outside a graph there is no config.
+            with suppress(RuntimeError):
+                found = get_config().get("configurable", {}).get(self.origin_key)
+        return str(found) if found else self.origin or None
 
     def _propose(self, op: PutOp) -> None:
         if op.value is None:
