@@ -183,6 +183,7 @@ CASES = [
     ("BATCH_RECORDS", "records", lambda n: post("/records/batch", records=[{}] * 200 * n)),
     ("BATCH_RECORDS", "items", lambda n: post("/items", items=[{}] * 200 * n)),
     ("BATCH_RECORDS", "parts", lambda n: part(parts=[{}] * (n + 1))),
+    ("ORIGIN_CHARACTERS", "a record", lambda n: record(origin=words(100 * n))),
     ("ORIGINS", "a record", lambda n: record(derived_from=["a"] * (n + 1))),
     ("QUERY_CHARACTERS", "a search", lambda n: post("/records/search", query=words(100 * n))),
     ("SEARCH_HITS", "a search", lambda n: post("/records/search", query="a", limit=n + 1)),

@@ -42,6 +42,7 @@ _SHOWN_OTHERWISE = frozenset(
 )
 _LABELS = {
     "metadata": "Details kept with it",
+    "origin": "Where it came from",
     "scratchpad": "Its working notes",
     "summary": "Its summary",
     "data": "File",
