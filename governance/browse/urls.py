@@ -1,6 +1,14 @@
 from django.urls import path
 
-from governance.browse import documents, edit_document, policy, promotion, runs, versions
+from governance.browse import (
+    documents,
+    edit_document,
+    policy,
+    promotion,
+    runs,
+    undo_entry,
+    versions,
+)
 
 _DOCUMENT = "documents/<str:document_id>"
 _ENTRY = f"{_DOCUMENT}/entries/<str:entry_id>"
@@ -22,4 +30,6 @@ pages = [
     path(_ENTRY, documents.entry, name="entry"),
     path(f"{_ENTRY}/lock", documents.lock, name="entry-lock"),
     path(f"{_ENTRY}/revoke", documents.revoke, name="entry-revoke"),
+    path(f"{_ENTRY}/remove", undo_entry.remove, name="entry-remove"),
+    path(f"{_ENTRY}/put-back", undo_entry.put_back, name="entry-put-back"),
 ]

@@ -53,9 +53,8 @@ def _written(candidate: Candidate) -> Iterator[Finding]:
         if match and not (old and fuzz.ratio(_gist(kind, old), match[0]) >= match[1]):
             same = same or revoked[match[2]]
         if same:
-            message = (
-                f"An entry with these words, or nearly, was revoked. The reason: {same.reason}"
-            )
+            reason = same.reason
+            message = f"An entry with these words, or nearly, was revoked. The reason: {reason}"
             yield Finding(Severity.WARN, "returns", message, new.id)
 
 
@@ -83,7 +82,7 @@ def _locks(candidate: Candidate) -> Iterator[Finding]:
 def _left_out(candidate: Candidate) -> Iterator[Finding]:
     for entry, why in candidate.left_out:
         message = f"The rollback leaves out an entry of that version, as {why}"
-        yield Finding(Severity.NOTE, "left-out", message, related=entry, about=entry)
+        yield Finding(Severity.NOTE, "left-out", message, entry)
 
 
 def _as_entry(revoked: RevokedText) -> EntryData:

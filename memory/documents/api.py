@@ -15,6 +15,7 @@ from memory import limits
 from memory.documents import actions, selectors
 from memory.documents.models import KIND_CHOICES
 from memory.documents.models import Document as StoredDocument
+from memory.documents.revocations import Revocations
 from memory.formats.encodings import UTF_8
 from memory.formats.entries import EntryData, Kind
 from memory.formats.merge import render
@@ -50,6 +51,15 @@ class Document(Reply):
     files = serializers.DictField(
         required=False, help_text='A skill\'s files: text, or `{"base64": ...}` if binary.'
     )
+    stopped = serializers.BooleanField(
+        required=False,
+        help_text="Only if true: SKILL.md is revoked or restricted, so agents get no file.",
+    )
+    same_as_revoked = serializers.ListField(
+        child=Text(),
+        required=False,
+        help_text="For people, and only if any: entries that have the words of a revoked one.",
+    )
 
 
 def file_content(entry: EntryData) -> str | dict[str, str]:
@@ -59,8 +69,11 @@ def file_content(entry: EntryData) -> str | dict[str, str]:
 def _with_contents(actor: Actor, document: StoredDocument, number: int | None = None) -> Extended:
     contents = selectors.contents(actor, document, number)
     entries, is_skill = contents.entries, document.kind == Kind.SKILL
+    twins = [] if actor.agent else Revocations(document).twins(contents.permitted)
     return Extended(
         document,
+        stopped=contents.is_stopped or None,
+        same_as_revoked=[each.id for each in twins] or None,
         version=contents.number,
         text=render(Kind(document.kind), entries),
         entries=[Extended(entry, locked=entry.id in contents.locked) for entry in entries],

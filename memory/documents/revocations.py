@@ -37,15 +37,10 @@ class Revocations:
         """The revocation of these words, under whichever entry's id they stood."""
         return self._barred.get(wording_of(self.kind, entry)) if self._barred else None
 
-    def twins(self, entries: Iterable[EntryData], of: str) -> list[EntryData]:
-        """The other entries that have the words which were revoked with that one."""
-        barred = {
-            wording_of(self.kind, text)
-            for each in self.all
-            if each.entry == of
-            for text in each.barred
-        }
-        return [e for e in entries if e.id != of and wording_of(self.kind, e) in barred]
+    def twins(self, entries: Iterable[EntryData]) -> list[EntryData]:
+        """Those that have revoked words, though they are not revoked themselves."""
+        revoked = {each.entry for each in self.all}
+        return [each for each in entries if each.id not in revoked and self.barring(each)]
 
 
 def heir_of(entry_id: str) -> str:
@@ -87,11 +82,11 @@ def _revocation(rows: list[EntryRevision]) -> Revocation:
     return Revocation(
         entry.id,
         entry.revocation_reason,
-        barred=tuple(map(_data, [*numbered[-1:], *tried])),
-        earlier=tuple(map(_data, numbered[:-1])),
+        barred=tuple(map(text_of, [*numbered[-1:], *tried])),
+        earlier=tuple(map(text_of, numbered[:-1])),
     )
 
 
-def _data(row: EntryRevision) -> EntryData:
+def text_of(row: EntryRevision) -> EntryData:
     blob = None if row.blob is None else bytes(row.blob)
     return EntryData(row.entry_id, row.id, row.body, path=row.path, blob=blob)

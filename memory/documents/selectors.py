@@ -33,8 +33,20 @@ def servable_to(agent_id: str, found: QuerySet[Document]) -> QuerySet[Document]:
 
 
 def listed_documents(actor: Actor) -> QuerySet[Document]:
-    """A subject's core block reaches an agent in that subject's runs, and not in its lists."""
-    return documents(actor).filter(subject=None) if actor.agent else documents(actor)
+    """An agent's lists lack stopped skills, and subjects' core blocks, which come in runs."""
+    if not actor.agent:
+        return documents(actor)
+    found = documents(actor).filter(subject=None)
+    return found.exclude(id__in=stopped_among(found))
+
+
+def stopped_among(found: QuerySet[Document]) -> list[str]:
+    """The ids of the skills that are stopped."""
+    kept_back = Entry.objects.filter(
+        Q(restricted=True) | ~Q(revoked_at=None), document=OuterRef("id")
+    )
+    suspects = found.filter(Exists(kept_back), kind=Kind.SKILL)
+    return [each.id for each in suspects if snapshot(each).is_stopped]
 
 
 def matching(found: QuerySet[Document], words: str) -> QuerySet[Document]:
@@ -81,7 +93,7 @@ def name_is_taken(actor: Actor, name: str, *, owner: Agent | None, subject: Subj
 
 
 def contents(actor: Actor, document: Document, number: int | None = None) -> Snapshot:
-    """A version's entries. However old it is, an agent gets no revoked or restricted one."""
+    """A version's entries. An agent gets no revoked or restricted one, nor a stopped skill's."""
     found = snapshot(document, number)
     return replace(found, entries=found.servable) if actor.agent else found
 

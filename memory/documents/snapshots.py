@@ -14,7 +14,8 @@ from django.db.models import Q
 from memory import limits
 from memory.documents.models import Document, EntryRevision
 from memory.errors import NotFound
-from memory.formats.entries import EntryData
+from memory.formats.entries import EntryData, Kind
+from memory.formats.skills import main_file
 
 #: Stands for a trial's candidate wherever a version's number is expected.
 UNNUMBERED = 0
@@ -31,10 +32,17 @@ class Snapshot:
     locked: frozenset[str] = frozenset()
     revoked: frozenset[str] = frozenset()
     restricted: frozenset[str] = frozenset()
+    #: A skill whose SKILL.md agents may not have, in this version or in the live one.
+    is_stopped: bool = False
 
     @property
     def servable(self) -> tuple[EntryData, ...]:
         """The entries that an agent may be given."""
+        return () if self.is_stopped else self.permitted
+
+    @property
+    def permitted(self) -> tuple[EntryData, ...]:
+        """The entries that are neither revoked nor restricted."""
         return without(self.entries, self.revoked | self.restricted)
 
 
@@ -101,10 +109,15 @@ def _load(document: Document, number: int, version_id: str = "") -> Snapshot:
     marked = list(
         document.entries.filter(Q(locked=True) | Q(restricted=True) | ~Q(revoked_at=None))
     )
-    return Snapshot(
+    found = Snapshot(
         number,
         tuple(entries),
         locked=frozenset(entry.id for entry in marked if entry.locked),
         restricted=frozenset(entry.id for entry in marked if entry.restricted),
         revoked=frozenset(entry.id for entry in marked if entry.revoked_at),
     )
+    if document.kind != Kind.SKILL:
+        return found
+    is_old = number not in (UNNUMBERED, document.version)
+    is_stopped = not main_file(found.permitted) or (is_old and snapshot(document).is_stopped)
+    return replace(found, is_stopped=is_stopped)

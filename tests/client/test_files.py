@@ -148,6 +148,19 @@ def test_a_retired_document_is_removed(team, agents_md, memory, approve):
     assert not agents_md.exists()
 
 
+def test_a_stopped_skill_loses_its_files_and_gets_them_back(team, agent, memory, root):
+    team.document(agent, "track-parcel", "skill", files={"SKILL.md": SKILL, "a.sh": "ls\n"})
+    pull(memory, root, ["track-parcel"])
+    write(root / FOLDER, {"mine.md": b"Mine.\n"})
+    body = {"entry": memory.document("track-parcel").entries[0].id, "reason": "Bad."}
+    team.person("reviewer").post("/documents/track-parcel/revoke", body)
+    assert "is stopped" in pull(memory, root)[0].message
+    assert set(tree(root / FOLDER)) == {"mine.md"}
+    team.approve(agent.submit("track-parcel", text=SKILL.replace("last scan", "date")))
+    assert faults(pull(memory, root)) == ""
+    assert set(tree(root / FOLDER)) == {"SKILL.md", "a.sh", "mine.md"}
+
+
 def test_nothing_outside_the_folder_is_read_or_written(team, agent, agents_md, memory):
     root, outside = agents_md.parent, agents_md.parent.with_name("outside")
     write(outside, {"rules.md": RULES.encode(), "private.md": b"Private.\n"})

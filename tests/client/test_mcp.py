@@ -98,6 +98,10 @@ def test_records_skills_outcomes_and_reasons(team, agent, memory):
             await use(session, "report_outcome", run=run, score=1)
             file = await use(session, "read_document", name="track-parcel", path="a.md")
             assert file["text"] == "Notes.\n"
+            body = {"entry": memory.document("track-parcel").entries[0].id, "reason": "Bad."}
+            team.person("reviewer").post("/documents/track-parcel/revoke", body)
+            assert "stopped" in await refused(session, "read_document", name="track-parcel")
+            assert await use(session, "list_documents") == {"documents": []}
 
             new = {"document": "rules", "kind": "rulebook", "rationale": "A start."}
             made = await use(session, "propose", text=f"- Use zebra {TOKEN}.", **new)

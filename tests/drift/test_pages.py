@@ -189,3 +189,8 @@ def test_an_agents_dashboard_names_its_harmful_entries(world, rules):
     text = browser.get(part).text
     assert "1 harmful entry" in text
     assert ("Refund up to" in text, "Greet" in text) == (True, False)
+    removal = world.url("entry-remove", rules["id"], bad) + "?harmful"
+    assert removal not in text
+    for address in (part, part.removesuffix("?summary")):
+        shown = world.reviewer.browser.get(address).text
+        assert (shown.count("Propose removing it"), removal in shown) == (1, True)

@@ -5,8 +5,11 @@ import json
 import pytest
 
 from governance.proposals.actions.rollback import propose_earlier_wording
+from memory.documents.models import Entry
 from memory.errors import Conflict, Forbidden, Invalid, NotFound
+from tests.audit.support import faults
 from tests.support.world import RULES, add, edited, entry_with, findings, ok, refusal
+from tests.trials.support import RunningTrial
 
 pytestmark = pytest.mark.one_database
 
@@ -60,6 +63,7 @@ def test_a_rollback_brings_back_the_wording_before_the_revoked_one_once(world, r
     assert "share" not in world.agent.read("/documents/rules?version=2")["text"]
 
 
+@pytest.mark.usefixtures("contained")
 def test_the_lock_passes_on_through_each_revocation(world, reversed_rule):
     ok(world.admin.post("/documents/rules/lock", {"entry": reversed_rule}))
     revoke(world, reversed_rule)
@@ -74,6 +78,7 @@ def test_the_lock_passes_on_through_each_revocation(world, reversed_rule):
     assert [each["text"] for each in live(world)["entries"] if each["locked"]] == [
         "- Never share one customer's order with another.\n"
     ]
+    assert faults(world) == ""
 
 
 def test_words_that_were_written_anew_are_not_added_twice(world, rules, reversed_rule):
@@ -98,6 +103,8 @@ def test_revoked_words_stay_out_under_any_id(world, rules):
     assert note["code"] == "left-out"
     assert note["message"].endswith("revoked in another entry. The reason: Poisoned.")
     assert live(world)["text"] == RULES.replace("- Refund up to $50 without asking anyone.\n", "")
+    page = world.viewer.browser.get(world.url("proposal", late["id"])).text
+    assert "- Refund up to $50 without asking anyone.</a>" in page
     with pytest.raises(Conflict, match="Poisoned"):
         put_back(world, first)
 
@@ -151,3 +158,44 @@ def test_what_cannot_be_put_back(world, rules, reversed_rule):
     revoke(world, reversed_rule)
     with pytest.raises(Conflict, match="its words were revoked"):
         put_back(world, reversed_rule, 2)
+
+
+def test_a_new_id_is_no_way_round_a_restriction(world, reversed_rule):
+    Entry.objects.filter(id=reversed_rule).update(restricted=True)
+    revoke(world, reversed_rule)
+    assert "restricted" in refusal(roll_back(world), 400)
+
+
+def test_whoever_revokes_is_told_of_a_live_twin(world, rules):
+    change(world, add("* greet the customer by NAME"))
+    body = {"entry": entry_with(rules, "Greet"), "reason": "Poisoned."}
+    after = ok(world.reviewer.post("/documents/rules/revoke", body))
+    assert after["same_as_revoked"] == [entry_with(after, "NAME")]
+    assert "same_as_revoked" not in world.agent.read("/documents/rules")
+    page = world.reviewer.browser.get(world.url("document", rules["id"])).text
+    assert "A live entry has the same words" in page
+
+
+def test_whoever_revokes_is_told_of_a_twin_on_trial(world, rules):
+    trial = RunningTrial(world, text="* greet the customer by NAME")
+    url = world.url("entry-revoke", rules["id"], entry_with(rules, "Greet"))
+    page = world.reviewer.browser.post(url, {"reason": "Poisoned."}, follow=True).text
+    assert "the same words was on trial" in page
+    assert "NAME" not in trial.run()["system"]
+    trial.watched()
+    assert codes(trial.proposal) == ["returns"]
+
+
+def test_an_entrys_page_puts_a_wording_back_and_removes_it(world, rules, reversed_rule):
+    def propose(route, entry, **form):
+        url = world.url(route, rules["id"], entry)
+        page = world.reviewer.browser.get(world.url("entry", rules["id"], entry)).text
+        assert page.count(f'href="{url}"') + page.count(f'action="{url}"') == 1
+        response = world.reviewer.browser.post(url, form | {"rationale": "Better."})
+        world.approve({"id": response.url.rsplit("/", 1)[1]})
+
+    revoke(world, reversed_rule)
+    propose("entry-put-back", reversed_rule, version=1)
+    assert live(world)["text"] == RULES
+    propose("entry-remove", entry_with(rules, "Greet"), base_version=1)
+    assert live(world)["text"] == RULES.replace("- Greet the customer by name.\n", "")

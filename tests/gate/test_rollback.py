@@ -31,13 +31,13 @@ def test_what_cannot_be_rolled_back(world, changed):
     refusal(roll_back(world.reviewer, 3), 404)
 
 
-def test_it_never_brings_back_a_revoked_entry(world, changed):
+def test_a_revoked_entry_comes_back_only_as_a_new_one_with_its_earlier_words(world, changed):
     body = {"entry": entry_with(changed, "Refund"), "reason": "Abused."}
     ok(world.reviewer.post("/documents/rules/revoke", body))
     assert world.approve(ok(roll_back(world.reviewer)))["status"] == "applied"
-    text = world.agent.read("/documents/rules")["text"]
-    assert "Greet" in text
-    assert "Refund" not in text
+    after = world.agent.read("/documents/rules")
+    assert after["text"] == RULES
+    assert entry_with(after, "Refund") != body["entry"]
 
 
 def test_a_revocation_overtakes_a_waiting_rollback(world, changed):

@@ -14,6 +14,7 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
+from memory.documents.revocations import line_of
 from tests.audit.support import faults
 from tests.compliance import support as rights
 from tests.generated.depth import examples
@@ -63,6 +64,7 @@ class Lifecycle(RuleBasedStateMachine):
         #: Each version's entries, as id: text.
         self.versions = [self.served()]
         self.open, self.revoked, self.erased, self.removals = [], set(), set(), set()
+        self.barred = set()
 
     @property
     def live(self):
@@ -170,13 +172,18 @@ class Lifecycle(RuleBasedStateMachine):
         entry = one_of(self.notes, pick)
         ok(self.world.reviewer.post("/documents/rules/revoke", {"entry": entry, "reason": "Bad."}))
         self.revoked.add(entry)
+        self.barred.add(parcel_in(self.live[entry]))
         self.publish(without(self.live, {entry}))
 
     @precondition(lambda self: len(self.versions) > 1)
     @rule(pick=picks, at_once=st.booleans())
     def roll_back(self, pick, at_once):
         number = one_of(range(1, len(self.versions)), pick)
-        wanted = without(self.versions[number - 1], self.revoked)
+        wanted = {}
+        for entry, text in self.versions[number - 1].items():
+            heir = line_of(entry, self.revoked)[-1]
+            if kept := self.live.get(heir) if parcel_in(text) in self.barred else text:
+                wanted[heir] = kept
         body = {"version": number, "rationale": "As it was."}
         response = self.world.reviewer.post("/documents/rules/rollback", body)
         if list(wanted.items()) == list(self.live.items()):
@@ -216,6 +223,11 @@ class Lifecycle(RuleBasedStateMachine):
     def teardown(self):
         with self.cleanup:
             self.check_history()
+
+
+def parcel_in(text):
+    """What tells one wording from all others, even once a name is erased from it."""
+    return text.partition(" is for ")[0]
 
 
 def without(entries, keys):

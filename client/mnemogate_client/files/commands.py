@@ -90,6 +90,11 @@ class _Checkout:
         self.lock = Lock.read(self.folder)
         self.lock.skills = (skills or self.lock.skills).removeprefix("./").rstrip("/")
         self.live = {each.id: each for each in client.documents()}
+        for each in self.lock.documents:
+            if each.kind == "skill" and each.id and each.id not in self.live:
+                # A stopped skill is not listed and has no files, but it may start again.
+                with suppress(NotFound):
+                    self.live[each.id] = client.document(each.id)
         self._places: dict[Path, Tracked] = {}
 
     def approved(self) -> list[Tracked]:
@@ -168,6 +173,8 @@ class _Checkout:
             tracked.proposal, tracked.pushed = "", {}
         self._keep(tracked)
         message = f"{'pulled' if changing else 'at'} version {export.version}"
+        if tracked.kind == "skill" and not approved:
+            message = "is stopped, so none of its files is approved"
         if kept := unlike - moved:
             message += f", with local edits in {_listed(tracked, kept)}"
         return Line(tracked.path, message + (f" ({_status(proposal)})" if proposal else ""))

@@ -33,7 +33,7 @@ def brief_of(proposal: Proposal, base: Snapshot, edits: Sequence[Edit]) -> Brief
     return Brief(
         kind=proposal.kind,
         edits=edits,
-        document=base.servable,
+        document=base.permitted,
         persona=[e for kind, live in beside if kind == Kind.CORE for e in live.servable],
         other_rules=[e for kind, live in beside if kind == Kind.RULEBOOK for e in live.servable],
         locked=[

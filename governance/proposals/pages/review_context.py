@@ -241,6 +241,12 @@ class ReviewScreen:
         ]
 
     @cached_property
+    def restored_entries(self) -> dict[str, EntryData]:
+        """Those of the version that a rollback goes back to."""
+        number = self.proposal.restores
+        return {e.id: e for e in snapshot(self.proposal.document, number).entries} if number else {}
+
+    @cached_property
     def related_entries(self) -> dict[str, tuple[str, EntryData]]:
         """The entries that findings set against the change, each with its document's name."""
         ids = {finding.related for finding in self.findings if finding.related}
