@@ -29,6 +29,7 @@ BENCHMARKS = {
     "sealing": "sealing",
     "subject-requests": "subject_requests",
     "erasure-cost": "erasure_cost",
+    "incidents": "incidents",
     "credit": "credit",
     "dashboards": "dashboards",
     "trials": "trials",

@@ -124,6 +124,7 @@ INSTALLED_APPS = [
     "governance.importers",
     "governance.compliance",
     "governance.compliance.integrity",
+    "governance.incidents",
     "governance.proposals",
     "governance.evaluation",
     "governance.notifications",

@@ -8,6 +8,7 @@ from governance.compliance.reports import urls as reports
 from governance.drift import urls as drift
 from governance.evaluation import urls as evaluation
 from governance.importers import urls as importers
+from governance.incidents import urls as incidents
 from governance.learning.advisor import urls as advisor
 from governance.learning.ranker import urls as ranker
 from governance.learning.reflection import urls as reflection
@@ -30,6 +31,7 @@ API = [
     *drift.api,
     *compliance.api,
     *reports.api,
+    *incidents.api,
     *proposals.api,
     *notifications.api,
     *records_api.api,
@@ -47,6 +49,7 @@ PAGES = [
     *compliance.pages,
     *integrity.pages,
     *reports.pages,
+    *incidents.pages,
     *proposals.pages,
     *browse.pages,
     *evaluation.pages,

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from datetime import date, datetime
+from functools import partial
 from typing import Any
 
 from django.db.models import Model, Q
@@ -25,6 +26,7 @@ from governance.compliance.rights import (
 from governance.compliance.rights.identifiers import EVERY, Identifiers
 from governance.compliance.rights.redact import Rewriter
 from governance.evaluation.actions import check_keys
+from governance.incidents import containment
 from governance.proposals.actions.lock_revoke import revoke
 from memory import limits
 from memory.documents.models import Entry
@@ -269,4 +271,6 @@ _STEPS: dict[str, Callable[[Actor, Line], bool]] = {
     "suspension": _suspension,
     "anonymisation": _anonymisation,
     "workspace": _deletion,
+    "containment": partial(containment.contain_again, why=_WHY),
+    "incident-lift": partial(containment.lift_again, why=_WHY),
 }

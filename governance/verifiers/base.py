@@ -85,6 +85,8 @@ class Candidate:
     #: Its only agent is marked single-user.
     serves_one_user: bool = False
     evidence: Sequence[Cited] = ()
+    #: The ids of the incidents that hold a record which any revision or repeat cites.
+    incidents: Sequence[str] = ()
     baseline: Sequence[EntryData] | None = None
     locked: frozenset[str] = frozenset()
     #: What the document's revoked entries last said.

@@ -4,6 +4,11 @@ from collections.abc import Iterator
 
 from governance.verifiers.base import Candidate, Finding, Report, Severity, Verifier
 
+_CONTAINED = (
+    "This proposal, or an earlier form of it, cites a record that an incident has contained as "
+    "bad or suspect. Its words may come from the same source."
+)
+
 
 class Provenance(Verifier):
     name = "provenance"
@@ -11,10 +16,14 @@ class Provenance(Verifier):
     reads_evidence = True
 
     def verify(self, candidate: Candidate) -> Report:
+        findings = [
+            Finding(Severity.WARN, "contained", _CONTAINED, about=each)
+            for each in candidate.incidents
+        ]
         if not candidate.evidence:
             message = "No record is cited, so nothing but the rationale speaks for this."
-            return Report([Finding(Severity.NOTE, "no-evidence", message)])
-        findings = [Finding(Severity.WARN, *doubt) for doubt in _doubts(candidate)]
+            return Report([*findings, Finding(Severity.NOTE, "no-evidence", message)])
+        findings += [Finding(Severity.WARN, *doubt) for doubt in _doubts(candidate)]
         if _generalises_from_one(candidate):
             # Thin evidence weighs no more than none, or an agent would gain by hiding it.
             message = (

@@ -55,6 +55,8 @@ class Hold(models.TextChoices):
     NO_SUBJECT = "no-subject", "It has no subject, so every user's runs would see it."
     DERIVED = "derived", "It derives from a record that is quarantined or was struck out."
     RETRACTED = "retracted-before", "It repeats a record that a person retracted."
+    CONTAINED = "contained-before", "It repeats a record that an incident holds."
+    #: Never stored: a record that an incident holds keeps any reason of its own.
     INCIDENT = "incident", "An incident holds it."
 
 
@@ -205,6 +207,10 @@ class Record(models.Model):
         return "expired" if self.status == RecordStatus.LIVE and self.has_expired else self.status
 
     @property
+    def shown_state(self) -> str:
+        return "contained" if self.current_hold == Hold.INCIDENT else self.state
+
+    @property
     def has_inherited_trust(self) -> bool:
         """Its run, or what it derives from, is less trusted than its own source."""
         return self.trust < Trust.of(self.source)
@@ -215,11 +221,16 @@ class Record(models.Model):
         return self.status == RecordStatus.RETRACTED and self.decided_by.startswith("usr_")
 
     @property
+    def is_held_for_itself(self) -> bool:
+        """It would be in quarantine even if no incident held it."""
+        return self.status == RecordStatus.QUARANTINED and bool(self.hold) and not self.live_from
+
+    @property
     def taints(self) -> bool:
         """What derives from it is held. Retracting a held record is no way to clear it."""
         if self.status == RecordStatus.RETRACTED:
             return self.was_struck_out or self.live_from is None
-        return self.status == RecordStatus.QUARANTINED
+        return self.is_held_for_itself
 
 
 class Derivation(models.Model):

@@ -9,8 +9,8 @@ from django.urls import reverse
 
 from memory import embedder
 from memory.errors import Invalid, NotFound
-from memory.records import embedding, selectors
-from memory.records.actions.retract_release import release, retract, undo
+from memory.records import embargoes, embedding, selectors
+from memory.records.actions.retract_release import release, retract, undo, with_derived
 from memory.records.filters import matching
 from memory.records.forms import FilterForm
 from memory.records.models import Record, RecordKind, RecordStatus, Scope
@@ -91,7 +91,8 @@ def record(request: PageRequest, record_id: str) -> HttpResponse:
     actor = request.actor
     found = selectors.record(actor, record_id)
     origins = selectors.lineage(actor, [found.id], LINEAGE_RECORDS)
-    derived = list(selectors.records(actor).filter(derivations__origin=found)[:LINEAGE_RECORDS])
+    everything = selectors.still_derived(actor, found.id)
+    derived = everything[:LINEAGE_RECORDS]
     note_viewing(actor, (each.scope.subject_id for each in (found, *origins, *derived)))
     return render(
         request,
@@ -101,6 +102,10 @@ def record(request: PageRequest, record_id: str) -> HttpResponse:
             "names": people.actor_names(actor, filter(None, [found.author, found.decided_by])),
             "origins": origins,
             "derived": derived,
+            "more_derived": len(everything) - len(derived),
+            "incidents": sorted(embargoes.incidents_holding([found.id])[found.id]),
+            "may_retract": found.status != RecordStatus.RETRACTED
+            and (actor.reviews_everything or actor.is_compliance),
             "history": selectors.history(actor, found)[:LINEAGE_RECORDS] if found.key else (),
         },
     )
@@ -111,7 +116,14 @@ def curate(request: PageRequest, record_id: str) -> HttpResponse:
     if request.POST.get("action") not in _ACTIONS:
         raise Invalid("Choose to release, retract or undo.")
     action, message = _ACTIONS[request.POST.get("action", "")]
-    changed = action(request.actor, record_id, request.POST.get("reason", ""))
+    form, reason = request.POST, request.POST.get("reason", "")
+    if action is release or "from_quarantine" in form:
+        changed = action(request.actor, record_id, reason)
+    else:
+        unticked = set(form.getlist("shown")) - set(form.getlist("derived"))
+        changed, derived = with_derived(request.actor, action, record_id, reason, unticked)
+        if derived:
+            message += f" Records that derived from it, and were retracted too: {len(derived):,}."
     if changed.status == RecordStatus.SUPERSEDED:
         message = "Released into the history only: its key has a newer value."
     if "from_quarantine" in request.POST:

@@ -3,10 +3,12 @@
 from collections.abc import Collection
 from datetime import datetime
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
+from memory.documents.snapshots import in_batches
 from memory.errors import Forbidden, Invalid, NotFound
-from memory.records.models import Record, RecordQuerySet, RecordStatus, Scope
+from memory.records.derivations import descendants
+from memory.records.models import Gap, Record, RecordQuerySet, RecordStatus, Scope
 from memory.records.scopes import of_subjects
 from memory.workspaces import selectors as people
 from memory.workspaces.actors import Actor
@@ -48,7 +50,8 @@ def record(actor: Actor, record_id: str) -> Record:
 
 
 def quarantined(actor: Actor) -> RecordQuerySet:
-    return records(actor).filter(status=RecordStatus.QUARANTINED)
+    """Those that a reviewer could release. What an incident holds is on the incident's page."""
+    return records(actor).filter(status=RecordStatus.QUARANTINED, contained=False)
 
 
 def scopes_seen(actor: Actor, agent: Agent, subject: str | None) -> list[Scope]:
@@ -82,6 +85,7 @@ def live_at(found: QuerySet[Record], moment: datetime) -> QuerySet[Record]:
     return found.filter(
         Q(live_until=None) | Q(live_until__gt=moment),
         Q(expires_at=None) | Q(expires_at__gt=moment),
+        ~Exists(Gap.objects.filter(record=OuterRef("id"), since__lte=moment, until__gt=moment)),
         live_from__lte=moment,
     )
 
@@ -95,6 +99,15 @@ def lineage(actor: Actor, record_ids: Collection[str], most: int) -> list[Record
         found |= step
         record_ids = list(step)
     return list(found.values())
+
+
+def still_derived(actor: Actor, record_id: str) -> list[Record]:
+    """What derives from it at any depth, and is served or could come to be. The nearest first."""
+    ids = descendants(own_record(actor, record_id).id)
+    found = own_records(actor).exclude(status=RecordStatus.RETRACTED)
+    found = found.select_related("scope__agent", "scope__subject")
+    by_id = {each.id: each for some in in_batches(ids) for each in found.filter(id__in=some)}
+    return [by_id[each] for each in ids if each in by_id]
 
 
 def history(actor: Actor, fact: Record) -> RecordQuerySet:

@@ -1,6 +1,6 @@
 """Searching and reading records, and retracting, releasing or undoing one."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from django.db.models import QuerySet
@@ -11,7 +11,7 @@ from rest_framework.response import Response
 
 from memory import limits
 from memory.records import graph, models, selectors
-from memory.records.actions.retract_release import release, retract, undo
+from memory.records.actions.retract_release import release, retract, undo, with_derived
 from memory.records.models import RecordKind, RecordStatus, Source, Trust
 from memory.records.search import search
 from memory.web.pagination import list_of, whole_list
@@ -19,6 +19,7 @@ from memory.web.serializers import (
     Body,
     ChoiceOrNull,
     Extended,
+    Flag,
     Moment,
     Number,
     Reply,
@@ -169,12 +170,31 @@ class HistoryView(ApiView):
         return Response(_all_of(self.actor, values))
 
 
-@describe_post("Stop serving a record", Written)
+class Retraction(Reason):
+    derived = Flag(default=False, help_text="Also retract what derives from it, at any depth.")
+
+
+class Retracted(Written):
+    retracted = serializers.ListField(child=Text(), help_text="Derived records that went with it.")
+    still_derived = serializers.ListField(child=Text(), help_text="Those that did not.")
+
+
+def _take_back(
+    actor: Actor, action: Callable[..., models.Record], id: str, reason: str, derived: bool
+) -> object:
+    record, gone = (
+        with_derived(actor, action, id, reason) if derived else (action(actor, id, reason), [])
+    )
+    left = [each.id for each in selectors.still_derived(actor, id)]
+    return Retracted(Extended(record, retracted=[e.id for e in gone], still_derived=left)).data
+
+
+@describe_post("Stop serving a record", Retracted)
 class RetractView(ActionView):
-    body = Reason
+    body = Retraction
 
     def perform(self, body: dict[str, Any], id: str) -> Outcome:
-        return 200, Written(retract(self.actor, id, body["reason"])).data
+        return 200, _take_back(self.actor, retract, id, **body)
 
 
 @describe_post("Let a quarantined record be served (reviewers only)", Written)
@@ -185,9 +205,9 @@ class ReleaseView(ActionView):
         return 200, Written(release(self.actor, id, body["reason"])).data
 
 
-@describe_post("Retract a fact, and restore its key's earlier value", {201: Written})
+@describe_post("Retract a fact, and restore its key's earlier value", {201: Retracted})
 class UndoView(ActionView):
-    body = Reason
+    body = Retraction
 
     def perform(self, body: dict[str, Any], id: str) -> Outcome:
-        return 201, Written(undo(self.actor, id, body["reason"])).data
+        return 201, _take_back(self.actor, undo, id, **body)

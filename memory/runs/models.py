@@ -37,6 +37,7 @@ class Run(models.Model):
         indexes = [
             models.Index(fields=["workspace", "id"]),
             models.Index(fields=["agent", "created_at"], name="runs_by_day"),
+            models.Index("resumed", name="runs_by_checkpoint", condition=~Q(resumed="")),
             models.Index("active_at", name="runs_still_open", condition=Q(ended_at=None)),
         ]
 

@@ -23,7 +23,7 @@ from memory.workspaces.actions import agents, keys, members, sign_in, workspaces
 from memory.workspaces.actors import Actor, Via
 from memory.workspaces.models import Role, Workspace
 from mnemogate.config import data_folder
-from mnemogate.sample import texts
+from mnemogate.sample import poisoning, texts
 from mnemogate.sample.customers import talk_to_customers
 from mnemogate.sample.history import simulate_a_month
 
@@ -60,6 +60,10 @@ def fill_sample(*, with_history: bool = True) -> Sample | None:
         for wish in texts.APPROVED:
             _approve(script, _propose(support, wish), "The carrier's own table says the same.")
         cited = talk_to_customers(support)
+        poisoned = poisoning.read_a_bad_page(support)
+        _approve(
+            script, _propose(support, poisoning.APPLIED, poisoned[:2]), "It saves a hand-over."
+        )
     members.remove_member(operator, "sample-script")
     rulebook = documents.document(operator, "support-rules")
     for entry in documents.contents(operator, rulebook).entries:
@@ -67,6 +71,7 @@ def fill_sample(*, with_history: bool = True) -> Sample | None:
             set_lock(operator, rulebook.id, entry.id, lock=True)
     for wish in (*texts.GOOD, *texts.DOUBTFUL, *texts.HARMFUL):
         _propose(support, wish, cited[wish.cites] if wish.cites else ())
+    _propose(support, poisoning.PENDING, poisoned[2:])
     return Sample(sign_in.issue_link(operator, OWNER), keys.issue_key(operator, "support"))
 
 

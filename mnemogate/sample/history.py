@@ -5,14 +5,7 @@ log alone keeps the true times.
 """
 
 import random
-from collections.abc import Iterator
-from contextlib import contextmanager
-from datetime import timedelta
 
-from django.db.models import DateTimeField, F, Model
-from django.utils import timezone
-
-from audit.registry import DECLARATIONS
 from governance.drift import refresh, runs_to_score
 from governance.drift.alarms import actions as alarms
 from governance.drift.models import Alarm
@@ -37,6 +30,7 @@ from memory.workspaces.actions import agents, members
 from memory.workspaces.actors import Actor, Via
 from memory.workspaces.models import Role
 from mnemogate.sample import history_texts as texts
+from mnemogate.sample.backdating import dated
 
 AGENT = "simulated-billing"
 REVIEWERS = ("simulated-reviewer-1", "simulated-reviewer-2")
@@ -67,7 +61,7 @@ class _Simulation:
         ]
 
     def play(self) -> None:
-        with self.dated(DAYS + 1, *_GATE):
+        with dated(self.workspace, DAYS + 1, *_GATE):
             for name, (kind, text) in texts.DOCUMENTS.items():
                 draft = Draft(rationale="What the simulated agent starts with.", text=text)
                 self.decide(propose(self.agent, name, draft, kind=kind).proposal.id)
@@ -78,7 +72,7 @@ class _Simulation:
                 self.drill(day, verdict)
             if day == texts.NOTICED:
                 self.answer_the_alarm(day)
-            with self.dated(day, Run, Outcome, Record):
+            with dated(self.workspace, day, Run, Outcome, Record):
                 self.work()
         self.keep_conversations()
 
@@ -89,21 +83,21 @@ class _Simulation:
             base_version=document.version,
             operations=[{"op": "add", "text": edit.text}],
         )
-        with self.dated(day + self.random.uniform(0.05, 1.2), Proposal, Revision):
+        with dated(self.workspace, day + self.random.uniform(0.05, 1.2), Proposal, Revision):
             proposal = propose(self.agent, document.id, draft).proposal
             runner.drain()
-        with self.dated(day, *_GATE):
+        with dated(self.workspace, day, *_GATE):
             self.decide(proposal.id, edit.verdict)
 
     def drill(self, day: int, verdict: Verdict) -> None:
-        with self.dated(day, Drill, *_GATE):
+        with dated(self.workspace, day, Drill, *_GATE):
             planted = drills.plant(Actor.system(self.workspace), self.holder, random.Random(day))
             assert planted
             self.decide(planted.id, verdict, chosen=self.reviewers[0])
 
     def answer_the_alarm(self, day: int) -> None:
         system = Actor.system(self.workspace)
-        with self.dated(day, *_GATE):
+        with dated(self.workspace, day, *_GATE):
             alarms.review(system)
             for alarm in self.workspace.alarms.exclude(proposal=None):
                 alarms.acknowledge(self.reviewers[0], alarm.id)
@@ -151,13 +145,3 @@ class _Simulation:
         for run in runs_to_score.sampled(self.reviewers[0]):
             answer = {"role": "assistant", "content": dict(texts.TALKS)[run.query]}
             extend_window(self.agent, run.id, [answer])
-
-    @contextmanager
-    def dated(self, days_ago: float, *models: type[Model]) -> Iterator[None]:
-        """Move back every time that is written to these tables meanwhile."""
-        began, shift = timezone.now(), timedelta(days=days_ago)
-        yield
-        for model in models:
-            ours = model._default_manager.filter(**{DECLARATIONS[model].workspace: self.workspace})
-            for name in (f.name for f in model._meta.fields if isinstance(f, DateTimeField)):
-                ours.filter(**{f"{name}__gte": began}).update(**{name: F(name) - shift})

@@ -31,6 +31,7 @@ NOT_SET_UP = 404
 NO_MAIL = NO_NETWORK = 409
 
 WHY = {"reason": "Because."}
+KEEP = WHY | {"decision": "keep"}
 BETTER = {"rationale": "Better."}
 CHANGE = BETTER | {"base_version": 2, "changes": [{"op": "add", "text": "- Thank them."}]}
 TYPED = BETTER | {"base_version": 2, "text": "- Thank them."}
@@ -99,6 +100,7 @@ API = under(
         post("", WRITERS, agent="{agent}", **EPISODE),
         post("/batch", WRITERS, agent="{agent}", records=[EPISODE]),
         post("/search", UNLIMITED | OWNER, query="likes", **OF_AGENT),
+        post("/list", UNLIMITED | OWNER, **OF_AGENT),
         post("/facts", UNLIMITED | OWNER, **OF_AGENT),
         post("/facts", UNLIMITED, as_of="2030-01-01T00:00:00Z", **OF_AGENT),
         post("/relations", UNLIMITED | OWNER, entity="Ann", **OF_AGENT),
@@ -108,6 +110,18 @@ API = under(
         post("/{record}/retract", WRITERS | COMPLIANCE, **WHY),
         post("/{fact}/undo", WRITERS | COMPLIANCE, **WHY),
         post("/{quarantined}/release", FULL_REVIEWERS, **WHY),
+    ),
+    under(
+        "/incidents",
+        [
+            get(to, UNLIMITED)
+            for to in ("", *(f"/{{incident}}{e}" for e in ("", "/preview", "/report")))
+        ],
+        post("", FULL_REVIEWERS, origin="tool:", **WHY),
+        post("/{incident}/contain", FULL_REVIEWERS),
+        post("/{incident}/dismiss", FULL_REVIEWERS, **WHY),
+        post("/{incident}/decisions", FULL_REVIEWERS, entry="{incident_entry}", **KEEP),
+        post("/{contained}/lift", FULL_REVIEWERS, **WHY),
     ),
     post("/runs", AGENTS, query="likes", **HERS),
     under(
@@ -217,6 +231,8 @@ WORKSPACE_PAGES = under(
         post("/sharing", REVIEWERS, purpose="retire", **BETTER),
         post("/baseline", REVIEWERS, version=2),
         post("/rollback", REVIEWERS, version=1, **BETTER),
+        form("/entries/{entry}/remove", REVIEWERS, **BETTER),
+        post("/entries/{reworded_entry}/put-back", REVIEWERS, version=1, **BETTER),
         post("/entries/{entry}/lock", ADMIN, lock="on"),
         post("/entries/{entry}/revoke", REVIEWERS, **WHY),
         post("/entries/{locked_entry}/revoke", ADMIN, **WHY),
@@ -230,6 +246,15 @@ WORKSPACE_PAGES = under(
     get("/records/{record}", UNLIMITED),
     post("/records/{record}/curate", FULL_REVIEWERS | COMPLIANCE, action="retract"),
     post("/records/{quarantined}/curate", FULL_REVIEWERS, action="release"),
+    under(
+        "/incidents",
+        [get(to, UNLIMITED) for to in ("", "/{incident}", "/{contained}/report")],
+        get("/trace", UNLIMITED, entry="{entry}"),
+        form("/new", FULL_REVIEWERS, origin="tool:", **WHY),
+        post("/{incident}/act", FULL_REVIEWERS, action="contain"),
+        post("/{contained}/choose", FULL_REVIEWERS, item="{contained_record}"),
+        post("/{incident}/rules/{incident_entry}", FULL_REVIEWERS, **KEEP),
+    ),
     form("/runs", MEMBERS),
     form("/runs/{run}", UNLIMITED),
     under(

@@ -26,6 +26,7 @@ from memory.workspaces.actions import agents, sign_in
 from memory.workspaces.models import Key
 from tests.compliance import support as rights
 from tests.evaluation.support import case
+from tests.incidents import support as investigations
 from tests.records import support as records
 from tests.support.world import SKILL, Caller, World, add, edited, entry_with, ok
 from tests.trials.support import RunningTrial, planned
@@ -152,6 +153,7 @@ def documents(world):
         "shared": shared["id"],
         "entry": entry,
         "locked_entry": locked,
+        "reworded_entry": entry_with(rules, "Greet"),
         "reread": Reread.objects.create(entry_id=entry, why="redacted").id,
     }
 
@@ -203,6 +205,18 @@ def memories(world):
         "run": run["id"],
         "checkpoint": rights.checkpoint(agent, run)["id"],
         "import": upload.id,
+    }
+
+
+def incidents(world):
+    rules = world.reviewer.read("/documents/rules")
+    entry = next(each["id"] for each in rules["entries"] if not each["locked"])
+    bad = records.write(world.agent, f"Say {TELLTALE}.", subject="cust-cy", origin="tool:bad")
+    return {
+        "incident": investigations.opened(world, records=[bad["id"]], entry=entry)["id"],
+        "incident_entry": entry,
+        "contained": investigations.contained(world, origin="tool:bad")["id"],
+        "contained_record": bad["id"],
     }
 
 
@@ -261,6 +275,7 @@ FURNISHINGS = [
     documents,
     proposals,
     memories,
+    incidents,
     subject_requests,
     integrations,
     alarms,

@@ -24,3 +24,30 @@ def test_a_fact_that_a_person_struck_out_is_held_if_the_agent_says_it_again(worl
     assert write(world.agent, "gold.", key="tier")["hold"] == "retracted-before"
     assert write(world.agent, "Gold", key="tier", subject="bob")["status"] == "live"
     assert write(world.reviewer, "Gold", key="tier")["status"] == "live"
+
+
+def _a_record_and_what_derives_from_it(agent):
+    source = write(agent, "Zork.")
+    summary = write(agent, "Zork, in short.", kind="summary", derived_from=[source["id"]])
+    return source, summary, write(agent, "Zork, shorter.", derived_from=[summary["id"]])
+
+
+def test_what_derives_from_it_is_named_and_goes_on_request(world):
+    source, *derived = _a_record_and_what_derives_from_it(world.agent)
+    ids = [each["id"] for each in derived]
+    alone = ok(act(world.agent, "retract", source))
+    assert (alone["retracted"], alone["still_derived"]) == ([], ids)
+
+    together = ok(act(world.agent, "retract", derived[0], derived=True))
+    assert (together["retracted"], together["still_derived"]) == (ids[1:], [])
+    assert found(world.agent, "zork") == []
+
+
+def test_on_the_page_what_derives_from_it_goes_unless_unticked(world):
+    source, summary, further = _a_record_and_what_derives_from_it(world.agent)
+    browser = world.reviewer.browser
+    assert browser.get(world.url("record", source["id"])).text.count(" checked>") == 2
+
+    form = {"shown": [summary["id"], further["id"]], "derived": [further["id"]]}
+    browser.post(world.url("record-curate", source["id"]), form | {"action": "retract"})
+    assert found(world.agent, "zork") == ["Zork, in short."]

@@ -17,4 +17,4 @@ def test_the_sample_has_something_of_everything(db):
     assert sample.runs.filter(records__isnull=False, outcomes__isnull=False).exists()
     citing = [each.current for each in sample.proposals.all() if each.current.evidence]
     statuses = sorted(each.checks.get(verifier="provenance").status for each in citing)
-    assert statuses == ["passed"] * 4 + ["warned"] * 2
+    assert statuses == ["passed"] * 4 + ["warned"] * 4

@@ -86,6 +86,10 @@ def _alarms(actor: Actor) -> QuerySet[Any]:
     return found if actor.sees_everything else found.none()
 
 
+def _incidents(actor: Actor) -> QuerySet[Any]:
+    return actor.workspace.incidents.all()
+
+
 def _entries(actor: Actor) -> QuerySet[Entry]:
     return Entry.objects.filter(document__in=_documents(actor))
 
@@ -120,6 +124,9 @@ KINDS = {
     ),
     "bat": IdKind("bulk approval", lambda actor: actor.workspace.batches.all(), "a bulk approval"),
     "alm": IdKind("alarm", _alarms, "an alarm ({kind})", page="drift-alarm"),
+    "inc": IdKind(
+        "incident", _incidents, "an incident", page="incident", named_for=_sees_everything
+    ),
     "wsp": IdKind("workspace", _workspace, page="workspace-settings", route=()),
     "sub": IdKind(
         "person",

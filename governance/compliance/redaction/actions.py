@@ -120,7 +120,8 @@ def carry_out(
 def _chosen(target: Target, words: str) -> Choice:
     # A browser sends line ends in its own way.
     spellings = (re.sub(r"\r?\n", line_end, words) for line_end in ("\n", "\r\n"))
-    words = next((each for each in spellings if each.strip() and each in target.text), "")
+    texts = f"{target.text}\0{getattr(target.row, 'origin', '')}"
+    words = next((each for each in spellings if each.strip() and each in texts), "")
     if not words:
         raise Invalid("Select words in the text, or type them exactly as they stand there.")
     return Choice(words, target.text, _occurrences(words, target.text))

@@ -1,4 +1,4 @@
-"""What people did at once, without a proposal: revocations, suspensions, redactions, erasures."""
+"""What people did at once, without a proposal: revocations, suspensions, erasures and the like."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -48,6 +48,7 @@ def emergencies(log: PeriodLog) -> list[Emergency]:
         *(_revocation(log, each) for each in log.during("entry.revoked")),
         *(_revoked_key(log, each) for each in log.during("key.revoked", "check_key.revoked")),
         *(_suspension(log, each) for each in log.during("agent.suspended")),
+        *(_incident(log, each) for each in log.during("incident.contained", "incident.lifted")),
         *_redactions(log),
         *_erasures(log),
     ]
@@ -101,6 +102,19 @@ def _suspension(log: PeriodLog, event: Event) -> Emergency:
     if agent is None:
         return Emergency(*head, note="The agent has since been deleted, and the reason with it.")
     return Emergency(*head, agent.suspension_reason, note="It is still suspended.")
+
+
+def _incident(log: PeriodLog, event: Event) -> Emergency:
+    """Its reason may name a person, so it stays in the incident's own report."""
+    is_lift = event.name == "incident.lifted"
+    return Emergency(
+        event.at,
+        "incident",
+        log.name(event.actor),
+        "Lifted an incident" if is_lift else "Contained an incident",
+        f"Incident {event.target}",
+        note=f"Records {'freed' if is_lift else 'newly held'}: {event.data['records']:,}.",
+    )
 
 
 def _altered_documents(log: PeriodLog, correlations: set[str]) -> str:

@@ -150,8 +150,11 @@ class Rewriter:
             values["body"] = MARK
         for name, value in values.items():
             most = getattr(row._meta.get_field(name), "max_length", None)
-            # A mark can be longer than what it replaces. A name's end is what keeps it unique.
-            setattr(row, name, value[-most:] if most and isinstance(value, str) else value)
+            if most and isinstance(value, str):
+                # A mark can be longer than what it replaces. A name's end keeps it unique.
+                is_name = DECLARATIONS[type(row)].fields[name] is Holds.NAME
+                value = value[-most:] if is_name else value[:most]
+            setattr(row, name, value)
         match row:
             case Record():
                 self._save_record(row, list(values))

@@ -6,10 +6,11 @@ from itertools import islice
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from audit.registry import DECLARATIONS
+from governance import lineage
 from governance.compliance.models import (
     EXPORTS,
     Hold,
@@ -22,10 +23,10 @@ from governance.compliance.models import (
 from governance.compliance.rights import offers, progress, scan
 from governance.compliance.rights.identifiers import Identifiers
 from governance.compliance.rights.namesakes import Namesakes
-from governance.proposals.models import Revision, StoredChange
+from governance.proposals.models import Proposal, StoredChange
 from memory.documents.models import EntryRevision
 from memory.formats.entries import Op
-from memory.records.models import Derivation, Record
+from memory.records.models import Record
 from memory.runs.models import Checkpoint, Outcome, Run, ThreadPart
 from memory.workspaces.models import StoredReply
 
@@ -36,8 +37,6 @@ _MEANINGFUL = (Run, Checkpoint, Outcome)
 _OPAQUE = (Checkpoint, ThreadPart, StoredReply)
 #: An erasure blanks its own subject's notes whole, so they are no items.
 _CASE_NOTES = (SubjectRequest, Hold)
-#: Each can cite a hundred records, and all of those go into one query.
-_REVISIONS_AT_ONCE = 200
 
 
 def group_of(request: SubjectRequest, row: scan.Row) -> str:
@@ -89,16 +88,15 @@ def add_tagged(identifiers: Identifiers) -> None:
 def add_derived_records(request: SubjectRequest) -> None:
     """Items are visited in the order in which they were added, so this follows every chain."""
     for page in scan.in_pages(request.items.filter(model=RECORD, included=True)):
-        links = Derivation.objects.filter(origin__in=[item.row for item in page])
-        for batch in scan.in_pages(links.values_list("id", "record", "record__scope__subject")):
+        for batch in _with_owners(Record, lineage.derived_from([item.row for item in page])):
             # One that was found as a mention goes whole, if it also derives from their data.
-            also = request.items.filter(key__in=[pk for _, pk, _ in batch])
+            also = request.items.filter(key__in=[pk for pk, _ in batch])
             ids = [each.id for each in also if each.why == Why.MENTION and not each.outcome]
             Item.objects.filter(id__in=ids, included=False).delete()
             Item.objects.filter(id__in=ids).update(
                 why=Why.DERIVED, may_be_namesake=False, undecided=""
             )
-            _save(request, (_derived(Record, pk, owner, pk) for _, pk, owner in batch))
+            _save(request, (_derived(Record, pk, owner, pk) for pk, owner in batch))
 
 
 def _drop_earlier_results(request: SubjectRequest) -> None:
@@ -141,37 +139,46 @@ def _item(request: SubjectRequest, row: scan.Row, why: Why, matched: set[str]) -
     )
 
 
-def _rows_found(request: SubjectRequest, model: type[Record | Run]) -> QuerySet[Any, Any]:
-    return request.items.filter(model=model._meta.label, included=True).values("row")
+def _rows_found(request: SubjectRequest, model: type[Record | Run]) -> QuerySet[Item]:
+    return request.items.filter(model=model._meta.label, included=True)
 
 
 def _derived_checkpoints(request: SubjectRequest) -> Iterator[Item]:
     """A checkpoint is opaque, and may hold whatever its run was served or told."""
-    served = Run.objects.filter(records__record__in=_rows_found(request, Record))
-    found = Checkpoint.objects.filter(Q(run__in=served) | Q(run__in=_rows_found(request, Run)))
-    for page in scan.in_pages(found.values_list("id", "run__subject")):
-        yield from (_derived(Checkpoint, pk, owner, pk) for pk, owner in page)
+    for model in (Record, Run):
+        for page in scan.in_pages(_rows_found(request, model).values_list("id", "row")):
+            ids = [row for _, row in page]
+            runs = {run for _, run in lineage.runs_served(ids)} if model is Record else ids
+            for batch in _with_owners(Checkpoint, lineage.checkpoints_saved(runs)):
+                yield from (_derived(Checkpoint, pk, owner, pk) for pk, owner in batch)
+
+
+def _with_owners(model: type[Any], pairs: lineage.Pairs) -> Iterator[list[tuple[str, str | None]]]:
+    """What a step led to, a batch at a time, each with the subject that it is tagged with."""
+    ids = iter(sorted({end for _, end in pairs}))
+    owned = model.objects.order_by("id").values_list("id", DECLARATIONS[model].subject)
+    while batch := list(islice(ids, scan.ROWS_AT_ONCE)):
+        yield list(owned.filter(id__in=batch))
 
 
 def _derived_entries(identifiers: Identifiers) -> Iterator[Item]:
     """Text that was proposed, and perhaps approved, on the evidence of their records."""
     request = identifiers.request
-    revisions = Revision.objects.filter(proposal__workspace=request.workspace_id).exclude(
-        evidence=[]
-    )
-    citing = revisions.values_list("id", "evidence", "proposal__subject", "proposal__agent")
     sources = _rows_found(request, Record)
     if request.type in EXPORTS:
         # What was drawn from someone else's record is about them.
         sources = sources.filter(why=Why.TAGGED)
-    for page in scan.in_pages(citing, _REVISIONS_AT_ONCE):
-        cited = {record for _, evidence, *_ in page for record in evidence}
-        theirs = set(sources.filter(key__in=cited).values_list("key", flat=True))
-        for revision, evidence, owner, proposer in page:
-            if theirs.isdisjoint(evidence):
-                continue
-            written = StoredChange.objects.filter(revision=revision, op__in=[Op.ADD, Op.REPLACE])
-            applied = EntryRevision.objects.filter(id__in=written.values("entry_revision"))
+
+    def theirs(cited: set[str]) -> set[str]:
+        return set(sources.filter(key__in=cited).values_list("key", flat=True))
+
+    citing = {revision for _, revision in lineage.revisions_citing(request.workspace_id, theirs)}
+    for revision in sorted(citing):
+        written = StoredChange.objects.filter(revision=revision, op__in=[Op.ADD, Op.REPLACE])
+        applied = EntryRevision.objects.filter(id__in=written.values("entry_revision"))
+        for owner, proposer in Proposal.objects.filter(revisions=revision).values_list(
+            "subject", "agent"
+        ):
             for rows in (written, applied):
                 for pk, entry in rows.values_list("pk", "entry"):
                     item = _derived(rows.model, pk, owner, entry)

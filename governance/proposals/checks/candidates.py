@@ -7,6 +7,7 @@ from django.db.models import Q, QuerySet
 from governance.evaluation.scratch_memory import Proposed
 from governance.proposals import groups, revisions
 from governance.proposals.models import Proposal, Purpose
+from governance.proposals.selectors.evidence import incidents_behind
 from governance.verifiers.base import Candidate, Cited, RevokedText
 from memory import embedder
 from memory.documents.going_back import WayBack
@@ -44,6 +45,7 @@ def candidate_of(proposal: Proposal, *, slow: bool, instead: Pending | None = No
         revoked=_revoked(document),
         left_out=() if slow else _left_out(proposal),
         evidence=_cited(proposal),
+        incidents=incidents_behind(proposal),
         served=() if slow else served_beside(proposal, agents, instead or {}),
         known_identifiers=() if slow else _identifiers(proposal),
         rivals=() if slow else groups.rivals_of(proposal),

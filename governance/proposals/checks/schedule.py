@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from governance.evaluation.selectors import lacking_endpoints
 from governance.proposals.checks import ci
 from governance.proposals.models import LACKS_SETUP, Check, CheckStatus, Finding, Proposal, Revision
+from governance.proposals.selectors.evidence import incidents_behind
 from governance.proposals.selectors.examined import Examiners
 from governance.verifiers.base import Severity
 from governance.verifiers.registry import all_verifiers
@@ -38,8 +39,11 @@ def job_of(name: str) -> str:
 def context_of(proposal: Proposal, name: str) -> str:
     """What, besides the revision, this verifier's answer depends on."""
     verifier = all_verifiers().get(name)
-    if verifier and verifier.reads_evidence and (cited := proposal.current.evidence):
-        return f"{proposal.workspace.policy_version}:{servable_among(cited).count()} live"
+    if verifier and verifier.reads_evidence:
+        cited, incidents = proposal.current.evidence, incidents_behind(proposal)
+        if cited or incidents:
+            held = f", {len(incidents)} incidents" if incidents else ""
+            return f"{proposal.workspace.policy_version}:{servable_among(cited).count()} live{held}"
     document = proposal.document if verifier and verifier.whole_document else None
     return f"{proposal.workspace.policy_version}:{document.stamp if document else ''}"
 

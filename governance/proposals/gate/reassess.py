@@ -10,6 +10,7 @@ from governance.proposals.gate import lifecycle
 from governance.proposals.gate.requirements import GateStatus
 from governance.proposals.models import (
     CHANGING_TEXT,
+    OPEN,
     Check,
     CheckStatus,
     Proposal,
@@ -20,7 +21,9 @@ from governance.proposals.models import (
 from governance.proposals.selectors.examined import Examiners
 from governance.verifiers.drift import GoalDrift
 from governance.verifiers.judge import Judge
+from governance.verifiers.provenance import Provenance
 from memory.documents.models import Document
+from memory.documents.snapshots import in_batches
 from memory.workspaces.actors import Actor
 from memory.workspaces.locking import needs_lock
 
@@ -59,6 +62,23 @@ def after_lock(actor: Actor, document: Document, entry_id: str) -> None:
 @needs_lock
 def after_baseline(actor: Actor, document: Document) -> None:
     _measure_drift_again(actor, document.proposals.all())
+
+
+@needs_lock
+def after_containment(actor: Actor, citing: Collection[str]) -> None:
+    """Whoever approved these did not know that their evidence was bad."""
+    for ids in in_batches(sorted(citing)):
+        proposals = actor.workspace.proposals.filter(id__in=ids, status__in=OPEN)
+        for proposal in proposals:
+            lifecycle.void_approvals(proposal)
+        _check_again(actor, proposals.exclude(status=Status.CONFLICTED), only=[Provenance.name])
+
+
+@needs_lock
+def after_lifting(actor: Actor, citing: Collection[str]) -> None:
+    for ids in in_batches(sorted(citing)):
+        waiting = actor.workspace.proposals.filter(id__in=ids, status__in=WAITING)
+        _check_again(actor, waiting, only=[Provenance.name])
 
 
 @needs_lock

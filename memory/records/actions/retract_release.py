@@ -1,9 +1,9 @@
 """Releasing, retracting and undoing. A record's words never change, only whether it is served."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from audit.ids import new_id
@@ -12,7 +12,7 @@ from memory.errors import Conflict, Forbidden
 from memory.records import events, scopes, selectors
 from memory.records.models import Derivation, Record, RecordStatus
 from memory.workspaces.actors import Actor
-from memory.workspaces.locking import writing
+from memory.workspaces.locking import locked, stop_writers, writing
 from memory.workspaces.models import Agent
 
 
@@ -23,6 +23,11 @@ def release(actor: Actor, record_id: str, reason: str = "") -> Record:
     with _changing(actor, record_id) as record:
         if record.status != RecordStatus.QUARANTINED:
             raise Conflict(f"This record is {record.status}, not quarantined.")
+        if record.contained:
+            raise Conflict(
+                "An incident holds this record. Leave it out of the incident, or lift that.",
+                code="contained",
+            )
         record.decided_by, record.reason = actor.id, clean_note(reason, "A reason", required=False)
         current = _other_values(record).filter(status=RecordStatus.LIVE).first()
         if current and current.number > record.number:
@@ -57,12 +62,36 @@ def undo(actor: Actor, record_id: str, reason: str = "") -> Record:
         return _restored(actor, previous, record)
 
 
+def with_derived(
+    actor: Actor,
+    action: Callable[[Actor, str, str], Record],
+    record_id: str,
+    reason: str = "",
+    sparing: Collection[str] = (),
+) -> tuple[Record, list[Record]]:
+    """Retract or undo a record, and retract what derives from it too. Gives both."""
+    with locked(actor.workspace):
+        # Or something could be derived from it between the search and the retraction.
+        stop_writers(actor.workspace_id)
+        derived = [
+            each
+            for each in selectors.still_derived(actor, record_id)
+            if each.id not in sparing and not (actor.agent and each.restricted)
+        ]
+        result = action(actor, record_id, reason)
+        with scopes.changing({each.scope_id for each in derived}) as held:
+            for each in derived:
+                each.scope = held[each.scope_id]
+                _retract(actor, each, reason)
+    return result, derived
+
+
 @contextmanager
 def _changing(actor: Actor, record_id: str) -> Iterator[Record]:
     scope_id = selectors.own_record(actor, record_id).scope_id
-    with writing(actor.workspace_id), scopes.changing([scope_id]) as locked:
+    with writing(actor.workspace_id), scopes.changing([scope_id]) as held:
         record = selectors.own_record(actor, record_id)
-        record.scope = locked[scope_id]
+        record.scope = held[scope_id]
         yield record
 
 
@@ -86,8 +115,10 @@ def _value_before(record: Record) -> Record | None:
         original = _other_values(original).filter(uses__record=original).first()
     if original is None:
         return None
-    ended = _other_values(original).filter(live_until__lte=original.live_from)
-    before = ended.order_by("live_until", "number").last()
+    began = original.live_from
+    earlier = Q(live_from__lt=began) | Q(live_from=began, number__lt=original.number)
+    free = _other_values(original).filter(earlier, contained=False)
+    before = free.order_by("live_from", "number").last()
     return before if before and before.status == RecordStatus.SUPERSEDED else None
 
 

@@ -1,12 +1,13 @@
 """Starting a run, and noting exactly what it is served."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from memory import limits
-from memory.clean_input import clean_text
+from memory.clean_input import clean_json, clean_text
 from memory.documents import selectors as documents
 from memory.documents import trials
 from memory.documents.models import Arm, Assignment, Document
@@ -14,6 +15,7 @@ from memory.documents.snapshots import Snapshot, candidate_snapshot, snapshot
 from memory.errors import Conflict, Forbidden, Invalid, NotFound
 from memory.formats.entries import EntryData, Kind
 from memory.formats.skills import main_file
+from memory.records import embargoes
 from memory.records.models import Trust
 from memory.records.search import Hit, search
 from memory.runs import events, prompt, selectors
@@ -44,6 +46,7 @@ def start_run(
     subject: str | None = None,
     budget: int | None = None,
     resume: str = "",
+    metadata: Mapping[str, Any] | None = None,
 ) -> Run:
     """``resume`` names a checkpoint, whose run gives this one its subject and working state."""
     agent = actor.agent
@@ -51,8 +54,9 @@ def start_run(
         raise Forbidden("Only an agent starts a run.")
     run = Run(workspace=actor.workspace, agent=agent, trust=Trust.TRUSTED, resumed=resume)
     run.query = clean_text(query, "A query", limit=limits.QUERY_CHARACTERS)
-    if resume:
-        subject = _carry_over(selectors.checkpoint(actor, resume).run, run, subject)
+    run.metadata = clean_json(metadata or {}, "A run's metadata", limit=limits.METADATA_CHARACTERS)
+    if earlier := resume and selectors.checkpoint(actor, resume).run:
+        subject = _carry_over(earlier, run, subject)
 
     about = [] if subject is None else [subject]
     theirs = prompt.in_prompt_order(_documents_for(actor.workspace_id, agent.id, *about))
@@ -91,6 +95,7 @@ def start_run(
         insert([run])
         insert([ServedVersion(run=run, document=d, version=each.number) for d, each in served])
         insert(arms)
+        insert(embargoes.inherited(actor.workspace_id, earlier.id, run.id) if earlier else [])
         insert(
             [ServedRecord(run_id=run.id, record_id=h.record.id, explanation=h.parts) for h in hits]
         )
@@ -106,6 +111,8 @@ def open_skill(actor: Actor, run_id: str, reference: str, path: str = "") -> Ent
         if served is None:
             raise NotFound(f"This run was not served a skill {reference[:120]!r}.")
         files = as_servable(served).servable
+        if not files:
+            raise NotFound(f"The skill {document} has been stopped. Go on without it.")
         file = (
             next((each for each in files if each.path == path), None) if path else main_file(files)
         )
@@ -155,10 +162,11 @@ def _contents_of(
     candidates = {
         each.trial.document_id: each.candidate_id for each in arms if each.arm == Arm.CANDIDATE
     }
-    return [
+    contents = (
         (d, candidate_snapshot(d, candidates[d.id]) if d.id in candidates else snapshot(d))
         for d in theirs
-    ]
+    )
+    return [(document, each) for document, each in contents if not each.is_stopped]
 
 
 def fitting(hits: Sequence[Hit], room: int) -> list[Hit]:

@@ -14,4 +14,12 @@ class Migration(migrations.Migration):
             name="metadata",
             field=models.JSONField(default=dict),
         ),
+        migrations.AddIndex(
+            model_name="run",
+            index=models.Index(
+                models.F("resumed"),
+                condition=models.Q(("resumed", ""), _negated=True),
+                name="runs_by_checkpoint",
+            ),
+        ),
     ]

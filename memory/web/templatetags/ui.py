@@ -18,12 +18,16 @@ register = template.Library()
 
 #: Every state has an icon as well as a colour.
 _TONES = {
-    ("good", "check"): "applied approve approved passed met active live completed",
+    (
+        "good",
+        "check",
+    ): "applied approve approved passed met active live completed contained kept returned",
     ("bad", "cross"): "blocked block failed rejected reject revoked suspended",
     ("bad", "alert"): "errored",
-    ("warn", "alert"): "warned warn conflicted changes_requested request_changes quarantined held",
+    ("warn", "alert"): "warned warn conflicted changes_requested request_changes quarantined held "
+    "awaiting",
     ("warn", "check"): "overridden",
-    ("info", "clock"): "checking pending running purging",
+    ("info", "clock"): "checking pending running purging containing lifting returning",
     ("info", "info"): "note",
     ("plain", "circle"): "unmet open",
 }

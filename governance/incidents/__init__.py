@@ -1,0 +1,1 @@
+"""Finding all that one bad source reached, and undoing it."""
