@@ -7,7 +7,7 @@ declare(
     subject="subject",
     nothing="id workspace purpose document kind subject recipient proposer agent current status "
     "risk repeats group yields_to assignee is_drill expires_at applied_version "
-    "restores created_at status_since",
+    "restores authors pull_request awaits_merge created_at status_since",
     text="detail",
     name="name",
     derived="fingerprint",
@@ -19,8 +19,14 @@ declare(
     nothing="id proposal number author base_version evidence counts encoding trial is_reissue "
     "created_at",
     text="rationale",
-    name="path",
+    name="path moved_from",
     derived="digest_key digest",
+)
+declare(
+    models.PullRequest,
+    workspace="workspace",
+    nothing="id workspace agent key commit wanted refused updated_at",
+    text="url branch author",
 )
 declare(
     models.StoredChange,

@@ -12,6 +12,8 @@ class Kind(StrEnum):
     CORE = "core"
     SKILL = "skill"
     SETTING = "setting"
+    #: One file of a tool's own, such as its permissions or a command. No run is served it.
+    FILE = "file"
 
     @property
     def is_markdown(self) -> bool:

@@ -24,8 +24,8 @@ def test_the_manual_states_every_limit():
 
 
 def test_every_limit_is_tried():
-    # That one is tried in test_fairness.py, since it takes threads.
-    assert {name for name, _, _ in CASES} == LIMITS.keys() - {"OPEN_REQUESTS"}
+    # These are tried in test_fairness.py and tests/incidents: no input alone is past them.
+    assert {name for name, _, _ in CASES} == LIMITS.keys() - {"OPEN_REQUESTS", "INCIDENT_ITEMS"}
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces a cap on address space")

@@ -30,12 +30,14 @@ from governance.proposals.models.proposals import (
     Status,
     StoredChange,
 )
+from governance.proposals.models.pull_requests import REPORT_JOB, PullRequest
 
 __all__ = [
     "CHANGING_TEXT",
     "CLOSED",
     "LACKS_SETUP",
     "OPEN",
+    "REPORT_JOB",
     "RISK_CHOICES",
     "Attempt",
     "Batch",
@@ -50,6 +52,7 @@ __all__ = [
     "Pause",
     "Posting",
     "Proposal",
+    "PullRequest",
     "Purpose",
     "Remark",
     "RepeatEvidence",

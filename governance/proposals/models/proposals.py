@@ -4,6 +4,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from audit.fields import ID_LENGTH, id_field
+from governance.proposals.models.pull_requests import PullRequest
 from governance.verifiers.base import Risk
 from memory import limits
 from memory.documents.models import KIND_CHOICES, Document, Ending, EntryContent, Trial
@@ -24,6 +25,7 @@ class Status(models.TextChoices):
     CONFLICTED = "conflicted"
     APPROVED = "approved"
     ON_TRIAL = "on_trial", "On trial"
+    AWAITING_MERGE = "awaiting_merge", "Awaiting merge"
     APPLIED = "applied"
     REJECTED = "rejected"
     WITHDRAWN = "withdrawn"
@@ -60,6 +62,13 @@ class Proposal(models.Model):
     proposer = models.CharField(max_length=ID_LENGTH)
     #: The proposer, if that is an agent.
     agent = models.ForeignKey(Agent, models.CASCADE, null=True, related_name="proposals")
+    #: The ids of the members who are said to have written it, though another sent it.
+    authors = models.JSONField(default=list)
+    pull_request = models.ForeignKey(
+        PullRequest, models.SET_NULL, null=True, related_name="proposals"
+    )
+    #: It is not applied until the default branch holds it.
+    awaits_merge = models.BooleanField(default=False)
     #: Written in the same transaction as the proposal; foreign keys are checked at its end.
     current = models.OneToOneField("Revision", models.DO_NOTHING, related_name="+")
     status = models.CharField(max_length=20, choices=Status, default=Status.CHECKING)
@@ -163,6 +172,8 @@ class Revision(models.Model):
     #: An import's file and encoding.
     path = models.CharField(max_length=limits.PATH_CHARACTERS, blank=True)
     encoding = models.CharField(max_length=20, blank=True)
+    #: Where the document was, if this moves it to ``path``.
+    moved_from = models.CharField(max_length=limits.PATH_CHARACTERS, blank=True, default="")
     #: A TrialPlan, if approving it starts a trial rather than applying it.
     trial = models.JSONField(null=True)
     #: It only plans a trial or follows one, so its author wrote none of the text.
