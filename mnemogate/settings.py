@@ -125,6 +125,7 @@ INSTALLED_APPS = [
     "governance.compliance",
     "governance.compliance.integrity",
     "governance.incidents",
+    "governance.forges",
     "governance.proposals",
     "governance.evaluation",
     "governance.notifications",
