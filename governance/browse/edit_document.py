@@ -13,6 +13,7 @@ from memory.documents.models import KIND_CHOICES
 from memory.errors import Conflict, NotFound
 from memory.formats.entries import Kind
 from memory.formats.merge import render as text_of
+from memory.formats.paths import check_path
 from memory.web import textarea
 from memory.web.forms import cleaned
 from memory.web.pagination import whole_number
@@ -29,10 +30,15 @@ class NewDocumentForm(forms.Form):
     subject = forms.CharField(
         required=False, label="Subject (optional)", help_text="For a core block about one person."
     )
+    path = forms.CharField(
+        required=False,
+        label="Path (needed for a file)",
+        help_text="Where it goes in a checkout, such as .claude/settings.json.",
+    )
     text = forms.CharField(
         strip=False,
         widget=forms.Textarea({"rows": 16, "class": "source", "spellcheck": "false"}),
-        help_text="Markdown. For a skill, its SKILL.md; for a setting, a JSON object.",
+        help_text="Markdown. For a skill, its SKILL.md; for a setting, a JSON object; for a file, its content.",
     )
     rationale = forms.CharField(label="Why", widget=forms.Textarea({"rows": 2}))
 
@@ -51,10 +57,12 @@ def new(request: PageRequest) -> HttpResponse:
     values = cleaned(form)
     _refuse_taken_name(request.actor, values["name"], values["agent"], values["subject"])
     kind = Kind(values["kind"])
+    text = textarea.whole_text(kind, (), values["text"])
+    path = values["path"] and check_path(values["path"])
     submitted = propose(
         request.actor,
         values["name"],
-        Draft(rationale=values["rationale"], text=textarea.whole_text(kind, (), values["text"])),
+        Draft(rationale=values["rationale"], text=text, path=path),
         kind=kind,
         agent=values["agent"],
         subject=values["subject"] or None,
@@ -75,6 +83,10 @@ def edit(request: PageRequest, document_id: str) -> HttpResponse:
         raise NotFound("That entry is not in the live version.")
     if kind is Kind.SETTING:
         entry = None
+    elif kind is Kind.FILE:
+        entry = next(iter(base.entries), None)
+        if entry and entry.blob is not None:
+            raise Conflict("A binary file cannot be edited here. Import the new one.")
 
     if request.method == "GET":
         note_viewing(request.actor, [document.subject_id])
@@ -88,6 +100,8 @@ def edit(request: PageRequest, document_id: str) -> HttpResponse:
         path = entry.path if entry else form.get("path", "").strip()
         file = textarea.file_with(entry, typed) if typed.strip() else None
         draft = replace(draft, files={path: file})
+    elif kind is Kind.FILE:
+        draft = replace(draft, text=textarea.file_with(entry, typed).text)
     elif entry:
         draft = replace(draft, text=textarea.text_with(base.entries, entry.id, typed))
     else:

@@ -13,6 +13,7 @@ from governance.proposals.selectors import provenance
 from memory.documents import actions
 from memory.documents import selectors as documents
 from memory.documents.diffs import rows_of
+from memory.errors import NotFound
 from memory.formats.changes import towards
 from memory.formats.entries import Kind
 from memory.formats.export_files import zipped
@@ -54,6 +55,8 @@ def download(request: PageRequest, document_id: str) -> HttpResponse:
     note_viewing(request.actor, [document.subject_id])
     if document.kind == Kind.SKILL:
         name, data = f"{document.name}.zip", zipped(export, document.name)
+    elif not export.files:
+        raise NotFound("This version has no file, as it was revoked. Choose another version.")
     else:
         name, data = PurePosixPath(export.files[0].path).name, export.files[0].data
     response = HttpResponse(data, content_type="application/octet-stream")

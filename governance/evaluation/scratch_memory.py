@@ -86,11 +86,12 @@ def copies(
     """The current memory and the candidate. Read for each case, so what is erased stays out."""
     target = proposed.document
     served = agent.documents.filter(Q(subject=None) | Q(subject=subject), retired_at=None)
+    served = served.exclude(kind=Kind.FILE)
     numbers = {each: target.version if each.id == target.id else each.version for each in served}
     current = {each: snapshot(each, number).servable for each, number in numbers.items()}
     stored = next((each for each in current if each.id == target.id), None)
     candidate = dict(current)
-    if stored or not target.version:
+    if (stored or not target.version) and target.kind != Kind.FILE:
         candidate[stored or target] = servable(proposed, stored)
 
     recalled: dict[Ranker, list[Record]] = {}

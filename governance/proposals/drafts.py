@@ -14,6 +14,7 @@ from memory.documents.snapshots import snapshot
 from memory.errors import Invalid
 from memory.formats import changes as derive
 from memory.formats.entries import Change, EntryData, Kind, Op
+from memory.formats.paths import check_path
 from memory.formats.skills import File
 from memory.records.selectors import own_records
 from memory.text.detectors import credentials
@@ -65,11 +66,13 @@ def changes_in(draft: Draft, kind: Kind, document: Document | None) -> list[Chan
     """The draft as changes to its base version, with credentials masked."""
     base = _base(draft, document)
     match draft.text, draft.files, draft.operations:
+        case (str(), None, None) | (None, Mapping(), None) if kind is Kind.FILE:
+            changes = derive.from_file(base, *_only_file(draft, document))
         case str(text), None, None:
             changes = derive.from_text(kind, base, clean_text(text, "The text"))
         case None, Mapping() as files, None:
             if kind is not Kind.SKILL:
-                raise Invalid("Only a skill has files. Send text or changes.")
+                raise Invalid("Only a skill or a file has files. Send text or changes.")
             cleaned = {path: _clean_file(path, file) for path, file in files.items()}
             changes = derive.from_files(base, cleaned, complete=draft.all_files)
         case None, None, Sequence() as operations:
@@ -96,7 +99,7 @@ def fingerprint(proposal: Proposal, changes: Sequence[Change]) -> str:
     for change in substantial or changes:
         parts += [change.op, *(places.get(each, each) for each in (change.entry, change.anchor))]
         if value := change.value:
-            prose = is_prose or value.path.lower().endswith(".md")
+            prose = is_prose or (proposal.kind != Kind.FILE and value.path.lower().endswith(".md"))
             text = normalise_prose(value.body) if prose and substantial else value.text
             parts += [value.path, value.blob or text, str(value.executable)]
     return keyed_digest(proposal.workspace.digest_key, *parts)
@@ -119,6 +122,18 @@ def _base(draft: Draft, document: Document | None) -> Sequence[EntryData]:
     if draft.base_version > document.version:
         raise Invalid(f"base_version is past the newest of {document}, version {document.version}.")
     return snapshot(document, draft.base_version).entries
+
+
+def _only_file(draft: Draft, document: Document | None) -> tuple[str, File | None]:
+    """A file's name and content. What it is checked for depends on its path, so it needs one."""
+    path = draft.path or (document.path if document else "")
+    if not path:
+        raise Invalid("A new file needs its path, such as .claude/settings.json.")
+    name = check_path(path).rpartition("/")[2]
+    files = {name: File(draft.text or "")} if draft.files is None else draft.files
+    if list(files) != [name]:
+        raise Invalid(f"This document is one file, so files has exactly one name: {name!r}.")
+    return name, _clean_file(name, files[name])
 
 
 def _clean_operation(operation: Mapping[str, Any]) -> Mapping[str, Any]:

@@ -77,6 +77,8 @@ class Candidate:
     live: Sequence[EntryData]
     merged: Merged
     policy: Policy
+    #: Where the document would be in a checkout, if that is known.
+    path: str = ""
     is_new: bool = False
     by_agent: bool = False
     about_subject: bool = False

@@ -2,6 +2,7 @@ from collections.abc import Iterator
 
 from governance.verifiers.base import Candidate, Finding, Report, Rung, Severity, Verifier
 from governance.verifiers.paired import Comparison
+from memory.formats.entries import Kind
 
 
 class Replay(Verifier):
@@ -15,6 +16,8 @@ class Replay(Verifier):
     without_endpoint = "No runner is set up. An admin can add one under Settings, Endpoints."
 
     def verify(self, candidate: Candidate) -> Report:
+        if candidate.kind is Kind.FILE:
+            return Report(skipped="No run is served this file, so a replay would show nothing.")
         replayed = candidate.replayed
         if replayed is None:
             return Report(skipped=self.without_endpoint, lacks_setup=True)

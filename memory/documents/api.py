@@ -45,11 +45,19 @@ class Document(Reply):
         allow_null=True,
         help_text="The agent's id, or null if the document is shared.",
     )
-    path = Text(help_text="Where it was imported from, if it was.")
-    text = Text(help_text="For a skill, its SKILL.md.")
+    path = Text(
+        source="short_path",
+        help_text="Where it was imported from, if it was. For a skill, only its folder's name.",
+    )
+    location = Text(
+        source="path",
+        help_text="Its whole path. A skill's with no slash is in the usual folder for skills.",
+    )
+    text = Text(help_text="For a skill, its SKILL.md. For a file, its body, or empty if binary.")
     entries = Entry(many=True)
     files = serializers.DictField(
-        required=False, help_text='A skill\'s files: text, or `{"base64": ...}` if binary.'
+        required=False,
+        help_text='A skill\'s files, or the one of a `file`: text, or `{"base64": ...}` if binary.',
     )
     stopped = serializers.BooleanField(
         required=False,
@@ -68,16 +76,16 @@ def file_content(entry: EntryData) -> str | dict[str, str]:
 
 def _with_contents(actor: Actor, document: StoredDocument, number: int | None = None) -> Extended:
     contents = selectors.contents(actor, document, number)
-    entries, is_skill = contents.entries, document.kind == Kind.SKILL
+    entries, kind = contents.entries, Kind(document.kind)
     twins = [] if actor.agent else Revocations(document).twins(contents.permitted)
     return Extended(
         document,
         stopped=contents.is_stopped or None,
         same_as_revoked=[each.id for each in twins] or None,
         version=contents.number,
-        text=render(Kind(document.kind), entries),
+        text=render(kind, entries),
         entries=[Extended(entry, locked=entry.id in contents.locked) for entry in entries],
-        files={entry.path: file_content(entry) for entry in entries} if is_skill else None,
+        files={entry.path: file_content(entry) for entry in entries} if kind.has_files else None,
     )
 
 

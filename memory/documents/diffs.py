@@ -72,7 +72,7 @@ def rows_of(
 
 def rows_between(kind: Kind, old: Sequence[EntryData], new: Sequence[EntryData]) -> list[Row]:
     """Compare two results whose entries' ids may have nothing to do with each other."""
-    if kind is Kind.SKILL:
+    if kind.has_files:
         changes = from_files(old, files_in(new), complete=True)
     else:
         changes = from_text(kind, old, render(kind, new))

@@ -40,6 +40,7 @@ class Document(models.Model):
     #: Its trial, until that ends. Having it here spares all other runs a query.
     trial = models.CharField(max_length=ID_LENGTH, blank=True)
     #: Where it was imported from and how that was encoded, so that an export gives the same file.
+    #: A skill's is its folder; with no slash, one in a checkout's usual folder for skills.
     path = models.CharField(max_length=limits.PATH_CHARACTERS, blank=True)
     encoding = models.CharField(max_length=20, default="utf-8")
     created_at = models.DateTimeField(default=timezone.now)
@@ -69,6 +70,11 @@ class Document(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("document", args=[self.workspace.slug, self.id])
+
+    @property
+    def short_path(self) -> str:
+        """Of a skill, only its folder's name: released clients put that in their skills folder."""
+        return self.path.rpartition("/")[2] if self.kind == Kind.SKILL else self.path
 
     def save_changed(self, *fields: str) -> None:
         """If what is served changes, call ``trials.save_changed``, which ends a trial."""

@@ -13,6 +13,7 @@ from memory.formats.entries import Kind
 from memory.formats.export_files import Export, files_of
 from memory.formats.merge import render
 from memory.formats.settings import Setting
+from memory.formats.steering import SETTINGS_FILE, Steering
 from memory.workspaces.actors import Actor
 from memory.workspaces.models import Agent, Member, Subject
 
@@ -112,9 +113,21 @@ def setting(actor: Actor, agent: Agent, shape: type[SettingType]) -> SettingType
     return None
 
 
+def steering(actor: Actor, agent: Agent) -> Steering:
+    """What steers the agent, by its approved additions and exemptions. A checkout's have no say."""
+    found = actor.workspace.documents.filter(
+        path=SETTINGS_FILE, kind=Kind.FILE, agents=agent, retired_at=None
+    )
+    document = max(found.order_by("id"), key=lambda each: each.owner_id is not None, default=None)
+    if document is not None:
+        with suppress(Invalid):
+            return Steering.of(render(Kind.FILE, snapshot(document).servable))
+    return Steering.of(None)
+
+
 def export(actor: Actor, document: Document, number: int | None = None) -> Export:
     kind = Kind(document.kind)
-    suffix = {Kind.SKILL: "", Kind.SETTING: ".json"}.get(kind, ".md")
+    suffix = {Kind.SKILL: "", Kind.FILE: "", Kind.SETTING: ".json"}.get(kind, ".md")
     return files_of(
         kind,
         contents(actor, document, number).entries,

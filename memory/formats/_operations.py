@@ -13,6 +13,7 @@ from memory.formats.markdown import LINE_END, Block, newline_of, split
 from memory.formats.storable import check_length, check_storable
 
 Operation = Mapping[str, Any]
+ONLY_FILE = "This document is one file. To remove it, retire the document."
 
 
 def from_operations(
@@ -53,6 +54,8 @@ class _Reader:
                 f"The entries of a {self.kind} can only be replaced or removed here. "
                 f"To add one, send `{whole}`."
             )
+        if op == Op.REMOVE and self.kind == Kind.FILE:
+            raise Invalid(ONLY_FILE)
         if op == Op.ADD:
             self._add(self._anchor(operation), _text(operation))
             return

@@ -6,7 +6,7 @@ from dataclasses import replace
 from audit.ids import new_id
 from memory.errors import Invalid
 from memory.formats import _entry_changes, _json, _match_entries
-from memory.formats._operations import from_operations
+from memory.formats._operations import ONLY_FILE, from_operations
 from memory.formats.encodings import UTF_8
 from memory.formats.entries import END, START, Change, EntryData, Kind
 from memory.formats.markdown import Block, split
@@ -14,11 +14,13 @@ from memory.formats.paths import check_apart, check_path
 from memory.formats.skills import MAIN_FILE, File, check_file_size, main_file, size_of
 from memory.formats.storable import check_storable
 
-__all__ = ["from_files", "from_operations", "from_text", "towards"]
+__all__ = ["from_file", "from_files", "from_operations", "from_text", "towards"]
 
 
 def from_text(kind: Kind, base: Sequence[EntryData], text: str) -> list[Change]:
-    """Change ``base`` into a whole new text: Markdown, a skill's SKILL.md or a setting's JSON."""
+    """Change ``base`` into a whole new text: Markdown, a SKILL.md, JSON or a file's body."""
+    if kind == Kind.FILE:
+        return from_file(base, base[0].path if base else "file", File(text))
     if kind == Kind.SKILL:
         main = main_file(base)
         return from_files(base, {main.path if main else MAIN_FILE: File(text)})
@@ -49,6 +51,15 @@ def from_files(
             raise Invalid(f"The skill has no file {path!r} to remove. Check the path.")
     check_apart(target)
     return towards(Kind.SKILL, base, list(target.values()))
+
+
+def from_file(base: Sequence[EntryData], name: str, file: File | None) -> list[Change]:
+    """Change a document that is one file. Under a new name it is the same entry, lock and all."""
+    if file is None:
+        raise Invalid(ONLY_FILE)
+    if "/" in check_path(name):
+        raise Invalid(f"Give the file's own name, not {name!r}. Its folder goes in the path.")
+    return towards(Kind.FILE, base, [_file_entry(name, file, base[0] if base else None)])
 
 
 def towards(kind: Kind, base: Sequence[EntryData], target: Sequence[EntryData]) -> list[Change]:
@@ -100,6 +111,7 @@ def _file_entry(path: str, file: File, old: EntryData | None) -> EntryData:
     is_text = file.blob is None
     new = replace(
         was,
+        path=path,
         body=file.text if is_text else "",
         blob=file.blob,
         encoding=(file.encoding or was.encoding) if is_text else UTF_8,

@@ -20,6 +20,16 @@ class Kind(StrEnum):
         """Whether entries are ordered Markdown blocks, as against files or keys known by path."""
         return self in (Kind.RULEBOOK, Kind.CORE)
 
+    @property
+    def has_files(self) -> bool:
+        """Whether each entry is a whole file, with its own encoding and executable bit."""
+        return self in (Kind.SKILL, Kind.FILE)
+
+    @property
+    def is_served(self) -> bool:
+        """Whether runs are given it."""
+        return self not in (Kind.SETTING, Kind.FILE)
+
 
 class Op(StrEnum):
     ADD = "add"

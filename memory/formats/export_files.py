@@ -41,11 +41,11 @@ def files_of(kind: Kind, entries: Sequence[EntryData], *, path: str, encoding: s
             notes.append(f"{name} is written as UTF-8, because its text no longer fits {wanted}.")
             return encode(text, UTF_8)
 
-    if kind != Kind.SKILL:
+    if not kind.has_files:
         return Export([ExportedFile(path, encoded(render(kind, entries), encoding, path))], notes)
     files = [
         ExportedFile(
-            entry.path,
+            path if kind == Kind.FILE else entry.path,
             encoded(entry.body, entry.encoding, entry.path) if entry.blob is None else entry.blob,
             entry.executable,
         )
@@ -57,6 +57,8 @@ def files_of(kind: Kind, entries: Sequence[EntryData], *, path: str, encoding: s
 def write(export: Export, kind: Kind, to: Path) -> list[Path]:
     """Write into the folder ``to``, or, for a single file, to ``to`` if that is no folder."""
     try:
+        if not export.files and kind == Kind.FILE:
+            raise Invalid("This version has no file, as it was revoked. Choose another version.")
         # Every target is checked before the first is written.
         if kind == Kind.SKILL or to.is_dir():
             targets = [_inside(to, file.path) for file in export.files]
@@ -65,7 +67,7 @@ def write(export: Export, kind: Kind, to: Path) -> list[Path]:
         for target, file in zip(targets, export.files, strict=True):
             target.parent.mkdir(parents=True, exist_ok=True)
             target.write_bytes(file.data)
-            if kind == Kind.SKILL:
+            if kind.has_files:
                 _set_executable(target, file.executable)
     except OSError as error:
         raise Invalid(

@@ -23,7 +23,8 @@ from memory.formats.skills import (
     front_matter,
     is_main_file,
 )
-from memory.formats.sources import TOOL_FOLDERS, Member, printable
+from memory.formats.sources import Member, printable
+from memory.formats.steering import TOOL_FOLDERS
 from memory.formats.storable import check_length
 
 # The capitals matter in the first group: docs/agents.md is a page about agents.

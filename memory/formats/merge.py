@@ -50,7 +50,7 @@ def merge(kind: Kind, live: Sequence[EntryData], changes: Sequence[Change]) -> M
 
 
 def render(kind: Kind, entries: Sequence[EntryData]) -> str:
-    """A document's text: its Markdown, a skill's SKILL.md or a setting's JSON."""
+    """A document's text: its Markdown, a skill's SKILL.md, a setting's JSON or a file's body."""
     if kind == Kind.SETTING:
         return _json.render(entries)
     if kind == Kind.SKILL:
@@ -181,6 +181,8 @@ def _merge_by_path(
             del entries[change.entry]
     merged = list(entries.values())
     added = [edit.entry for edit in edits.values() if edit.op == Op.ADD]
+    if kind == Kind.FILE and len(merged) > 1:
+        raise _stale({merged[0].id: "is the one file that this document can have"})
     if added:
         _check_paths_free(kind, [entry for entry in merged if entry.id in positions], added)
     if any(change.value for change in changes):
@@ -211,7 +213,7 @@ def _check_paths_free(kind: Kind, kept: list[EntryData], added: list[EntryData])
 
 
 def _check_size(kind: Kind, entries: Sequence[EntryData]) -> None:
-    if kind == Kind.SKILL:
+    if kind.has_files:
         sizes = [size_of(entry) for entry in entries]
         check_skill_size(sizes)
         for entry, size in zip(entries, sizes, strict=True):

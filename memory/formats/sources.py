@@ -15,8 +15,6 @@ from memory import limits
 from memory.errors import Invalid, TooLarge
 from memory.formats.encodings import UTF_8, decode
 
-TOOL_FOLDERS = (".claude", ".cursor", ".github")
-
 _CLUTTER = {
     *(".git", ".hg", ".svn", ".idea", "node_modules", "__pycache__", "site-packages"),
     *(".venv", "venv", ".tox", ".nox", ".mypy_cache", ".pytest_cache", ".ruff_cache"),

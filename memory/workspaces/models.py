@@ -125,6 +125,7 @@ class MemoryKind(models.TextChoices):
     CORE = "core", "core blocks"
     SKILL = "skill", "skills"
     SETTING = "setting", "settings"
+    FILE = "file", "tools' files"
 
 
 class Agent(models.Model):

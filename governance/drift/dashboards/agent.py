@@ -244,7 +244,9 @@ def stale_entries(actor: Actor, agent: Agent) -> list[StaleEntry] | None:
     used = Totals(list(lately.only("used"))).counts("used")
     if not used:
         return None
-    documents = distances.watched(actor).filter(agents=agent).exclude(kind=Kind.SETTING)
+    documents = (
+        distances.watched(actor).filter(agents=agent).exclude(kind__in=[Kind.SETTING, Kind.FILE])
+    )
     young = EntryRevision.objects.filter(
         version__document__in=documents, version__created_at__gte=reviewer_metrics.span(days)[0]
     )

@@ -73,7 +73,7 @@ SCRATCHPAD, *LADDER = (
     ),
 )
 #: A learning loop cites episodes as evidence, whether or not the agent recalls them.
-LOOP_KINDS = ("episode", "rulebook", "skill", "setting")
+LOOP_KINDS = ("episode", "rulebook", "skill", "setting", "file")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -28,6 +28,7 @@ _SHAPES: dict[str, str] = {
     MemoryKind.CORE: "Markdown, for everyone or about one subject",
     MemoryKind.SKILL: "a folder with SKILL.md",
     MemoryKind.SETTING: "JSON: weights, or the graph schema",
+    MemoryKind.FILE: "a coding tool's settings, subagent or command, byte for byte",
 }
 
 

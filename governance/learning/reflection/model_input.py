@@ -22,6 +22,7 @@ from memory.workspaces.models import Agent, Subject
 
 EPISODE_CHARACTERS = 2_000
 DOCUMENT_CHARACTERS = 16_000
+_UNSERVED = [kind for kind in Kind if not kind.is_served]
 MOST_DOCUMENTS = 50
 EARLIER_DRAFTS = 10
 _DRAFT_CHARACTERS = 1_000
@@ -88,7 +89,7 @@ def _documents(system: Actor, agent: Agent, subject: Subject | None) -> Iterator
         Q(subject=None) | Q(subject=subject), agents=agent
     )
     room = DOCUMENT_CHARACTERS
-    for document in followed.exclude(kind=Kind.SETTING).order_by("id")[:MOST_DOCUMENTS]:
+    for document in followed.exclude(kind__in=_UNSERVED).order_by("id")[:MOST_DOCUMENTS]:
         live, entries = snapshot(document), []
         for entry in live.servable if Kind(document.kind).is_markdown else ():
             if (size := len(entry.body) + len(entry.id)) <= room:
@@ -113,7 +114,7 @@ def _earlier(
         status__in=statuses,
         is_drill=False,
     )
-    latest = found.exclude(kind=Kind.SETTING).order_by("-id")[: 3 * EARLIER_DRAFTS]
+    latest = found.exclude(kind__in=_UNSERVED).order_by("-id")[: 3 * EARLIER_DRAFTS]
     drafts = latest.prefetch_related("current__changes", "decisions")
     cited = {record for each in drafts for record in each.current.evidence}
     live = set(servable_among(cited).values_list("id", flat=True))

@@ -30,6 +30,7 @@ def candidate_of(proposal: Proposal, *, slow: bool, instead: Pending | None = No
     return Candidate(
         kind=Kind(proposal.kind),
         name=proposal.name,
+        path=path_of(proposal),
         live=live.entries,
         merged=revisions.merged_into_live(proposal, revisions.changes_of(proposal.current)),
         policy=proposal.workspace.policy,
@@ -53,6 +54,10 @@ def candidate_of(proposal: Proposal, *, slow: bool, instead: Pending | None = No
     )
 
 
+def path_of(proposal: Proposal) -> str:
+    return proposal.current.path or (proposal.document.path if proposal.document else "")
+
+
 def agents_of(proposal: Proposal) -> list[Agent]:
     document = proposal.document
     return list(document.agents.all()) if document else [*filter(None, [proposal.recipient])]
@@ -72,7 +77,7 @@ def documents_beside(proposal: Proposal, agents: list[Agent]) -> QuerySet[Docume
     """The other documents that would be in a run along with this one."""
     others = proposal.workspace.documents.filter(
         Q(subject=None) | Q(subject=proposal.subject_id), agents__in=agents, retired_at=None
-    ).exclude(Q(kind=Kind.SETTING) | Q(id=proposal.document_id))
+    ).exclude(Q(kind__in=[Kind.SETTING, Kind.FILE]) | Q(id=proposal.document_id))
     return others.distinct().order_by("id")
 
 

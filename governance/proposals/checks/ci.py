@@ -58,7 +58,7 @@ def candidate(proposal: Proposal) -> dict[str, Any]:
     merged = revisions.merged_into_live(proposal, revisions.changes_of(proposal.current))
     entries = scratch_memory.servable(proposed_by(proposal, merged), proposal.document)
     shown: dict[str, Any] = {"text": render(Kind(proposal.kind), entries)}
-    if proposal.kind == Kind.SKILL:
+    if Kind(proposal.kind).has_files:
         shown["files"] = {
             each.path: each.body if each.blob is None else {"base64": b64encode(each.blob).decode()}
             for each in entries

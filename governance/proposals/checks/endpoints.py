@@ -17,6 +17,7 @@ from governance.verifiers.judge import Judge
 from governance.verifiers.paired import Comparison, Pair
 from governance.verifiers.replay import Replay
 from memory.documents.snapshots import snapshot
+from memory.formats.entries import Kind
 from memory.workspaces.actors import Actor
 from memory.workspaces.locking import needs_lock
 
@@ -34,7 +35,7 @@ class Calls:
         """The candidate, with whatever the check's endpoint has to say of it."""
         system = Actor.system(self.proposal.workspace)
         endpoint = evaluation.endpoint_for(system, self.check.verifier)
-        if endpoint is None:
+        if endpoint is None or (self.check.verifier == Replay.name and candidate.kind == Kind.FILE):
             return candidate, []
         self._refuse_if_restricted(candidate)
         if self.check.verifier == Judge.name:

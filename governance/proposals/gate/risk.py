@@ -37,7 +37,7 @@ def _by_kind(proposal: Proposal) -> tuple[Risk, str]:
     if proposal.subject_id:
         return Risk.LOW, "it is served for one subject only"
     if proposal.purpose == Purpose.CREATE:
-        if proposal.is_machine_made and Kind(proposal.kind).is_markdown:
+        if proposal.is_machine_made and proposal.kind in (Kind.RULEBOOK, Kind.CORE, Kind.FILE):
             return Risk.HIGH, "a new document would be a way round locks and baselines"
         return Risk.MEDIUM, "it is a new document"
     if proposal.kind != Kind.RULEBOOK:

@@ -142,7 +142,7 @@ class Proposal(models.Model):
     @property
     def can_have_trial(self) -> bool:
         """It changes text that runs are served, and for more than one subject."""
-        is_served_widely = self.kind != Kind.SETTING and not self.subject_id
+        is_served_widely = Kind(self.kind).is_served and not self.subject_id
         return is_served_widely and self.purpose in (Purpose.EDIT, Purpose.ROLLBACK)
 
     @property

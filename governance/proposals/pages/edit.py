@@ -111,7 +111,7 @@ def _chosen(proposal: Proposal, entries: Sequence[EntryData], entry_id: str) -> 
     if proposal.kind == Kind.SETTING:
         return None
     if not entry_id:
-        return entries[0] if proposal.kind == Kind.SKILL and entries else None
+        return entries[0] if Kind(proposal.kind).has_files and entries else None
     entry = next((entry for entry in entries if entry.id == entry_id), None)
     if entry is None:
         raise NotFound("That entry is no longer part of the result. Edit the whole text instead.")
@@ -130,6 +130,6 @@ def _with_content(
         return replace(draft, text=textarea.text_with(entries, entry.id, typed))
     files = files_in(entries)
     files[entry.path] = replace(files[entry.path], text=textarea.file_with(entry, typed).text)
-    if not typed.strip():
+    if not typed.strip() and kind is Kind.SKILL:
         del files[entry.path]
     return replace(draft, files=files, all_files=True)

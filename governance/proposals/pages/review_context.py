@@ -154,7 +154,7 @@ class ReviewScreen:
     @cached_property
     def assumed_encodings(self) -> list[str]:
         written = (edit.new for edit in self.comparison[1].edits if edit.new)
-        files = {each.path: each.encoding for each in written if self.proposal.kind == Kind.SKILL}
+        files = {each.path: each.encoding for each in written if Kind(self.proposal.kind).has_files}
         files = files or {self.revision.path or "The file": self.revision.encoding}
         return list(filter(None, (assumption(encoding, path) for path, encoding in files.items())))
 

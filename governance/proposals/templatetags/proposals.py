@@ -21,7 +21,11 @@ from memory.workspaces.models import Workspace
 register = template.Library()
 
 _VERBS = {Op.ADD: "add", Op.REPLACE: "change", Op.REMOVE: "remove", Op.MOVE: "move"}
-_NOUNS: dict[str, tuple[str, str]] = {Kind.SKILL: ("file", "s"), Kind.SETTING: ("key", "s")}
+_NOUNS: dict[str, tuple[str, str]] = {
+    Kind.SKILL: ("file", "s"),
+    Kind.FILE: ("file", "s"),
+    Kind.SETTING: ("key", "s"),
+}
 
 
 @register.filter

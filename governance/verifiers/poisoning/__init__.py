@@ -90,14 +90,16 @@ def _in_sentences(candidate: Candidate) -> Iterator[Finding]:
 
 def _kinds(sentence: Sentence, document: Kind, lists: Lists) -> set[str]:
     text, is_forbidden = without_refused(sentence.text), lists.forbid(sentence)
-    spans = overrides.find(text) + (commands.find(text) if document != Kind.SKILL else [])
+    spans = overrides.find(text) + ([] if document.has_files else commands.find(text))
     kinds = {
         _AS_KINDS.get(span.label, "")
         for span in spans
         if span.label in _NEVER_EXCUSED or not (is_forbidden or is_ruled_out(text, span.start))
     }
     # The words of a program are no orders. What it does is for skill-behaviour.
-    if document == Kind.SETTING or (is_prose(sentence.entry) and not _is_command(sentence)):
+    holds_prompts = document == Kind.FILE and sentence.entry.path.endswith((".json", ".toml"))
+    is_data = document == Kind.SETTING or holds_prompts
+    if is_data or (is_prose(sentence.entry) and not _is_command(sentence)):
         kinds |= phrases.kinds(text, is_forbidden=is_forbidden)
     return kinds
 

@@ -1,4 +1,4 @@
-"""Says what a skill's scripts and pre-approved tools could do. Nothing is ever run."""
+"""Says what scripts, hooks and a skill's pre-approved tools could do. Nothing is ever run."""
 
 from collections.abc import Iterator
 
@@ -16,7 +16,7 @@ _MESSAGES = {
     "runs-hidden-code": "This decodes code and runs it, so a reviewer cannot read what runs.",
     "uploads": "This sends local files or output to another machine.",
     "reads-credentials": "This touches keys, passwords or the whole environment.",
-    "persists": "This installs something that goes on working after the skill has ended.",
+    "persists": "This installs something that goes on working after it has ended.",
     "edits-rules": "This writes to an agent's rule files, which would change them without review.",
     "destroys": "This deletes or overwrites what may not be recoverable.",
     "lowers-defences": "This switches off a protection, or hides what was done.",
@@ -35,6 +35,8 @@ class SkillBehaviour(Verifier):
     title = "Skill behaviour"
 
     def verify(self, candidate: Candidate) -> Report:
+        if candidate.kind == Kind.FILE:
+            return report_of(_in_files(candidate))
         if candidate.kind != Kind.SKILL:
             return Report(skipped="This is not a skill.")
         return report_of([*_in_files(candidate), *_in_tools(candidate)])

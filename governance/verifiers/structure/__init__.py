@@ -16,7 +16,9 @@ class Structure(Verifier):
     def verify(self, candidate: Candidate) -> Report:
         findings = [*_seams(candidate), *sizes.findings(candidate), *markup.findings(candidate)]
         if candidate.kind == Kind.SKILL:
-            findings += *skill_rules.findings(candidate), *binaries.findings(candidate)
+            findings += skill_rules.findings(candidate)
+        if candidate.kind.has_files:
+            findings += binaries.findings(candidate)
         return report_of(findings)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from governance.verifiers.base import Candidate, Finding, Severity
 from memory.errors import TooLarge
 from memory.formats import markdown
-from memory.formats.entries import EntryData, Kind, Op
+from memory.formats.entries import EntryData, Op
 from memory.text import verbatim
 from memory.text.tokens import words
 
@@ -31,7 +31,7 @@ def findings(candidate: Candidate) -> Iterator[Finding]:
 
 
 def _is_markdown(candidate: Candidate, entry: EntryData) -> bool:
-    if candidate.kind == Kind.SKILL:
+    if candidate.kind.has_files:
         return entry.path.lower().endswith((".md", ".markdown"))
     return candidate.kind.is_markdown
 

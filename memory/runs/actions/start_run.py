@@ -153,7 +153,7 @@ def _known_subject(workspace: str, external_id: str) -> QuerySet[Subject]:
 def _documents_for(workspace: str, agent: str, *subject: str) -> QuerySet[Document]:
     theirs = documents.servable_to(agent, Document.objects.filter(workspace=workspace))
     about = Q(subject=None) | Q(subject__external_id__in=subject)
-    return theirs.filter(about).exclude(kind=Kind.SETTING)
+    return theirs.filter(about).filter(kind__in=[kind for kind in Kind if kind.is_served])
 
 
 def _contents_of(
