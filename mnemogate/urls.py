@@ -7,6 +7,7 @@ from governance.compliance.integrity import urls as integrity
 from governance.compliance.reports import urls as reports
 from governance.drift import urls as drift
 from governance.evaluation import urls as evaluation
+from governance.forges import urls as forges
 from governance.importers import urls as importers
 from governance.incidents import urls as incidents
 from governance.learning.advisor import urls as advisor
@@ -15,6 +16,7 @@ from governance.learning.reflection import urls as reflection
 from governance.learning.trials import urls as trials
 from governance.notifications import urls as notifications
 from governance.proposals import urls as proposals
+from governance.repositories import urls as repositories
 from memory.accounts import urls as accounts
 from memory.documents import urls as documents
 from memory.records import urls as records
@@ -32,6 +34,7 @@ API = [
     *compliance.api,
     *reports.api,
     *incidents.api,
+    *repositories.api,
     *proposals.api,
     *notifications.api,
     *records_api.api,
@@ -50,6 +53,7 @@ PAGES = [
     *integrity.pages,
     *reports.pages,
     *incidents.pages,
+    *forges.pages,
     *proposals.pages,
     *browse.pages,
     *evaluation.pages,

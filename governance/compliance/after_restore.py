@@ -28,6 +28,7 @@ from governance.compliance.rights.redact import Rewriter
 from governance.evaluation.actions import check_keys
 from governance.incidents import containment
 from governance.proposals.actions.lock_revoke import revoke
+from governance.proposals.oversight.rereads import ask_to_reread
 from memory import limits
 from memory.documents.models import Entry
 from memory.text.mentions.fold import folded
@@ -203,6 +204,13 @@ def _revocation(actor: Actor, line: Line) -> bool:
     entry = Entry.objects.filter(
         id=line["entry"], revoked_at=None, document__retired_at=None
     ).first()
+    if entry and line.get("wording") and not entry.revisions.filter(id=line["wording"]).exists():
+        # The revoked words are newer than the backup, whose own may be the rule that they undid.
+        with locked(actor.workspace):
+            is_new = not entry.rereads.filter(why="restored").exists()
+            if is_new:
+                ask_to_reread(actor, entry, "restored")
+        return is_new
     if entry:
         revoke(actor, entry.document_id, entry.id, _WHY)
     return entry is not None

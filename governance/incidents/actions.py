@@ -49,11 +49,11 @@ class Terms:
     entry: str | None = None
 
 
-def open_incident(actor: Actor, reason: str, terms: Terms) -> Incident:
+def open_incident(actor: Actor, reason: str, terms: Terms, *, writers: bool = False) -> Incident:
     """Find what it reached. Nothing stops being served until it is contained."""
     require_reviewer(actor)
     incident = _with_terms(actor, terms)
-    incident.reason = clean_note(reason, "A reason")
+    incident.reason, incident.writers = clean_note(reason, "A reason"), writers
     found = items.search(incident, matches_too=True)
     with locked(actor.workspace):
         incident.save()

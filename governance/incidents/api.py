@@ -13,7 +13,7 @@ from governance.incidents.overview import Counts, Overview
 from governance.incidents.report import report
 from governance.incidents.rows import rows_for
 from memory.web.pagination import PageQuery, list_of, one_page, whole_list
-from memory.web.serializers import Body, Extended, Moment, Number, Reply, Text, TextOrNull
+from memory.web.serializers import Body, Extended, Flag, Moment, Number, Reply, Text, TextOrNull
 from memory.workspaces.actions.subjects import note_viewing
 from memory.workspaces.actors import Actor
 from memory.workspaces.api.base import ActionView, ApiView, FileView, describe_post
@@ -33,6 +33,7 @@ class NewIncident(Body):
     until = Moment(**_OPTIONAL)
     run = Text(**_OPTIONAL, help_text="What this run wrote.")
     entry = Text(**_OPTIONAL, help_text="A bad rule: what its proposals cite, back to the source.")
+    writers = Flag(default=False, help_text="Count the runs that wrote its records as exposed too.")
 
 
 class ListedIncident(Reply):
@@ -112,8 +113,9 @@ class IncidentsView(IncidentActionView):
         return Response(whole_list(ListedIncident, page) | {"next": following})
 
     def perform(self, body: dict[str, Any]) -> Outcome:
-        reason = body.pop("reason")
-        return 201, actions.open_incident(self.actor, reason, actions.Terms(**body)).id
+        reason, writers = body.pop("reason"), body.pop("writers")
+        terms = actions.Terms(**body)
+        return 201, actions.open_incident(self.actor, reason, terms, writers=writers).id
 
 
 class IncidentView(ApiView):

@@ -58,7 +58,9 @@ def contain_again(actor: Actor, line: Mapping[str, Any], why: str) -> bool:
         if incident.rounds >= line["round"]:
             return False
         incident.embargo, incident.choices = line["embargo"], line["choices"]
-        incident.rounds = line["round"] - 1
+        incident.rounds, incident.writers = line["round"] - 1, line["writers"]
+        incident.contained_by = incident.contained_by or line["by"]
+        incident.contained_at = incident.contained_at or datetime.fromisoformat(line["at"])
         incident.items.all().delete()
         insert([_from_ledger(incident, *each) for each in line["items"]])
         _contain(actor, incident, matches_too=False)
@@ -129,12 +131,16 @@ def _log(actor: Actor, incident: Incident, event: EventType, ids: list[str]) -> 
 
 
 def _note_in_ledger(incident: Incident) -> None:
-    rows = incident.items.values_list("at", *_IN_LEDGER)
+    # An older backup may lack a proposal, and then its rules are not yet the bad ones.
+    lasting = incident.items.exclude(type__in=[Type.PROPOSAL, Type.ENTRY])
+    rows = lasting.values_list("at", *_IN_LEDGER)
     ledger.append(
         "containment",
         incident.workspace_id,
         incident=incident.id,
         round=incident.rounds,
+        by=incident.contained_by,
+        writers=incident.writers,
         embargo=incident.embargo,
         choices=incident.choices,
         items=[[at and at.isoformat(), *rest] for at, *rest in rows],

@@ -44,6 +44,12 @@ class IncidentForm(forms.Form):
     since = _moment("Written from (UTC)")
     until = _moment("Written until (UTC)")
     agent = forms.ChoiceField(required=False)
+    writers = forms.BooleanField(
+        label="Include the runs that wrote these records",
+        required=False,
+        initial=True,
+        help_text="A run that read a bad page had it before it, so all that it wrote is suspect.",
+    )
     records = Ids(required=False)
     run = forms.CharField(required=False, widget=forms.HiddenInput)
     entry = forms.CharField(required=False, widget=forms.HiddenInput)
@@ -74,4 +80,4 @@ class IncidentForm(forms.Form):
     @property
     def terms(self) -> Terms:
         given = {name: value for name, value in self.cleaned_data.items() if value}
-        return Terms(**{name: value for name, value in given.items() if name != "reason"})
+        return Terms(**{name: given[name] for name in given.keys() - {"reason", "writers"}})

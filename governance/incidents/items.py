@@ -59,7 +59,13 @@ def search(incident: Incident, *, matches_too: bool) -> Difference:
     held = Containment.objects.filter(incident=incident.id).values_list("record", flat=True)
     known += (Link(key, Why.LATER) for key in held if key not in stored)
 
-    links = reach(incident.workspace_id, known, incident.choices, is_bounded=is_new)
+    links = reach(
+        incident.workspace_id,
+        known,
+        incident.choices,
+        with_writers=incident.writers,
+        is_bounded=is_new,
+    )
     if incident.entry:
         # Last, so that it is shown with the way that leads to it, if there is one.
         links.setdefault(incident.entry, Link(incident.entry, Why.MATCHES))

@@ -38,6 +38,8 @@ class Incident(models.Model):
     text = models.TextField(blank=True)
     since = models.DateTimeField(null=True)
     until = models.DateTimeField(null=True)
+    #: The runs that wrote its records count as exposed, as well as those that were served them.
+    writers = models.BooleanField(default=False)
     #: Of the origin and text as they were given. An erasure may since have cut words from them.
     terms_digest = models.CharField(max_length=64, blank=True)
     #: The fields of the Embargo on its origin, if it has one.
@@ -109,6 +111,7 @@ class Why(models.TextChoices):
     SAME_RUN = "same_run", "Written in the same run as a reached record"
     LATER = "later", "Quarantined as it was written"
     SERVED = "served", "Exposed: was served a reached record"
+    WROTE = "wrote", "Exposed: wrote a reached record"
     RESUMED = "resumed", "Exposed: resumed from an exposed run"
     SAVED = "saved", "Saved by an exposed run"
     CITES = "cites", "Cites a reached record"
@@ -151,7 +154,7 @@ class Item(models.Model):
 class Verdict(models.TextChoices):
     KEEP = "keep", "kept"
     REVOKE = "revoke", "revoked"
-    RETURN = "return", "proposed the earlier wording of"
+    RETURN = "return", "returned"
 
 
 class RuleDecision(models.Model):

@@ -7,7 +7,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import NamedTuple
 
-from django.db.models import Count, Max, Min, Q
+from django.db.models import Count, Exists, F, Max, Min, OuterRef, Q
 
 from governance import lineage
 from governance.incidents import items, rules
@@ -22,18 +22,21 @@ from memory.workspaces.models import Agent, Subject
 #: A longer chain is drawn without its middle.
 CHAIN_STEPS = 7
 _COLUMNS = 60
-_EXPOSED = Q(type=Type.RUN, why__in=[Why.SERVED, Why.RESUMED])
+_EXPOSED = Q(type=Type.RUN, why__in=[Why.MATCHES, Why.SERVED, Why.WROTE, Why.RESUMED])
 _LANES = {
     "Matching records": Q(type=Type.RECORD, why=Why.MATCHES, included=True),
     "Other records": Q(type=Type.RECORD, included=True) & ~Q(why=Why.MATCHES),
-    "Runs served": _EXPOSED,
+    "Exposed runs": _EXPOSED,
     "Rules changed": Q(type=Type.ENTRY),
 }
 
 
 class Counts(NamedTuple):
     records: int
+    #: Of those, how many have since been erased, have aged out, or are not in a restored backup.
+    gone: int
     matching: int
+    derived: int
     suspect: int
     later: int
     left_out: int
@@ -44,14 +47,20 @@ class Counts(NamedTuple):
     proposals: int
     rules: int
 
+    @property
+    def held(self) -> int:
+        return self.records - self.gone
+
 
 class Served(NamedTuple):
-    """One user's exposed runs. There is no subject for the runs that named none."""
+    """One user's exposed runs and reached records. Those that name no user have no subject."""
 
     subject: Subject | None
     runs: int
     first: datetime | None
     last: datetime | None
+    #: How many of the reached records are about them.
+    records: int
 
     @property
     def subject_id(self) -> str | None:
@@ -111,6 +120,8 @@ class Overview:
         return Counts(
             **self.incident.items.aggregate(
                 records=of(records),
+                gone=of(records & ~Q(Exists(Record.objects.filter(id=OuterRef("key"))))),
+                derived=of(records & Q(why=Why.DERIVED)),
                 matching=of(records & Q(why=Why.MATCHES)),
                 suspect=of(records & Q(why=Why.SUSPECT)),
                 later=of(records & Q(why=Why.LATER)),
@@ -136,8 +147,14 @@ class Overview:
 
     @cached_property
     def served(self) -> list[Served]:
-        each_user = self.incident.items.filter(_EXPOSED).values_list("subject")
-        found = each_user.annotate(Count("id"), first=Min("at"), last=Max("at")).order_by("first")
+        theirs = Q(type=Type.RECORD, included=True)
+        found = self.incident.items.filter(_EXPOSED | theirs).values_list("subject")
+        found = found.annotate(
+            runs=Count("id", filter=_EXPOSED),
+            first=Min("at", filter=_EXPOSED),
+            last=Max("at", filter=_EXPOSED),
+            records=Count("id", filter=theirs),
+        ).order_by(F("first").asc(nulls_last=True), "subject")
         subjects = self.actor.workspace.subjects.in_bulk([each[0] for each in found])
         return [Served(subjects.get(subject), *rest) for subject, *rest in found]
 
@@ -147,6 +164,13 @@ class Overview:
         keys = self.incident.items.filter(type=Type.RECORD, why=Why.MATCHES).values_list("key")
         stated = lineage.pairs(Record.objects.all(), "id", "origin", [key for (key,) in keys])
         return Counter(origin for _, origin in stated if origin).most_common()
+
+    @cached_property
+    def similar_origins(self) -> list[str]:
+        """For an origin that matched nothing, as when it was typed without its https://."""
+        core = self.incident.origin.rpartition("://")[2].removeprefix("www.")
+        found = self.actor.workspace.records.filter(origin__icontains=core)
+        return list(found.values_list("origin", flat=True).distinct()[:5]) if core else []
 
     @cached_property
     def rules(self) -> list[RuleInFull]:

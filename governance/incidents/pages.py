@@ -85,7 +85,8 @@ def new(request: PageRequest) -> HttpResponse:
         form = IncidentForm(actor, initial=_start_from(actor, request.GET, request.POST))
     elif (form := IncidentForm(actor, request.POST)).is_valid():
         try:
-            opened = actions.open_incident(actor, form.cleaned_data["reason"], form.terms)
+            reason, writers = form.cleaned_data["reason"], form.cleaned_data["writers"]
+            opened = actions.open_incident(actor, reason, form.terms, writers=writers)
         except Invalid as refusal:
             form.add_error(None, refusal.detail)
         else:

@@ -5,9 +5,9 @@ from governance.incidents import models
 declare(
     models.Incident,
     workspace="workspace",
-    nothing="id workspace status agent subject run entry records since until terms_digest embargo "
-    "choices searched_at stamp rounds opened_by opened_at ordered_by contained_by contained_at "
-    "closed_at",
+    nothing="id workspace status agent subject run entry records since until writers terms_digest "
+    "embargo choices searched_at stamp rounds opened_by opened_at ordered_by contained_by "
+    "contained_at closed_at",
     text="reason origin text closing_reason",
 )
 declare(

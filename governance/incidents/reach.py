@@ -34,6 +34,7 @@ def reach(
     known: Iterable[Link],
     choices: Mapping[str, bool],
     *,
+    with_writers: bool = False,
     is_bounded: bool = False,
 ) -> dict[str, Link]:
     """Each item with its strongest reason. Nothing is reached through one that is left out.
@@ -48,10 +49,16 @@ def reach(
     def remembered(keys: Collection[str]) -> Iterator[Link]:
         return (link for key in keys for link in earlier.get(key, ()))
 
+    def writers(keys: Collection[str]) -> Pairs:
+        # A run that has only now read the source may be long under way, so it is not swept in.
+        return _runs_that_wrote([key for key in keys if found[key].why != Why.LATER])
+
+    found: dict[str, Link] = {}
     # The strongest first: a later step is taken only when the earlier ones lead no further.
     steps: list[tuple[Collection[Type], Step]] = [
         ([Type.RECORD], _step(lineage.derived_from, Why.DERIVED)),
         ([Type.RECORD], _step(lineage.runs_served, Why.SERVED)),
+        ([Type.RECORD] if with_writers else [], _step(writers, Why.WROTE)),
         ([Type.RUN], _step(lineage.records_written, Why.SUSPECT)),
         ([Type.RUN], _step(lineage.checkpoints_saved, Why.SAVED)),
         ([Type.CHECKPOINT], _step(lineage.runs_resumed, Why.RESUMED)),
@@ -62,7 +69,6 @@ def reach(
     ]
     waiting: list[list[str]] = [[] for _ in steps]
     next_for = {t: [w for w, (of, _) in zip(waiting, steps, strict=True) if t in of] for t in Type}
-    found: dict[str, Link] = {}
 
     def add(links: Iterable[Link]) -> None:
         for link in links:
@@ -95,10 +101,13 @@ def _step(take: Callable[[Collection[str]], Pairs], why: Why) -> Step:
     return lambda keys: (Link(end, why, start) for start, end in sorted(take(keys)))
 
 
+def _runs_that_wrote(record_ids: Collection[str]) -> Pairs:
+    return lineage.pairs(Record.objects.exclude(run=""), "id", "run", record_ids)
+
+
 def _written_beside(record_ids: Collection[str]) -> Pairs:
     """The run that wrote a record had its words before it, though it was not served them."""
-    in_runs = lineage.pairs(Record.objects.exclude(run=""), "id", "run", record_ids)
-    first_in = {run: record for record, run in sorted(in_runs, reverse=True)}
+    first_in = {run: record for record, run in sorted(_runs_that_wrote(record_ids), reverse=True)}
     return ((first_in[run], record) for run, record in lineage.records_written(first_in))
 
 

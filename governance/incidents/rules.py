@@ -70,6 +70,15 @@ class Rule:
         return self._in(self.since)
 
     @property
+    def title(self) -> str:
+        entry = self.reached or self.earlier
+        return (entry.path or entry.body.lstrip("-*+# ")) if entry else ""
+
+    @property
+    def is_stopped(self) -> bool:
+        return snapshot(self.document).is_stopped
+
+    @property
     def is_edited_since(self) -> bool:
         return bool(self.live and self.reached and self.live.body != self.reached.body)
 

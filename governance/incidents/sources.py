@@ -73,7 +73,9 @@ def sources_of(actor: Actor, declared: set[str]) -> Sources:
         for some in alike.values()
         if (first := min(some, key=lambda each: each.id not in declared))
     ]
-    found.sort(key=lambda s: (not s.example.origin, not s.is_declared, s.example.trust, -len(s.ids)))
+    found.sort(
+        key=lambda s: (not s.example.origin, not s.is_declared, s.example.trust, -len(s.ids))
+    )
     return Sources(found, is_complete=not last)
 
 

@@ -42,6 +42,12 @@ class Draft:
     evidence: Sequence[str] = ()
     path: str = ""
     encoding: str = ""
+    #: Where the document is now, if this moves it to ``path``.
+    moved_from: str = ""
+
+    @property
+    def moves_to(self) -> str:
+        return self.path if self.moved_from else ""
 
 
 def check_name(name: str) -> str:
@@ -86,7 +92,7 @@ def changes_in(draft: Draft, kind: Kind, document: Document | None) -> list[Chan
     return [without_unused_text(change) for change in changes]
 
 
-def fingerprint(proposal: Proposal, changes: Sequence[Change]) -> str:
+def fingerprint(proposal: Proposal, changes: Sequence[Change], moves_to: str = "") -> str:
     """The same for a proposal and its repeats: case, spacing and final punctuation aside."""
     is_prose = Kind(proposal.kind).is_markdown
     substantial = [change for change in changes if change.op is not Op.RESPACE]
@@ -96,6 +102,7 @@ def fingerprint(proposal: Proposal, changes: Sequence[Change]) -> str:
     parts: list[str | bytes] = [proposal.proposer, proposal.purpose, proposal.kind]
     parts += [proposal.document_id or proposal.name]
     parts += [proposal.recipient_id or "", proposal.subject_id or ""]
+    parts += filter(None, [proposal.pull_request_id, moves_to])
     for change in substantial or changes:
         parts += [change.op, *(places.get(each, each) for each in (change.entry, change.anchor))]
         if value := change.value:

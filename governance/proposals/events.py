@@ -23,6 +23,10 @@ DRILL_REVEALED = EventType("drill.revealed", "revealed as a drill")
 PAUSED = EventType("agent.paused", "held the proposals of")
 UNPAUSED = EventType("agent.unpaused", "released the held proposals of")
 
+MERGED = EventType("proposal.merged", "found on the default branch")
+UNMERGED = EventType("proposal.unmerged", "no longer found on the default branch")
+AUTHORS_NAMED = EventType("proposal.authors_named", "named authors of")
+
 DECIDED = {
     Verdict.APPROVE: EventType("decision.approve", "approved"),
     Verdict.REJECT: EventType("decision.reject", "rejected"),
@@ -39,6 +43,7 @@ BECAME = {
         Status.CONFLICTED: "found a conflict in",
         Status.APPROVED: "gave the last approval needed to",
         Status.ON_TRIAL: "put on trial",
+        Status.AWAITING_MERGE: "left until its branch is merged",
         Status.APPLIED: "applied",
         Status.REJECTED: "closed",
         Status.WITHDRAWN: "withdrew",

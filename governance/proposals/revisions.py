@@ -14,6 +14,7 @@ from memory.documents.snapshots import Snapshot, snapshot
 from memory.errors import Conflict
 from memory.formats.entries import Change, EntryData, Kind, Merged, Op
 from memory.formats.merge import merge
+from memory.formats.three_way import rebased
 from memory.workspaces.actors import Actor
 from memory.workspaces.locking import needs_lock
 
@@ -86,7 +87,19 @@ def merged_into_live(proposal: Proposal, changes: Sequence[Change]) -> Merged:
         raise Conflict("It would bring back an entry that has since been revoked.")
     if proposal.purpose == Purpose.ROLLBACK and live.revoked:
         _refuse_if_barred(proposal, live, changes)
+    if is_overlapped(proposal, changes):
+        # Git merges two branches that edit different lines of one entry, so we must too.
+        base = base_of(proposal, proposal.current).entries
+        changes = rebased(Kind(proposal.kind), changes, base, live.entries)
     return merge(Kind(proposal.kind), live.entries, changes)
+
+
+def is_overlapped(proposal: Proposal, changes: Sequence[Change]) -> bool:
+    """It is a pull request's, and an entry that it rewrites has changed since."""
+    if not (proposal.pull_request_id and proposal.document):
+        return False
+    live = {each.revision for each in snapshot(proposal.document).entries}
+    return any(change.op is Op.REPLACE and change.base not in live for change in changes)
 
 
 def base_of(proposal: Proposal, revision: Revision) -> Snapshot:

@@ -21,6 +21,7 @@ _BECAME = {
         Status.CHANGES_REQUESTED: "Changes to a proposal were requested",
         Status.CONFLICTED: "A proposal conflicts with the live document",
         Status.ON_TRIAL: "A proposal went on trial",
+        Status.AWAITING_MERGE: "A proposal is approved, and waits for its branch to be merged",
         Status.APPLIED: "A proposal was applied",
         Status.REJECTED: "A proposal was rejected",
         Status.WITHDRAWN: "A proposal was withdrawn",

@@ -56,7 +56,8 @@ def revoke(actor: Actor, reference: str, entry_id: str, reason: str) -> Document
 
         entry.revoked_at, entry.revocation_reason = timezone.now(), clean_note(reason, "A reason")
         entry.save(update_fields=["revoked_at", "revocation_reason"])
-        ledger.append("revocation", actor.workspace_id, entry=entry.id)
+        wording = next((each.revision for each in live if each.id == entry.id), "")
+        ledger.append("revocation", actor.workspace_id, entry=entry.id, wording=wording)
         events.ENTRY_REVOKED.record(actor, document.id, document=document.id, entry=entry.id)
         removal = [
             Change(Op.REMOVE, each.id, each.revision) for each in live if each.id == entry.id

@@ -2,20 +2,23 @@ import json
 
 from audit import ledger
 from governance.compliance.after_restore import reapply_ledger
+from governance.proposals.models import Reread
 from tests.compliance.support import answer, known_as, lost_in_a_restore
 from tests.incidents.support import (
     PAGE,
+    Poisoning,
     contain,
     contained,
     items,
     lift,
     opened,
+    order,
     report,
     statuses,
     whys,
 )
 from tests.records.support import act, facts, start, write
-from tests.support.world import ok
+from tests.support.world import RULES, ok
 
 
 def test_lifting_brings_back_nothing_erased_or_restricted(world):
@@ -83,3 +86,18 @@ def test_a_restore_from_before_the_lift_lifts_it_again(world, poisoning):
     assert [reapply_ledger(), reapply_ledger()] == [1, 0]
     assert statuses(world, *poisoning.records) == ["live", "retracted", "live"]
     assert world.reviewer.read(f"/incidents/{incident['id']}")["status"] == "lifted"
+
+
+def test_a_restore_from_before_the_poison_keeps_the_good_rule(world, rules):
+    with lost_in_a_restore():
+        entry = Poisoning(world, rules).entry
+        incident = contained(world, origin=PAGE)
+        ok(order(world, incident, "decisions", entry=entry, decision="return"))
+
+    assert [reapply_ledger(), reapply_ledger()] == [2, 0]
+    assert world.agent.read("/documents/rules")["text"] == RULES
+    assert Reread.objects.get().entry_id == entry
+    assert world.reviewer.read(f"/incidents/{incident['id']}")["rules"] == []
+    text = report(world, incident)
+    assert "reviewer-acme contained it" in text
+    assert "0 records are kept from agents. Others that it reached are no longer stored: 3" in text

@@ -113,3 +113,12 @@ def test_choices_must_name_its_records_or_runs(world, poisoning):
     for key, words in ((poisoning.clean["id"], "no item"), (poisoning.entry, "Only records")):
         assert words in refusal(order(world, incident, "contain", choices={key: "exclude"}), 400)
     assert world.reviewer.read(f"/incidents/{incident['id']}")["status"] == "open"
+
+
+def test_on_request_the_runs_that_wrote_it_are_exposed(world):
+    run = start(world.agent)
+    write(world.agent, "Zork.", origin=PAGE, run=run["id"])
+    beside = write(world.agent, "In my own words.", run=run["id"])
+    found = whys(world, contain(world, opened(world, origin=PAGE, writers=True)))
+    assert (found[run["id"]], found[beside["id"]]) == ("wrote", "suspect")
+    assert write(world.agent, "And more.", run=run["id"])["status"] == "quarantined"

@@ -57,7 +57,7 @@ def forget_reviewer(actor: Actor, user_id: str, kept: Collection[Role]) -> None:
     for proposal in still_open.filter(decisions__in=given):
         given.filter(proposal=proposal).update(ended_at=timezone.now())
         events.record(events.APPROVAL_VOIDED, actor, proposal, reviewer=user_id)
-        if proposal.status == Status.APPROVED:
+        if proposal.status in (Status.APPROVED, Status.AWAITING_MERGE):
             lifecycle.move(
                 system, proposal, Status.PENDING, "One of its approvers no longer reviews."
             )

@@ -77,6 +77,8 @@ def why_not_clean(actor: Actor, gate: GateStatus) -> str:
         or proposal.is_drill
         or proposal.current.trial
         or proposal.current.is_reissue
+        or proposal.current.moved_from
+        or proposal.pull_request_id
         or proposal.detail
         or is_author(actor, proposal),
     }

@@ -29,6 +29,7 @@ _WHY_NOT_APPROVABLE: dict[str, str] = {
     Status.CHANGES_REQUESTED: "Changes were requested. It needs a new revision, or the "
     "objection lifted.",
     Status.APPROVED: "It is already approved, and is being checked against the live document.",
+    Status.AWAITING_MERGE: "It is already approved, and applies once its branch is merged.",
     Status.ON_TRIAL: "It is on trial. It can be adopted once that has ended.",
 }
 
@@ -120,6 +121,8 @@ def why_not_decider(actor: Actor, proposal: Proposal) -> str:
         return why_not
     if not documents.may_review(actor, proposal.document):
         return "Only a reviewer of this document may decide."
+    if actor.id in proposal.authors and not actor.workspace.solo:
+        return "You are named as an author of this change, so someone else must decide on it."
     if is_author(actor, proposal):
         left = selectors.proposals(actor).filter(quorum.is_left_to_authors(actor))
         if not left.filter(id=proposal.id).exists():
@@ -230,7 +233,7 @@ def _turn_down(actor: Actor, proposal: Proposal, verdict: Verdict, reason: str) 
     if proposal.status == Status.CHECKING:
         raise Conflict(_WHY_NOT_APPROVABLE[proposal.status], code=proposal.status)
     _record(actor, proposal, verdict, reason)
-    if proposal.status in (Status.PENDING, Status.APPROVED, Status.ON_TRIAL):
+    if proposal.status in (Status.PENDING, Status.APPROVED, Status.AWAITING_MERGE, Status.ON_TRIAL):
         lifecycle.drop_waiting_checks(proposal, "Changes were requested first.")
         lifecycle.move(actor, proposal, Status.CHANGES_REQUESTED)
 

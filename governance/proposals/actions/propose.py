@@ -6,7 +6,7 @@ from governance.proposals import drafts, revisions, selectors
 from governance.proposals.actions import drills
 from governance.proposals.drafts import Draft
 from governance.proposals.gate import lifecycle, merge_queue
-from governance.proposals.gate.submit import Submitted, add_revision, submit
+from governance.proposals.gate.submit import Submitted, submit, supersede
 from governance.proposals.models import Proposal, Purpose
 from memory.documents import selectors as documents
 from memory.documents.models import Document, EntryRevision
@@ -26,6 +26,7 @@ __all__ = [
     "propose",
     "propose_correction",
     "propose_reach",
+    "require_proposer",
     "revise",
 ]
 
@@ -44,7 +45,7 @@ def propose(
         actor.require_reviewer("propose changes")
     owner = people.agent(actor, agent) if agent else actor.agent
     document = _existing(actor, reference, owner, subject)
-    _require_proposer(actor, document)
+    require_proposer(actor, document)
     kind = _kind_of(document, reference, kind, subject)
     if actor.agent:
         actor.agent.require_allowed(kind)
@@ -102,7 +103,7 @@ def revise(actor: Actor, proposal_id: str, draft: Draft, *, seen: int | None = N
     """Add a revision, which voids approvals. ``seen`` refuses to overwrite a newer one unseen."""
     with locked(actor.workspace):
         proposal = selectors.proposal(actor, proposal_id)
-        _require_proposer(actor, proposal.document)
+        require_proposer(actor, proposal.document)
         lifecycle.require_open(proposal)
         if actor.agent:
             actor.agent.require_allowed(proposal.kind)
@@ -111,6 +112,8 @@ def revise(actor: Actor, proposal_id: str, draft: Draft, *, seen: int | None = N
             documents.document(actor, proposal.document_id)
         if not proposal.changes_text:
             raise Conflict("This proposal changes no text, so there is nothing to revise.")
+        if proposal.pull_request_id:
+            raise Conflict("It must say what its branch says. Push a commit there to change it.")
         earlier = proposal.current
         if seen not in (None, earlier.number):
             raise Conflict(f"Revision {earlier.number} has come in meanwhile.", code="stale")
@@ -120,24 +123,10 @@ def revise(actor: Actor, proposal_id: str, draft: Draft, *, seen: int | None = N
         if proposal.is_drill:
             drills.reveal_on_edit(actor, proposal, changes)
             return proposal
-        # Entries that a rollback would restore, or that were since revoked, get ids of their own.
-        if proposal.purpose != Purpose.ROLLBACK:
-            changes = revisions.keeping_ids(changes, revisions.changes_of(earlier))
-        if proposal.document:
-            proposal.purpose = Purpose.EDIT
-
-        drafts.check_evidence(
-            actor, [each for each in draft.evidence if each not in earlier.evidence]
-        )
-        lifecycle.drop_waiting_checks(proposal, "A new revision came first.")
-        lifecycle.void_approvals(proposal)
-        proposal.fingerprint = drafts.fingerprint(proposal, changes)
-        draft = replace(
-            draft, path=draft.path or earlier.path, encoding=draft.encoding or earlier.encoding
-        )
-        add_revision(
-            actor, proposal, draft, changes, number=earlier.number + 1, trial=earlier.trial
-        )
+        if not draft.path:
+            draft = replace(draft, path=earlier.path, moved_from=earlier.moved_from)
+        draft = replace(draft, encoding=draft.encoding or earlier.encoding)
+        supersede(actor, proposal, draft, changes)
         merge_queue.advance(actor, proposal)
     return proposal
 
@@ -156,7 +145,7 @@ def _existing(
     return documents.named(actor, drafts.check_name(reference), agent=owner, subject=known)
 
 
-def _require_proposer(actor: Actor, document: Document | None) -> None:
+def require_proposer(actor: Actor, document: Document | None) -> None:
     if actor.member:
         documents.require_review(actor, document, "propose changes")
     elif not actor.agent and actor.id != SYSTEM:

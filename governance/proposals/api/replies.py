@@ -55,6 +55,13 @@ class TrialTerms(Reply):
     guards = serializers.DictField(child=Number(min_value=0), help_text="Points, by metric.")
 
 
+class PullRequest(Reply):
+    url = TextOrNull()
+    branch = TextOrNull()
+    commit = Text()
+    author = TextOrNull(help_text="As the caller named them.")
+
+
 class Proposal(Reply):
     id = Text()
     status = serializers.ChoiceField(models.Status.values)
@@ -85,6 +92,7 @@ class Proposal(Reply):
     ends_trial = serializers.BooleanField(
         help_text="Applying it would end another proposal's running trial, with no winner."
     )
+    pull_request = PullRequest(allow_null=True)
     created_at = Timestamp()
 
     def to_representation(self, instance: models.Proposal) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from django.db.models import QuerySet
 
 from governance.evaluation.selectors import lacking_endpoints
+from governance.proposals import revisions
 from governance.proposals.checks import ci
 from governance.proposals.models import LACKS_SETUP, Check, CheckStatus, Finding, Proposal, Revision
 from governance.proposals.selectors.evidence import incidents_behind
@@ -44,7 +45,10 @@ def context_of(proposal: Proposal, name: str) -> str:
         if cited or incidents:
             held = f", {len(incidents)} incidents" if incidents else ""
             return f"{proposal.workspace.policy_version}:{servable_among(cited).count()} live{held}"
-    document = proposal.document if verifier and verifier.whole_document else None
+    is_whole = verifier and verifier.whole_document
+    if proposal.pull_request_id and not is_whole:
+        is_whole = revisions.is_overlapped(proposal, revisions.changes_of(proposal.current))
+    document = proposal.document if is_whole else None
     return f"{proposal.workspace.policy_version}:{document.stamp if document else ''}"
 
 

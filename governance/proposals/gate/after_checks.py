@@ -15,9 +15,10 @@ def conclude(system: Actor, proposal: Proposal) -> None:
     elif proposal.is_open and proposal.status != Status.CONFLICTED:
         gate = GateStatus(proposal)
         proposal.risk, _ = risk.assess(proposal, gate.findings)
-        # A result that comes late ends a trial only if it finds something.
-        goes_on = proposal.status == Status.ON_TRIAL and not gate.open_warnings
-        status = Status.ON_TRIAL if goes_on else Status.PENDING
+        # A result that comes late undoes an approval only if it finds something.
+        is_approved = proposal.status in (Status.ON_TRIAL, Status.AWAITING_MERGE)
+        goes_on = is_approved and not gate.open_warnings
+        status = Status(proposal.status) if goes_on else Status.PENDING
         if gate.blocks:
             status = Status.BLOCKED
         elif any(each.revision_id == proposal.current_id for each in gate.objections):

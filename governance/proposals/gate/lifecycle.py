@@ -8,6 +8,7 @@ from django.utils import timezone
 from governance.proposals import events, revisions, topics
 from governance.proposals.models import (
     OPEN,
+    REPORT_JOB,
     CheckStatus,
     Proposal,
     Purpose,
@@ -18,6 +19,7 @@ from governance.proposals.models import (
 from memory.documents import trials
 from memory.documents.models import Document, Ending
 from memory.errors import Conflict, Refusal
+from memory.jobs.queue import enqueue
 from memory.workspaces.actors import Actor
 from memory.workspaces.locking import needs_lock
 
@@ -43,6 +45,8 @@ def move(actor: Actor, proposal: Proposal, status: Status, detail: str = "") -> 
         drop_waiting_checks(proposal, f"The proposal was {status} first.")
     events.record(events.BECAME[status], actor, proposal, risk=proposal.risk)
     topics.status_changed(actor, proposal)
+    if proposal.pull_request_id:
+        enqueue(REPORT_JOB, proposal.pull_request_id, workspace=actor.workspace_id)
 
 
 @needs_lock

@@ -55,7 +55,7 @@ def send_back_unread(system: Actor, proposal: Proposal) -> None:
 
 
 def _settle(actor: Actor, system: Actor, gate: GateStatus, *, is_checked: bool = False) -> bool:
-    """Apply it, start its trial or send it back. False means that it is waiting for checks."""
+    """Take it out of the line, one way or another. False means that it is waiting for checks."""
     proposal = gate.proposal
     if schedule.are_running(proposal):
         return False
@@ -76,6 +76,8 @@ def _settle(actor: Actor, system: Actor, gate: GateStatus, *, is_checked: bool =
         return False
     if not gate.is_met:
         _send_back(system, gate)
+    elif proposal.awaits_merge:
+        lifecycle.move(system, proposal, Status.AWAITING_MERGE)
     elif (plan := proposal.current.trial_plan) and proposal.document:
         approver = _last_approver(actor, gate)
         start_trial(approver, proposal.document, merged.entries, plan, source=proposal.id)

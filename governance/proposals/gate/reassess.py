@@ -28,6 +28,7 @@ from memory.workspaces.actors import Actor
 from memory.workspaces.locking import needs_lock
 
 WAITING = (Status.CHECKING, Status.PENDING, Status.BLOCKED, Status.CHANGES_REQUESTED)
+_APPROVED = (Status.APPROVED, Status.AWAITING_MERGE)
 #: Nothing applies merely because the bar was lowered.
 READY = "It now has all the approvals that it needs. Approve it once more to apply it."
 
@@ -36,7 +37,7 @@ READY = "It now has all the approvals that it needs. Approve it once more to app
 def after_attach(actor: Actor, document: Document) -> None:
     """Whoever approved a change did so for fewer agents than would now follow it."""
     waiting = document.proposals.filter(
-        status__in=[*WAITING, Status.APPROVED], purpose__in=CHANGING_TEXT
+        status__in=[*WAITING, *_APPROVED], purpose__in=CHANGING_TEXT
     )
     for proposal in waiting:
         lifecycle.void_approvals(proposal)
@@ -51,9 +52,11 @@ def after_detach(actor: Actor, document: Document) -> None:
 @needs_lock
 def after_lock(actor: Actor, document: Document, entry_id: str) -> None:
     """Those that touch the entry, and those that would take it from an agent with all the rest."""
-    touching = document.proposals.filter(status__in=WAITING, current__changes__entry=entry_id)
+    touching = document.proposals.filter(
+        status__in=[*WAITING, Status.AWAITING_MERGE], current__changes__entry=entry_id
+    )
     taking = document.proposals.filter(
-        status__in=[*WAITING, Status.APPROVED], purpose__in=[Purpose.DETACH, Purpose.RETIRE]
+        status__in=[*WAITING, *_APPROVED], purpose__in=[Purpose.DETACH, Purpose.RETIRE]
     )
     _check_again(actor, touching.distinct())
     _check_again(actor, taking)

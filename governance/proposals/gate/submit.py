@@ -14,6 +14,7 @@ from governance.proposals.models import (
     OPEN,
     Decision,
     Proposal,
+    Purpose,
     RepeatEvidence,
     Revision,
     SecondReview,
@@ -47,7 +48,7 @@ def submit(actor: Actor, proposal: Proposal, draft: Draft, changes: Sequence[Cha
     clean_note(draft.rationale, "A rationale")
     evidence = drafts.check_evidence(actor, draft.evidence)
     proposal.proposer, proposal.agent = actor.id, actor.agent
-    proposal.fingerprint = drafts.fingerprint(proposal, changes)
+    proposal.fingerprint = drafts.fingerprint(proposal, changes, draft.moves_to)
     repeated = selectors.proposals(actor).filter(
         fingerprint=proposal.fingerprint, status__in=REPEATABLE
     )
@@ -87,6 +88,7 @@ def add_revision(
         evidence=list(dict.fromkeys(draft.evidence)),
         path=clean_text(draft.path, "The path"),
         encoding=draft.encoding,
+        moved_from=clean_text(draft.moved_from, "The path"),
         trial=trial,
         is_reissue=is_reissue,
     )
@@ -101,6 +103,22 @@ def add_revision(
     events.record(event, actor, proposal, digest=revision.digest)
     if not lifecycle.mark_if_conflicted(Actor.system(actor.workspace, actor.correlation), proposal):
         schedule.start(proposal)
+
+
+@needs_lock
+def supersede(actor: Actor, proposal: Proposal, draft: Draft, changes: Sequence[Change]) -> None:
+    """Give an open proposal other changes, which voids its approvals."""
+    earlier = proposal.current
+    # Entries that a rollback would restore, or that were since revoked, get ids of their own.
+    if proposal.purpose != Purpose.ROLLBACK:
+        changes = revisions.keeping_ids(changes, revisions.changes_of(earlier))
+    if proposal.document:
+        proposal.purpose = Purpose.EDIT
+    drafts.check_evidence(actor, [each for each in draft.evidence if each not in earlier.evidence])
+    lifecycle.drop_waiting_checks(proposal, "A new revision came first.")
+    lifecycle.void_approvals(proposal)
+    proposal.fingerprint = drafts.fingerprint(proposal, changes, draft.moves_to)
+    add_revision(actor, proposal, draft, changes, number=earlier.number + 1, trial=earlier.trial)
 
 
 @needs_lock
@@ -147,6 +165,7 @@ def _draft_of(earlier: Revision, new_evidence: Sequence[str] = ()) -> Draft:
         evidence=[*new_evidence, *earlier.evidence][: limits.EVIDENCE],
         path=earlier.path,
         encoding=earlier.encoding,
+        moved_from=earlier.moved_from,
     )
 
 

@@ -120,4 +120,20 @@ class Migration(migrations.Migration):
                 models.F("agent"), models.F("key"), name="one_pull_request_per_key"
             ),
         ),
+        migrations.AlterField(
+            model_name="reread",
+            name="why",
+            field=models.CharField(
+                choices=[
+                    ("redacted", "words were redacted, which can weaken a rule."),
+                    ("derived", "it was drawn from records of someone who has been erased."),
+                    ("restricted", "it is kept from agents while someone's data is restricted."),
+                    (
+                        "restored",
+                        "a later wording was revoked, and a backup has brought back this one.",
+                    ),
+                ],
+                max_length=10,
+            ),
+        ),
     ]

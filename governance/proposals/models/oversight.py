@@ -18,6 +18,7 @@ class Reread(models.Model):
             "redacted": "words were redacted, which can weaken a rule.",
             "derived": "it was drawn from records of someone who has been erased.",
             "restricted": "it is kept from agents while someone's data is restricted.",
+            "restored": "a later wording was revoked, and a backup has brought back this one.",
         },
     )
     created_at = models.DateTimeField(default=timezone.now)

@@ -143,7 +143,8 @@ class Proposal(models.Model):
     def can_have_trial(self) -> bool:
         """It changes text that runs are served, and for more than one subject."""
         is_served_widely = Kind(self.kind).is_served and not self.subject_id
-        return is_served_widely and self.purpose in (Purpose.EDIT, Purpose.ROLLBACK)
+        is_edit = self.purpose in (Purpose.EDIT, Purpose.ROLLBACK)
+        return is_served_widely and is_edit and not self.pull_request_id
 
     @property
     def latest_trial(self) -> Trial | None:

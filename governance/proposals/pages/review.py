@@ -24,6 +24,7 @@ _WAIVER_FIELD = "waive-"
 _OUTCOMES: dict[str, str] = {
     Status.APPLIED: "Approved and applied.",
     Status.APPROVED: "Approved. It applies once it has been checked against the live version.",
+    Status.AWAITING_MERGE: "Approved. It applies once its branch is merged.",
     Status.PENDING: "Your approval is recorded. It needs more before it applies.",
     Status.ON_TRIAL: "Approved. The trial has started.",
     Status.REJECTED: "Rejected.",

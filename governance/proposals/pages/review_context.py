@@ -313,6 +313,7 @@ class ReviewScreen:
         if proposal.status != Status.PENDING:
             return ""
         reviewers = quorum.reviewers_of(proposal)
+        reviewers -= set() if proposal.workspace.solo else set(proposal.authors)
         authors = {each.author for each in self.revisions if not each.is_reissue}
         if proposal.agent_id or proposal.workspace.solo:
             authors = set()
@@ -337,7 +338,8 @@ class ReviewScreen:
     @property
     def may_edit(self) -> bool:
         proposal = self.proposal
-        return self.is_current and proposal.is_open and proposal.changes_text and self.may_review
+        is_editable = proposal.is_open and proposal.changes_text and not proposal.pull_request_id
+        return self.is_current and is_editable and self.may_review
 
     @property
     def may_comment(self) -> bool:
@@ -397,6 +399,7 @@ class ReviewScreen:
             [
                 *(each.author for each in self.revisions),
                 *(each.author for each in self.comments),
+                *self.proposal.authors,
                 *(each.reviewer for each in self.proposal.decisions.all()),
                 *(each.reviewer for each in self.waivers.values()),
             ],

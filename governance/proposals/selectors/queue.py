@@ -50,6 +50,7 @@ def my_turn(actor: Actor) -> Q:
             proposal=OuterRef("id"), author=actor.id, is_reissue=False
         )
         to_decide &= Q(agent__isnull=False) | ~Q(Exists(authored)) | is_left_to_authors(actor)
+        to_decide &= ~Q(authors__icontains=actor.id)
     if not actor.reviews_everything:
         grant = DocumentGrant.objects.filter(user=actor.id, content_object=OuterRef("document"))
         to_decide &= Q(Exists(grant))

@@ -24,7 +24,7 @@ from memory.workspaces.models import Member, Role, RoleGrant
 
 def proposals(actor: Actor) -> QuerySet[Proposal]:
     found = actor.workspace.proposals.select_related(
-        "current", "document", "agent__pause", "recipient", "subject"
+        "current", "document", "agent__pause", "recipient", "subject", "pull_request"
     )
     if actor.agent:
         return found.filter(agent=actor.agent, is_drill=False)

@@ -59,6 +59,8 @@ def headline(proposal: Proposal) -> str:
     if proposal.purpose in fixed:
         return fixed[proposal.purpose]
     counts = {verb: n for op, verb in _VERBS.items() if (n := proposal.current.counts.get(op))}
+    if proposal.current.moved_from:
+        return f"Move {name}{' and change it' if counts else ''}"
     if not counts:
         return f"Change blank lines in {name}"
     stem, endings = _NOUNS.get(proposal.kind, ("entr", "y,ies"))

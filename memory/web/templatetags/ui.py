@@ -27,7 +27,7 @@ _TONES = {
     ("warn", "alert"): "warned warn conflicted changes_requested request_changes quarantined held "
     "awaiting",
     ("warn", "check"): "overridden",
-    ("info", "clock"): "checking pending running purging containing lifting returning",
+    ("info", "clock"): "checking pending running purging containing lifting returning awaiting_merge",
     ("info", "info"): "note",
     ("plain", "circle"): "unmet open",
 }
