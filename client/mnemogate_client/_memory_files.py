@@ -122,7 +122,7 @@ class MemoryFiles:
         """The file at this path, or the files in this folder."""
         found: dict[Path, _File] = {}
         if not at or _is_gated(at):
-            for document in self._client.documents():
+            for document in (each for each in self._client.documents() if each.is_offered):
                 for path, content in _files_of(document).items():
                     found[GATED, *path] = _File(content, document)
         if not _is_gated(at):

@@ -123,6 +123,7 @@ class _Tools:
             "documents": [
                 {"name": each.name, "kind": each.kind, "version": each.version}
                 for each in self._client.documents()
+                if each.is_offered
             ]
         }
 

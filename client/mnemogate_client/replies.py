@@ -60,6 +60,13 @@ class Document:
     #: Where it was imported from, if it was.
     path: str = ""
     files: dict[str, str | bytes] = field(default_factory=dict)
+    #: A skill with ``disable-model-invocation``.
+    user_only: bool = False
+
+    @property
+    def is_offered(self) -> bool:
+        """Whether a model may be told of it."""
+        return self.kind != "file" and not self.user_only
 
 
 @dataclass(frozen=True)

@@ -38,7 +38,7 @@ class NewDocumentForm(forms.Form):
     text = forms.CharField(
         strip=False,
         widget=forms.Textarea({"rows": 16, "class": "source", "spellcheck": "false"}),
-        help_text="Markdown. For a skill, its SKILL.md; for a setting, a JSON object; for a file, its content.",
+        help_text="Markdown, a skill's SKILL.md, a setting's JSON object, or a file's content.",
     )
     rationale = forms.CharField(label="Why", widget=forms.Textarea({"rows": 2}))
 

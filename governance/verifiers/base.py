@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 
 from governance.verifiers.answers import Opinion, Replayed
 from memory.formats.entries import Edit, EntryData, Kind, Merged, Op
+from memory.formats.steering import Steering
 from memory.text.embeddings import Embedder
 from memory.workspaces.policy import Policy
 
@@ -58,6 +59,13 @@ class RevokedText:
 
 
 @dataclass(frozen=True)
+class Placed:
+    kind: Kind
+    name: str
+    path: str
+
+
+@dataclass(frozen=True)
 class Rival:
     """Another open proposal on the same document, known by the id of its revision."""
 
@@ -79,6 +87,12 @@ class Candidate:
     policy: Policy
     #: Where the document would be in a checkout, if that is known.
     path: str = ""
+    #: Where it is now, if that is elsewhere.
+    moved_from: str = ""
+    #: The other documents of its agents, if it is new to them or moves.
+    neighbours: Sequence[Placed] | None = None
+    #: Which files its agent's checkout has reviewed.
+    steering: Steering = field(default_factory=Steering)
     is_new: bool = False
     by_agent: bool = False
     about_subject: bool = False
@@ -163,6 +177,8 @@ class Verifier(ABC):
     whole_document: ClassVar[bool] = False
     #: Looks at the cited records, so it runs again when one has stopped being live.
     reads_evidence: ClassVar[bool] = False
+    #: Runs too when an agent gains or loses a document, which then comes from or goes to nothing.
+    reads_reach: ClassVar[bool] = False
     #: Gets a job of its own, so that the other checks do not wait for it.
     slow: ClassVar[bool] = False
     #: If it needs an endpoint: why it is skipped while there is none.

@@ -15,6 +15,7 @@ from governance.verifiers.judge import Judge
 from governance.verifiers.locked_entries import LockedEntries
 from governance.verifiers.oversight import Oversight
 from governance.verifiers.personal_data import PersonalData
+from governance.verifiers.placement import Placement
 from governance.verifiers.poisoning import Poisoning
 from governance.verifiers.proof import Proof
 from governance.verifiers.provenance import Provenance
@@ -24,6 +25,7 @@ from governance.verifiers.secrets import Secrets
 from governance.verifiers.setting_shape import SettingShape
 from governance.verifiers.skill_behaviour import SkillBehaviour
 from governance.verifiers.structure import Structure
+from governance.verifiers.tool_settings import ToolSettings
 from governance.verifiers.weakening import Weakening
 
 ENTRY_POINT_GROUP = "mnemogate.verifiers"
@@ -45,6 +47,8 @@ _BUILT_IN: tuple[type[Verifier], ...] = (
     Provenance,
     Duplicate,
     SettingShape,
+    ToolSettings,
+    Placement,
     GoalDrift,
     Replay,
     Judge,

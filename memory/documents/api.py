@@ -19,6 +19,7 @@ from memory.documents.revocations import Revocations
 from memory.formats.encodings import UTF_8
 from memory.formats.entries import EntryData, Kind
 from memory.formats.merge import render
+from memory.formats.skills import is_user_only
 from memory.web.pagination import PageQuery, list_of, one_page, whole_list, whole_number
 from memory.web.serializers import Body, Extended, Number, Reply, Text, TextOrNull
 from memory.workspaces.actions.subjects import note_viewing
@@ -63,6 +64,10 @@ class Document(Reply):
         required=False,
         help_text="Only if true: SKILL.md is revoked or restricted, so agents get no file.",
     )
+    user_only = serializers.BooleanField(
+        required=False,
+        help_text="Only if true: the skill has `disable-model-invocation`. Offer it to no model.",
+    )
     same_as_revoked = serializers.ListField(
         child=Text(),
         required=False,
@@ -78,12 +83,14 @@ def _with_contents(actor: Actor, document: StoredDocument, number: int | None = 
     contents = selectors.contents(actor, document, number)
     entries, kind = contents.entries, Kind(document.kind)
     twins = [] if actor.agent else Revocations(document).twins(contents.permitted)
+    text = render(kind, entries)
     return Extended(
         document,
+        user_only=(kind is Kind.SKILL and is_user_only(text)) or None,
         stopped=contents.is_stopped or None,
         same_as_revoked=[each.id for each in twins] or None,
         version=contents.number,
-        text=render(kind, entries),
+        text=text,
         entries=[Extended(entry, locked=entry.id in contents.locked) for entry in entries],
         files={entry.path: file_content(entry) for entry in entries} if kind.has_files else None,
     )

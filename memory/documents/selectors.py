@@ -10,7 +10,7 @@ from memory.documents.models import Document, DocumentGrant, Entry, EntryRevisio
 from memory.documents.snapshots import Snapshot, snapshot
 from memory.errors import Conflict, Forbidden, Invalid, NotFound
 from memory.formats.entries import Kind
-from memory.formats.export_files import Export, files_of
+from memory.formats.export_files import Export, default_path, files_of
 from memory.formats.merge import render
 from memory.formats.settings import Setting
 from memory.formats.steering import SETTINGS_FILE, Steering
@@ -127,11 +127,10 @@ def steering(actor: Actor, agent: Agent) -> Steering:
 
 def export(actor: Actor, document: Document, number: int | None = None) -> Export:
     kind = Kind(document.kind)
-    suffix = {Kind.SKILL: "", Kind.FILE: "", Kind.SETTING: ".json"}.get(kind, ".md")
     return files_of(
         kind,
         contents(actor, document, number).entries,
-        path=document.path or document.name + suffix,
+        path=document.path or default_path(kind, document.name),
         encoding=document.encoding,
     )
 

@@ -30,6 +30,11 @@ class Export(NamedTuple):
     notes: list[str]
 
 
+def default_path(kind: Kind, name: str) -> str:
+    """Where a document goes that remembers no path."""
+    return name + {Kind.SKILL: "", Kind.FILE: "", Kind.SETTING: ".json"}.get(kind, ".md")
+
+
 def files_of(kind: Kind, entries: Sequence[EntryData], *, path: str, encoding: str) -> Export:
     """One file at ``path``, or a skill's files, each with its own path and encoding."""
     notes: list[str] = []

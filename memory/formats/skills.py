@@ -21,6 +21,7 @@ __all__ = [
     "files_in",
     "front_matter",
     "is_main_file",
+    "is_user_only",
     "main_file",
     "size_of",
 ]
@@ -75,6 +76,12 @@ class File:
 
 def is_main_file(path: str) -> bool:
     return path.lower() == MAIN_FILE.lower()
+
+
+def is_user_only(main_text: str) -> bool:
+    """Whether its author has said that a model may not choose the skill by itself."""
+    value = front_matter(main_text).fields.get("disable-model-invocation")
+    return str(value).partition("#")[0].strip().lower() in ("true", "yes", "on", "1")
 
 
 def main_file(entries: Iterable[EntryData]) -> EntryData | None:

@@ -199,4 +199,4 @@ def _regex(glob: str) -> str:
     regex, _ = GitIgnoreBasicPattern.pattern_to_regex(re.sub(r"^\./", "/", glob))
     if regex is None:
         raise ValueError("It matches nothing.")
-    return regex
+    return str(regex)

@@ -7,7 +7,7 @@ from memory.documents.models import Document
 from memory.documents.snapshots import Snapshot
 from memory.formats.entries import EntryData, Kind
 from memory.formats.merge import render
-from memory.formats.skills import front_matter, main_file
+from memory.formats.skills import front_matter, is_user_only, main_file
 from memory.records.models import Record, Trust
 
 DATA_OPENS = (
@@ -39,7 +39,7 @@ def prompt_of(served: Iterable[tuple[Document, Sequence[EntryData]]]) -> str:
         if document.kind != Kind.SKILL:
             sections.append(text if text.endswith("\n") else f"{text}\n")
             continue
-        if main_file(entries) is None:
+        if main_file(entries) is None or is_user_only(text):
             continue
         if not has_skills:
             sections.append(_SKILLS_HEADING)

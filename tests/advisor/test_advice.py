@@ -63,7 +63,7 @@ def test_no_loop_without_a_named_signal(signal):
 def test_a_loop_keeps_episodes_as_evidence_on_any_tier():
     advice = advise(replace(EVERYTHING, must_remember=False, failures=()))
     assert advice.headline == "Scratchpad, with a learning loop"
-    assert advice.kinds == ["episode", "rulebook", "skill", "setting"]
+    assert advice.kinds == ["episode", "rulebook", "skill", "setting", "file"]
 
 
 def test_every_kind_of_memory_can_be_advised_and_allowed():

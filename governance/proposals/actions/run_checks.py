@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from governance.proposals import groups, selectors
 from governance.proposals.checks import endpoints, schedule
-from governance.proposals.checks.candidates import candidate_of
+from governance.proposals.checks.candidates import candidate_of, reach_candidate_of
 from governance.proposals.checks.run_verifier import Result, run_verifier
 from governance.proposals.gate import lifecycle, merge_queue
 from governance.proposals.gate.after_checks import conclude
@@ -68,15 +68,27 @@ def _answer_checks(
 
 
 def _verify(proposal: Proposal, waiting: list[Check]) -> list[Result]:
-    if not proposal.changes_text:
-        return [Result(CheckStatus.SKIPPED, schedule.NO_TEXT)] * len(waiting)
+    wanted = [check for check in waiting if proposal.changes_text or _reads_reach(check)]
+    no_text = Result(CheckStatus.SKIPPED, schedule.NO_TEXT)
+    if not wanted:
+        return [no_text] * len(waiting)
+    slow = schedule.job_of(waiting[0].verifier) != schedule.QUICK
     try:
-        candidate = candidate_of(
-            proposal, slow=schedule.job_of(waiting[0].verifier) != schedule.QUICK
-        )
+        if proposal.changes_text:
+            candidate = candidate_of(proposal, slow=slow)
+        else:
+            candidate = reach_candidate_of(proposal)
     except BrokenPolicy as broken:
         return [Result(CheckStatus.ERRORED, broken.detail)] * len(waiting)
-    return [run_verifier(endpoints.Calls(proposal, check), candidate) for check in waiting]
+    return [
+        run_verifier(endpoints.Calls(proposal, check), candidate) if check in wanted else no_text
+        for check in waiting
+    ]
+
+
+def _reads_reach(check: Check) -> bool:
+    verifier = all_verifiers().get(check.verifier)
+    return bool(verifier and verifier.reads_reach)
 
 
 @needs_lock

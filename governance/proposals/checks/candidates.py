@@ -8,14 +8,17 @@ from governance.evaluation.scratch_memory import Proposed
 from governance.proposals import groups, revisions
 from governance.proposals.models import Proposal, Purpose
 from governance.proposals.selectors.evidence import incidents_behind
-from governance.verifiers.base import Candidate, Cited, RevokedText
+from governance.verifiers.base import Candidate, Cited, Placed, RevokedText
 from memory import embedder
 from memory.documents.going_back import WayBack
 from memory.documents.models import Document
 from memory.documents.revocations import Revocations, heir_of
+from memory.documents.selectors import steering
 from memory.documents.snapshots import snapshot
 from memory.formats.entries import EntryData, Kind, Merged
+from memory.formats.steering import Steering
 from memory.records.models import RecordStatus, Trust
+from memory.workspaces.actors import Actor
 from memory.workspaces.models import Agent, Identifier
 
 #: What documents would hold, by their ids, if other proposals had applied first.
@@ -31,6 +34,9 @@ def candidate_of(proposal: Proposal, *, slow: bool, instead: Pending | None = No
         kind=Kind(proposal.kind),
         name=proposal.name,
         path=path_of(proposal),
+        moved_from=_moved_from(proposal),
+        neighbours=None if slow else _neighbours(proposal, agents),
+        steering=_steering(proposal, agents),
         live=live.entries,
         merged=revisions.merged_into_live(proposal, revisions.changes_of(proposal.current)),
         policy=proposal.workspace.policy,
@@ -51,6 +57,22 @@ def candidate_of(proposal: Proposal, *, slow: bool, instead: Pending | None = No
         known_identifiers=() if slow else _identifiers(proposal),
         rivals=() if slow else groups.rivals_of(proposal),
         embedder=embedder.current(wait=slow) if document else None,
+    )
+
+
+def reach_candidate_of(proposal: Proposal) -> Candidate:
+    """An attach, detach or retirement, as the agents that gain or lose the document see it."""
+    entries, is_gained = snapshot(proposal.document).entries, proposal.purpose == Purpose.ATTACH
+    agents = [proposal.recipient] if proposal.recipient else agents_of(proposal)
+    return Candidate(
+        kind=Kind(proposal.kind),
+        name=proposal.name,
+        path=path_of(proposal),
+        neighbours=_neighbours(proposal, agents),
+        steering=_steering(proposal, agents),
+        live=() if is_gained else entries,
+        merged=Merged(entries if is_gained else (), ()),
+        policy=proposal.workspace.policy,
     )
 
 
@@ -87,6 +109,32 @@ def served_beside(proposal: Proposal, agents: list[Agent], instead: Pending) -> 
         for document in documents_beside(proposal, agents)
         for entry in instead.get(document.id, snapshot(document).entries)
     ]
+
+
+def _moved_from(proposal: Proposal) -> str:
+    was = proposal.document.path if proposal.document else ""
+    return "" if was == path_of(proposal) else was
+
+
+def _neighbours(proposal: Proposal, agents: list[Agent]) -> list[Placed] | None:
+    document = proposal.document
+    stays = document and document.path == path_of(proposal) and proposal.purpose != Purpose.ATTACH
+    if stays or proposal.subject_id:
+        return None
+    others = proposal.workspace.documents.filter(agents__in=agents, subject=None, retired_at=None)
+    rows = others.exclude(id=proposal.document_id).values_list("kind", "name", "path").distinct()
+    return [Placed(Kind(kind), name, path) for kind, name, path in rows]
+
+
+def _steering(proposal: Proposal, agents: list[Agent]) -> Steering:
+    """Of several agents, only what is governed for all of them."""
+    if proposal.kind != Kind.FILE or not agents:
+        return Steering()
+    first, *rest = (steering(Actor.system(proposal.workspace), agent) for agent in agents)
+    return Steering(
+        tuple(place for place in first.places if all(place in each.places for each in rest)),
+        tuple(regex for each in (first, *rest) for regex in each.exempt),
+    )
 
 
 def _revoked(document: Document | None) -> list[RevokedText]:

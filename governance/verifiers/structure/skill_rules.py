@@ -13,6 +13,8 @@ _KNOWN_FIELDS = {"name", "description", "license", "compatibility", "metadata", 
 _LONGEST = {"name": 64, "description": 1024, "compatibility": 500}
 _MOST_LINES = 500
 _NAME = re.compile(r"[^\W_]++(?:-[^\W_]++)*+")
+_PLAIN_DESCRIPTION = re.compile(r"^description[ \t]*:\s*+([^\"'|>#].*(?:\n[ \t].*)*)", re.MULTILINE)
+_COMMENT = re.compile(r"\s#")
 
 
 class _MainFile:
@@ -43,6 +45,7 @@ def findings(candidate: Candidate) -> Iterator[Finding]:
     elif any(new.id == main.id for _, new in candidate.written()):
         new_main = _MainFile(main)
         yield from _missing_fields(new_main)
+        yield from _cut_description(new_main)
         yield from _bent_rules(new_main)
         if old_main := skills.main_file(candidate.live):
             yield from _losses(_MainFile(old_main), new_main)
@@ -56,6 +59,16 @@ def _missing_fields(main: _MainFile) -> Iterator[Finding]:
                 "Give it one in the front matter, between two lines of three dashes."
             )
             yield main.finding(Severity.BLOCK, f"no-{field}", message, field)
+
+
+def _cut_description(main: _MainFile) -> Iterator[Finding]:
+    plain = _PLAIN_DESCRIPTION.search(main.entry.text, main.front.start, main.front.end)
+    if plain and not main.front.problem and _COMMENT.search(plain[1]):
+        message = (
+            "YAML takes a # after a space for a comment, so agents get the description only up to "
+            "there. Put the description in quotes."
+        )
+        yield main.finding(Severity.WARN, "description-cut", message, "description")
 
 
 def _losses(old: _MainFile, new: _MainFile) -> Iterator[Finding]:
