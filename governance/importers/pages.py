@@ -8,6 +8,7 @@ from governance.importers.actions.run_import import bring_in
 from governance.importers.readers.detect_format import read_uploads
 from governance.importers.readers.result import Choices, DateOrder, Hints
 from governance.importers.reports import Target
+from memory.documents.selectors import steering
 from memory.errors import Invalid
 from memory.workspaces import selectors as people
 from memory.workspaces.pages.base import PageRequest, page
@@ -31,7 +32,8 @@ def upload(request: PageRequest) -> HttpResponse:
     agent = people.agent(actor, form.get("agent", ""))
     target = Target(agent, form.get("subject", "").strip(), "shared" in form)
     order = _DATE_ORDERS.get(form.get("dates", ""), "")
-    haul = read_uploads(uploads, Choices(order, form.get("from_agent", "").strip(), _HINTS))
+    choices = Choices(order, form.get("from_agent", "").strip(), _HINTS)
+    haul = read_uploads(uploads, choices, steering(actor, agent))
     dry_run = "preview" in form
     report = bring_in(actor, target, haul, dry_run=dry_run)
     watched = report.upload and selectors.upload(actor, report.upload.id)

@@ -1,9 +1,9 @@
-"""Finds rulebooks and skills in files, folders, archives and uploads."""
+"""Finds what steers an agent in files, folders, archives and uploads."""
 
 import os
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
@@ -14,9 +14,20 @@ from memory.errors import Invalid, TooLarge
 from memory.formats import document_names, sources
 from memory.formats.encodings import UTF_8, assumption, decode, refuse_other_formats
 from memory.formats.entries import Kind
+from memory.formats.import_places import (
+    absolute,
+    from_tool_folder,
+    prefix_of,
+    root_of,
+    same_file_as,
+    short_path,
+    through_folder_links,
+    under,
+)
 from memory.formats.markdown import split
 from memory.formats.paths import check_apart, check_path
 from memory.formats.skills import (
+    MAIN_FILE,
     File,
     check_file_size,
     check_skill_size,
@@ -24,18 +35,28 @@ from memory.formats.skills import (
     is_main_file,
 )
 from memory.formats.sources import Member, printable
-from memory.formats.steering import TOOL_FOLDERS
+from memory.formats.steering import (
+    SETTINGS_FILE,
+    SHARED_FOLDERS,
+    TOOL_FOLDERS,
+    Place,
+    Steering,
+    included_place,
+    includes_in,
+)
 from memory.formats.storable import check_length
 
-# The capitals matter in the first group: docs/agents.md is a page about agents.
-_RULE_FILE = re.compile(
-    r"(AGENTS|AGENTS\.override|CLAUDE|CLAUDE\.local|GEMINI)\.(?i:md)$"
-    r"|(?i:\.mdc|\.cursorrules|copilot-instructions\.md|\.instructions\.md)$"
-    r"|(^|/)\.(claude|cursor)/rules/.+\.md$"
-    r"|^(?i:agents|claude|gemini)\.md$"
+#: Collections name rule files after their projects, as in acme-AGENTS.md.
+_NAMED_LIKE_RULES = re.compile(r"(AGENTS(\.override)?|CLAUDE(\.local)?|GEMINI)\.(?i:md)$")
+#: Hermes's exports have these names too, and only the content tells.
+_MAY_BE_EXPORT = ("MEMORY.md", "USER.md")
+_OWN_FOLDERS = frozenset(TOOL_FOLDERS) - frozenset(SHARED_FOLDERS)
+_EXEMPT = f"The agent's {SETTINGS_FILE} exempts it."
+_UNKNOWN = (
+    "It is in a tool's folder, but is no file that is known to steer an agent. "
+    f"If it does, add it to {SETTINGS_FILE}."
 )
 _ARCHIVE_SUFFIXES = (".zip", ".skill")
-_TOOL_FOLDER_DEPTH = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,10 +70,16 @@ class Found:
     text: str = ""
     encoding: str = UTF_8
     files: dict[str, File] = field(default_factory=dict)
+    #: The folder on disk that ``path`` is relative to.
+    root: Path | None = field(default=None, compare=False)
+    is_included: bool = False
+    #: The person chose the name, so that says which document is meant.
+    is_named: bool = False
 
     @property
     def warnings(self) -> list[str]:
-        encodings = {f"{self.where}/{path}": file.encoding for path, file in self.files.items()}
+        files = self.files if self.kind is Kind.SKILL else {}
+        encodings = {f"{self.where}/{path}": file.encoding for path, file in files.items()}
         said = (
             assumption(e, where) for where, e in (encodings or {self.where: self.encoding}).items()
         )
@@ -74,33 +101,58 @@ class Reading(NamedTuple):
 Taker = Callable[[Sequence[Member], bool], bool]
 
 
-def read_paths(paths: Sequence[Path], take: Taker | None = None) -> Reading:
+class _Tree(NamedTuple):
+    """What is being searched. ``prefix`` leads from its project's root to it."""
+
+    #: The same for all that is in one project.
+    key: str
+    root: Path | None = None
+    prefix: str = ""
+    #: Stands for ``prefix`` in names, which say no more than the person did.
+    short_prefix: str = ""
+    skills: tuple[str, ...] = ()
+
+    def short(self, path: str) -> str:
+        is_inside = path.startswith(self.prefix)
+        return self.short_prefix + path.removeprefix(self.prefix) if is_inside else path
+
+
+def read_paths(
+    paths: Sequence[Path], take: Taker | None = None, steering: Steering | None = None
+) -> Reading:
     for path in paths:
         if not os.path.exists(path):  # noqa: PTH110 - Path.exists raises on an unreadable parent
             raise Invalid(f"{path} does not exist, or cannot be reached. Check the path.")
-    reader = _Reader(take)
+    reader = _Reader(take, steering)
     wanted = (path.parent if is_main_file(path.name) and path.is_file() else path for path in paths)
-    by_location = {_absolute(path): path for path in wanted}
+    by_location = {absolute(path): path for path in wanted}
     files = [location for location in by_location if not location.is_dir()]
-    for location, path in by_location.items():
+    # Links come last, so that a file which is also named by its own path is found there.
+    for location, path in sorted(by_location.items(), key=lambda each: each[0].is_symlink()):
         if location.is_dir():
             reader.folder(path)
         else:
-            reader.named_file(sources.on_disk(path, _remembered_path(location, files)))
+            reader.file_on_disk(path, short_path(location, files))
     return reader.reading()
 
 
-def read_uploads(uploads: Sequence[tuple[str, bytes]], take: Taker | None = None) -> Reading:
+def read_uploads(
+    uploads: Sequence[tuple[str, bytes]],
+    take: Taker | None = None,
+    steering: Steering | None = None,
+) -> Reading:
     """Read files by their relative names. Those of an uploaded folder begin with its name."""
-    reader = _Reader(take)
+    reader = _Reader(take, steering)
     members = sources.without_clutter(sources.in_memory(name, data) for name, data in uploads)
     loose_skill = any(is_main_file(member.path) for member in members)
     folders: defaultdict[str, list[Member]] = defaultdict(list)
     for member in members:
         top, slash, _ = member.path.partition("/")
-        stands_alone = _is_archive(member) or _RULE_FILE.search(member.path) or not loose_skill
+        place = Steering().place_of(member.path)
+        is_rule_file = place and place.includes
+        stands_alone = _is_archive(member) or is_rule_file or not loose_skill
         if not slash and stands_alone:
-            reader.named_file(member)
+            reader.named_file(member, _Tree(str(id(member))))
         else:
             folders["" if loose_skill else top].append(member)
     for top, inside in folders.items():
@@ -109,7 +161,9 @@ def read_uploads(uploads: Sequence[tuple[str, bytes]], take: Taker | None = None
 
 
 class _Reader:
-    def __init__(self, take: Taker | None) -> None:
+    def __init__(self, take: Taker | None, steering: Steering | None) -> None:
+        self._steering = steering or Steering()
+        self._real_files: set[tuple[str, str]] = set()
         self._take = take or (lambda members, is_named: False)
         self._found: list[Found] = []
         self._skipped: list[Skipped] = []
@@ -122,11 +176,25 @@ class _Reader:
         renamed = [replace(one, name=name) for one, name in zip(found, names, strict=True)]
         return Reading(renamed, list(dict.fromkeys(self._skipped)))
 
-    def named_file(self, member: Member) -> None:
+    def file_on_disk(self, file: Path, short: str) -> None:
+        location = absolute(file)
+        root = root_of(location.parent) or location.parents[short.count("/")]
+        prefix = prefix_of(location.parent, root)
+        member = sources.on_disk(file, prefix + location.name)
+        known = sources.in_tree(root, member.path)
+        if known and known.link and known.link.target:
+            member = replace(member, link=known.link)
+            if (real := same_file_as(member)) != member.path and self._place(real):
+                member = replace(member, path=real, link=None)
+        self.named_file(member, _Tree(str(root), root, prefix, short.removesuffix(location.name)))
+
+    def named_file(self, member: Member, tree: _Tree) -> None:
         with self._skipping(member.where):
             if not _is_archive(member):
-                if _RULE_FILE.search(member.path) or not self._take([member], True):
-                    self._rulebook(member)
+                # What a person names is taken even if it is exempt.
+                place = self._place(member.path) or Steering().place_of(member.path)
+                if (place and not _may_be_export(member)) or not self._take([member], True):
+                    self._with_includes([(member, place or Place("", Kind.RULEBOOK))], tree, {})
                 return
             data = member.read(limits.IMPORT_BYTES + 1)
             if len(data) > limits.IMPORT_BYTES:
@@ -141,9 +209,13 @@ class _Reader:
         unlisted: list[Skipped] = []
         members = list(sources.in_folder(root, lambda *why: unlisted.append(Skipped(*why))))
         self._skipped += unlisted
-        location = _absolute(root)
-        prefix = "".join(f"{part}/" for part in _from_tool_folder(location))
-        self._search(members, location.name, str(root), prefix, unlisted)
+        location = absolute(root)
+        short = from_tool_folder(location)
+        is_skill = any(is_main_file(member.path) for member in members)
+        project = root_of(location, may_be_project=not is_skill)
+        project = project or [location, *location.parents][short.count("/")]
+        tree = _Tree(str(project), project, prefix_of(location, project), short)
+        self._search(members, location.name, str(root), tree, unlisted)
 
     def packed(self, members: list[Member], name: str, where: str) -> None:
         """Search an archive or upload. A single folder round all of it is no part of the paths."""
@@ -159,14 +231,14 @@ class _Reader:
         if slash and top not in TOOL_FOLDERS:
             name = top
             safe = [replace(member, path=member.path[len(top) + 1 :]) for member in safe]
-        self._search(safe, name, where)
+        self._search(sources.with_links_followed(safe), name, where, _Tree(where))
 
     def _search(
         self,
         members: list[Member],
         name: str,
         where: str,
-        prefix: str = "",
+        tree: _Tree,
         unlisted: Sequence[Skipped] = (),
     ) -> None:
         reports = len(self._found) + len(self._skipped)
@@ -177,19 +249,13 @@ class _Reader:
                 for failure in unlisted:
                     if Path(failure.where).is_relative_to(skill_where):
                         raise Invalid(failure.why)
-                self._skill(inside, folder, PurePosixPath(folder).name or name, skill_where)
-        rest = []
-        for member in others:
-            is_rule_file = _RULE_FILE.search(prefix + member.path)
-            if member.link and not member.link.target:
-                if is_rule_file or member.link.may_be_folder:
-                    self._skip_link(member)
-            elif is_rule_file:
-                with self._skipping(member.where):
-                    self._rulebook(replace(member, path=prefix + member.path))
-            else:
-                rest.append(member)
-        took_any = self._take(rest, False)
+                path = (tree.prefix + folder).rstrip("/") or name
+                if folder and self._steering.is_exempt(f"{path}/{MAIN_FILE}"):
+                    raise Invalid(_EXEMPT)
+                found = self._skill(inside, folder, path, skill_where)
+                self._found.append(replace(found, root=tree.root))
+        tree = tree._replace(skills=tuple(tree.prefix + folder for folder in skills))
+        took_any = self._loose_files([under(tree.prefix, member) for member in others], tree)
         if reports == len(self._found) + len(self._skipped) and not (unlisted or took_any):
             why = (
                 "It holds no SKILL.md and no rule file such as AGENTS.md, nor another tool's "
@@ -197,20 +263,86 @@ class _Reader:
             )
             self._skipped.append(Skipped(printable(where), why))
 
-    def _rulebook(self, member: Member) -> None:
-        data = self._budget.read(member)
-        check_file_size(len(data), member.where)
-        refuse_other_formats(data, member.where)
-        text, encoding = decode(data, member.where)
-        check_length(len(text), member.where)
-        if not text.strip():
-            raise Invalid(f"{member.where} is empty, so there is nothing to import.")
-        split(text)  # refuses a text of too many entries while it can still be skipped
-        name = document_names.name_for_file(member.path)
-        path = _safe(member.path, f"{name}.md")
-        self._found.append(Found(Kind.RULEBOOK, name, member.where, path, text, encoding))
+    def _loose_files(self, members: list[Member], tree: _Tree) -> bool:
+        """Take what steers, and offer the rest as exports. Says whether any was one."""
+        took_any, wanted, rest = False, [], []
+        aliases = through_folder_links(members, lambda path: bool(self._place(path)))
+        for member in [*members, *aliases]:
+            place, link = self._place(member.path), member.link
+            if link and not link.target:
+                if link.folder is None and (place or link.may_be_folder):
+                    self._skip_link(member)
+            elif place and _may_be_export(member) and self._take([member], False):
+                took_any = True
+            elif place:
+                wanted.append((member, place))
+            else:
+                rest.append(member)
+        taken = self._with_includes(wanted, tree, {member.path: member for member in members})
+        others = []
+        for member in (each for each in rest if each.path not in taken):
+            if self._steering.is_exempt(member.path) and Steering().place_of(member.path):
+                self._skipped.append(Skipped(member.where, _EXEMPT))
+            elif _OWN_FOLDERS.isdisjoint(member.path.split("/")):
+                others.append(member)
+            elif self._take([member], False):
+                took_any = True
+            else:
+                self._skipped.append(Skipped(member.where, _UNKNOWN))
+        return self._take(others, False) or took_any
 
-    def _skill(self, members: list[Member], folder: str, folder_name: str, where: str) -> None:
+    def _place(self, path: str) -> Place | None:
+        place = self._steering.place_of(path)
+        if place is None and _NAMED_LIKE_RULES.search(path) and not self._steering.is_exempt(path):
+            return Place("", Kind.RULEBOOK)
+        return place if place and place.kind is not Kind.SKILL else None
+
+    def _with_includes(
+        self, wanted: list[tuple[Member, Place]], tree: _Tree, members: Mapping[str, Member]
+    ) -> set[str]:
+        """Take these and all that they include, each real file once. Returns their paths."""
+        seen, given = {member.path for member, _ in wanted}, len(wanted)
+        read: list[tuple[Member, Found]] = []
+        for at, (member, place) in enumerate(wanted):  # which grows
+            with self._skipping(member.where):
+                found = self._document(member, place.kind, tree)
+                read.append((member, replace(found, is_included=at >= given)))
+                for path in includes_in(member.path, found.text) if place.includes else ():
+                    if path not in seen and (included := self._included(path, tree, members)):
+                        seen.add(path)
+                        wanted.append((included, self._place(path) or included_place(path)))
+        for member, found in sorted(read, key=lambda each: (bool(each[0].link), each[0].path)):
+            real = same_file_as(member)
+            if (tree.key, real) in self._real_files or real.startswith(tree.skills):
+                continue
+            self._real_files.add((tree.key, real))
+            self._found.append(found)
+            seen.add(real)
+        return seen
+
+    def _included(self, path: str, tree: _Tree, members: Mapping[str, Member]) -> Member | None:
+        member = members.get(path) or (tree.root and sources.in_tree(tree.root, path))
+        if not member or path.startswith(tree.skills) or is_main_file(PurePosixPath(path).name):
+            return None
+        if self._steering.is_exempt(path):
+            self._skipped.append(Skipped(member.where, _EXEMPT))
+        elif member.link and not member.link.target:
+            self._skip_link(member)
+        else:
+            return member
+        return None
+
+    def _document(self, member: Member, kind: Kind, tree: _Tree) -> Found:
+        data, short = self._budget.read(member), tree.short(member.path)
+        if kind is Kind.RULEBOOK:
+            return replace(_rulebook(member, data, short), root=tree.root)
+        path = check_path(member.path)
+        file = File.from_bytes(data, member.where, member.executable)
+        files, name = {PurePosixPath(path).name: file}, document_names.name_for_file(path)
+        encoding = file.encoding or UTF_8
+        return Found(Kind.FILE, name, member.where, path, file.text, encoding, files, tree.root)
+
+    def _skill(self, members: list[Member], folder: str, location: str, where: str) -> Found:
         check_skill_size([0] * len(members))
         files: dict[str, File] = {}
         paths, sizes = [], []
@@ -232,16 +364,15 @@ class _Reader:
             )
         declared = front_matter(main.text).fields.get("name")
         has_name = isinstance(declared, str | int) and str(declared).strip()
+        folder_name = PurePosixPath(location).name
         name = document_names.slug(str(declared) if has_name else folder_name, "skill")
-        path = _safe(folder_name, name)
-        self._found.append(
-            Found(Kind.SKILL, name, where, path, main.text, main.encoding or UTF_8, files)
-        )
+        path = _safe(location, name)
+        return Found(Kind.SKILL, name, where, path, main.text, main.encoding or UTF_8, files)
 
     def _skip_link(self, member: Member) -> None:
         why = (
-            "It is a symbolic link, and those are followed only to a file in the same folder "
-            "on disk. Copy its target in, or import that by itself."
+            "It is a symbolic link, and those are followed only to a file in the same folder. "
+            "Copy its target in, or import that by itself."
         )
         self._skipped.append(Skipped(member.where, why))
 
@@ -253,6 +384,23 @@ class _Reader:
             raise
         except (Invalid, TooLarge) as refusal:
             self._skipped.append(Skipped(where, refusal.detail))
+
+
+def _rulebook(member: Member, data: bytes, short_path: str) -> Found:
+    check_file_size(len(data), member.where)
+    refuse_other_formats(data, member.where)
+    text, encoding = decode(data, member.where)
+    check_length(len(text), member.where)
+    if not text.strip():
+        raise Invalid(f"{member.where} is empty, so there is nothing to import.")
+    split(text)  # refuses a text of too many entries while it can still be skipped
+    name = document_names.name_for_file(short_path)
+    path = _safe(member.path, f"{name}.md")
+    return Found(Kind.RULEBOOK, name, member.where, path, text, encoding)
+
+
+def _may_be_export(member: Member) -> bool:
+    return PurePosixPath(member.path).name in _MAY_BE_EXPORT
 
 
 def _by_skill(members: list[Member]) -> tuple[dict[str, list[Member]], list[Member]]:
@@ -267,27 +415,6 @@ def _by_skill(members: list[Member]) -> tuple[dict[str, list[Member]], list[Memb
         folder = next((parent for parent in parents if parent in folders), None)
         (others if folder is None else skills[folder]).append(member)
     return skills, others
-
-
-def _remembered_path(file: Path, named_files: list[Path]) -> str:
-    """A file's name, and enough of its path to tell it from namesakes or place it for a tool."""
-    namesakes = [other for other in named_files if other.name == file.name]
-    if len(namesakes) > 1 and len({other.anchor for other in namesakes}) == 1:
-        return file.relative_to(os.path.commonpath(namesakes)).as_posix()
-    return "/".join([*_from_tool_folder(file.parent), file.name])
-
-
-def _from_tool_folder(folder: Path) -> tuple[str, ...]:
-    """The end of a path from .cursor, .github or .claude on, if one of them is near."""
-    parts = folder.parts[-_TOOL_FOLDER_DEPTH:]
-    for at, part in enumerate(parts):
-        if part in TOOL_FOLDERS and parts[at + 1 : at + 2] in ((), ("rules",), ("instructions",)):
-            return parts[at:]
-    return ()
-
-
-def _absolute(path: Path) -> Path:
-    return Path(os.path.normpath(path.absolute()))
 
 
 def _is_archive(member: Member) -> bool:

@@ -2,6 +2,7 @@
 
 import io
 import os
+import posixpath
 import stat
 import zipfile
 import zlib
@@ -43,6 +44,10 @@ class Link:
 
     target: str = ""
     may_be_folder: bool = False
+    #: The folder in the same tree that it leads to instead: "" or ending in a slash.
+    folder: str | None = None
+    #: The file is no link itself, but was reached through one to its folder.
+    is_by_folder: bool = False
 
 
 def is_clutter(path: str) -> bool:
@@ -59,6 +64,15 @@ def on_disk(file: Path, path: str) -> Member:
     except OSError:
         executable = False
     return Member(path, printable(str(file)), partial(_read_file, file), executable)
+
+
+def in_tree(root: Path, path: str) -> Member | None:
+    """The file at this path, if there is one. It says so if links lead elsewhere."""
+    file = root / path
+    if not os.path.isfile(file):  # noqa: PTH113 - Path.is_file raises on an unreadable parent
+        return None
+    link = _link(file, root.resolve())
+    return replace(on_disk(file, path), link=None if link.target == path else link)
 
 
 def in_memory(path: str, data: bytes) -> Member:
@@ -114,6 +128,24 @@ def in_archive(data: bytes, where: str) -> list[Member]:
     return without_clutter(members)
 
 
+def with_links_followed(members: list[Member]) -> list[Member]:
+    """An archive holds a link as a file whose content is the path that it leads to."""
+    files = {member.path: member for member in members if member.link is None}
+
+    def followed(link: Member) -> Member:
+        try:
+            written = link.read(limits.PATH_CHARACTERS).decode(errors="replace")
+        except Invalid:
+            return link
+        target = posixpath.normpath(posixpath.join(posixpath.dirname(link.path), written))
+        if target in files:
+            return replace(files[target], path=link.path, where=link.where, link=Link(target))
+        is_folder = any(path.startswith(f"{target}/") for path in files)
+        return replace(link, link=Link(folder=f"{target}/")) if is_folder else link
+
+    return [followed(member) if member.link else member for member in members]
+
+
 def without_clutter(members: Iterable[Member]) -> list[Member]:
     kept = [member for member in members if not is_clutter(member.path)]
     virtualenvs = tuple(
@@ -153,6 +185,8 @@ def _link(file: Path, real_root: Path) -> Link:
     try:
         if target.is_relative_to(real_root) and target.is_file():
             return Link(target.relative_to(real_root).as_posix())
+        if target.is_relative_to(real_root) and target.is_dir():
+            return Link(folder="".join(f"{part}/" for part in target.relative_to(real_root).parts))
         return Link(may_be_folder=target.is_dir())
     except OSError:
         return Link()

@@ -54,7 +54,7 @@ def test_a_project_is_searched(tmp_path, way):
         "pkg-agents": ("pkg/AGENTS.md", set()),
         "cursor-rules-x": (".cursor/rules/x.mdc", set()),
         "claude-rules-y": (".claude/rules/y.md", set()),
-        "refunds": ("folder", {"SKILL.md", "AGENTS.md"}),
+        "refunds": (".claude/skills/folder", {"SKILL.md", "AGENTS.md"}),
     }
 
 

@@ -7,9 +7,9 @@ from django.db import transaction
 
 from audit.digests import keyed_digest
 from governance.compliance.rights.traces import erased_from
-from governance.importers import selectors
+from governance.importers import matching, selectors
 from governance.importers.readers import hermes
-from governance.importers.readers.result import Block, Edit, Haul, Hints
+from governance.importers.readers.result import Block, Edit, Haul
 from governance.importers.reports import ERASED, Report, Target
 from governance.proposals.actions.propose import Submitted, propose, propose_reach
 from governance.proposals.drafts import Draft, NoChange
@@ -35,7 +35,7 @@ class _LeftOut(Refusal):
 
 def propose_all(actor: Actor, target: Target, haul: Haul, report: Report, *, dry_run: bool) -> None:
     """One that is refused does not stop the others."""
-    proposer = _Proposer(actor, target, report, haul.choices.hints)
+    proposer = _Proposer(actor, target, report, haul)
     work: list[tuple[str, Callable[[], Submitted]]] = [
         *((found.where, partial(proposer.file, found)) for found in haul.files),
         *((block.found.where, partial(proposer.block, block)) for block in haul.blocks),
@@ -62,13 +62,14 @@ def propose_all(actor: Actor, target: Target, haul: Haul, report: Report, *, dry
 
 
 class _Proposer:
-    def __init__(self, actor: Actor, target: Target, report: Report, hints: Hints) -> None:
-        self.actor, self.target, self.report, self.hints = actor, target, report, hints
+    def __init__(self, actor: Actor, target: Target, report: Report, haul: Haul) -> None:
+        self.actor, self.target, self.report = actor, target, report
+        self.hints, self.files = haul.choices.hints, haul.files
         self.erased = erased_from(actor.workspace)
 
     def file(self, found: Found) -> Submitted:
         """A team's own file, which says how the document should now read."""
-        existing = self._live(found.name, None)
+        found, existing = matching.document_for(self.actor, self.target.agent, found, self.files)
         if found.kind is Kind.RULEBOOK and found.path.lower().endswith(".json") and not existing:
             raise Invalid(
                 f"{found.where} is in no format that can be imported. Records need a field "
@@ -79,7 +80,7 @@ class _Proposer:
             warning = "names someone who has been erased. Take their name out before approving."
             self.report.warnings.append(f"{found.where} {warning}")
             note += f" It {warning}"
-        return self._whole(found, note, None)
+        return self._whole(found, note, None, existing)
 
     def block(self, block: Block) -> Submitted:
         """A snapshot from elsewhere. Imported twice, it would undo what has happened here since."""
@@ -88,9 +89,8 @@ class _Proposer:
         is_seen_by_all = block.is_personal and not (subject or self.target.agent.single_user)
         if is_seen_by_all:
             note += f"\n\nIt {_ABOUT_SOMEONE}"
-        submitted = self._once(
-            [found.name, *_texts_of(found)], subject, partial(self._whole, found, note, subject)
-        )
+        whole = partial(self._whole, found, note, subject, self._live(found.name, subject))
+        submitted = self._once([found.name, *_texts_of(found)], subject, whole)
         if is_seen_by_all and not self.target.is_shared:
             advice = f"Name one ({self.hints.subject})."
             self.report.warnings.append(f"{found.where} {_ABOUT_SOMEONE} {advice}")
@@ -118,21 +118,24 @@ class _Proposer:
         )
         return submitted
 
-    def _whole(self, found: Found, note: str, subject: str | None) -> Submitted:
-        existing = self._live(found.name, subject)
+    def _whole(
+        self, found: Found, note: str, subject: str | None, existing: Document | None
+    ) -> Submitted:
         is_skill = found.kind is Kind.SKILL
         # A core block or setting that was exported and edited comes back looking like a rulebook.
         same_format = existing and existing.kind != Kind.SKILL and not is_skill
+        as_files = is_skill or (found.files and not (existing and existing.kind != Kind.FILE))
         draft = Draft(
             rationale=note,
             base_version=existing.version if existing else None,
-            text=None if is_skill else found.text,
-            files=found.files if is_skill else None,
+            text=None if as_files else found.text,
+            files=found.files if as_files else None,
             all_files=True,
             path=found.path,
             encoding=found.encoding,
         )
-        return self._propose(found.name, draft, None if same_format else found.kind, subject)
+        reference = existing.id if existing else found.name
+        return self._propose(reference, draft, None if same_format else found.kind, subject)
 
     def _change(self, edit: Edit, subject: str | None) -> Submitted:
         live, action = self._live(edit.name, subject), edit.steps[0]["action"]

@@ -19,6 +19,7 @@ from memory.formats import import_files, tabular
 from memory.formats.document_names import distinct
 from memory.formats.encodings import assumption
 from memory.formats.sources import ImportTooLarge, Member, printable
+from memory.formats.steering import Steering
 
 _TABLES = (".csv", ".tsv")
 #: Files that are never rulebooks. A setting is JSON, so that suffix is not among them.
@@ -36,14 +37,16 @@ _MOST_DAMAGED_LINES = 100
 _LISTS = ("records", "results", "data", "memories", "items", "rows")
 
 
-def read_paths(paths: Sequence[Path], choices: Choices) -> Haul:
+def read_paths(paths: Sequence[Path], choices: Choices, steering: Steering | None = None) -> Haul:
     finder = _Finder(choices)
-    return finder.finish(import_files.read_paths(paths, finder.take))
+    return finder.finish(import_files.read_paths(paths, finder.take, steering))
 
 
-def read_uploads(uploads: Sequence[tuple[str, bytes]], choices: Choices) -> Haul:
+def read_uploads(
+    uploads: Sequence[tuple[str, bytes]], choices: Choices, steering: Steering | None = None
+) -> Haul:
     finder = _Finder(choices)
-    return finder.finish(import_files.read_uploads(uploads, finder.take))
+    return finder.finish(import_files.read_uploads(uploads, finder.take, steering))
 
 
 class _Finder:

@@ -11,6 +11,7 @@ from governance.importers.plan import BATCH
 from governance.importers.readers.detect_format import read_paths
 from governance.importers.readers.result import Choices, Haul
 from governance.importers.reports import Report, Target, by_reason
+from memory.documents.selectors import steering
 from memory.errors import Invalid
 from memory.formats.entries import Kind
 from memory.formats.import_files import Found
@@ -42,7 +43,8 @@ class Command(MnemogateCommand):
         actor.require_reviewer("import")
         agent = people.agent(actor, options["agent"])
         target = Target(agent, options["subject"].strip(), options["shared"])
-        haul = read_paths(options["paths"], Choices(options["dates"] or "", options["from_agent"]))
+        choices = Choices(options["dates"] or "", options["from_agent"])
+        haul = read_paths(options["paths"], choices, steering(actor, agent))
         _adjust(haul, options["name"], core=options["core"])
         report = bring_in(actor, target, haul, dry_run=dry_run, progress=self._show_progress)
         self.answer(
@@ -87,13 +89,15 @@ def _lines(report: Report, *, dry_run: bool) -> Iterator[str]:
 
 
 def _adjust(haul: Haul, name: str | None, *, core: bool) -> None:
-    count = len(haul.files) + len(haul.blocks)
+    count = sum(not found.is_included for found in haul.files) + len(haul.blocks)
     if name and count > 1:
         raise Invalid(f"--name needs one document, but {count} were found.")
 
     def adjusted(found: Found) -> Found:
         kind = Kind.CORE if core and found.kind is Kind.RULEBOOK else found.kind
-        return replace(found, name=name or found.name, kind=kind)
+        if name and not found.is_included:
+            found = replace(found, name=name, is_named=True)
+        return replace(found, kind=kind)
 
     haul.files = [*map(adjusted, haul.files)]
     haul.blocks = [replace(block, found=adjusted(block.found)) for block in haul.blocks]
