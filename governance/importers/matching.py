@@ -35,6 +35,12 @@ def document_for(
     return found, named
 
 
+def moved_from(document: Document | None, found: Found) -> str:
+    """Its path, if the import knows more of that than was remembered. That alone is a change."""
+    is_cut_short = document and document.path and found.path.endswith(f"/{document.path}")
+    return document.path if document and is_cut_short else ""
+
+
 def _is_another_file(document: Document, found: Found, all_found: Sequence[Found]) -> bool:
     """Otherwise the file has moved, or is a copy that was exported and edited."""
     if Kind.FILE in (document.kind, found.kind):

@@ -85,7 +85,7 @@ def changes_in(draft: Draft, kind: Kind, document: Document | None) -> list[Chan
             changes = derive.from_operations(kind, base, [*map(_clean_operation, operations)])
         case _:
             raise Invalid("Send exactly one of text, files and changes.")
-    if not changes:
+    if not (changes or draft.moved_from):
         raise NoChange("This changes nothing." if document else "A new document cannot be empty.")
     if kind is Kind.SETTING:
         changes = [*map(_masked_as_parsed, changes)]

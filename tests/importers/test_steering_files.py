@@ -41,6 +41,23 @@ def test_a_second_import_goes_by_path_and_by_the_approved_list(world, bring, tmp
     assert "The agent's .mnemogate.json exempts it." in reasons(run_import(world, tmp_path))
 
 
+def test_an_import_completes_a_path_that_was_remembered_in_part(world, bring, tmp_path):
+    [first] = approved(world, bring("company/RULES.md", "- Be brief.\n"))
+    (tmp_path / ".git").mkdir()
+    [again] = approved(world, run_import(world, tmp_path / "company/RULES.md"))
+    assert (first["path"], again["path"]) == ("RULES.md", "company/RULES.md")
+    assert again["id"] == first["id"]
+
+
+def test_an_agents_new_file_needs_a_path_and_is_high_risk(world):
+    new = {"document": "notes", "kind": "file", "rationale": "x", "text": ""}
+    assert "path" in refusal(world.agent.post("/proposals", new), 400)
+    proposal = ok(world.agent.post("/proposals", new | {"path": "memory/2026-01-05.md"}))
+    assert proposal["risk"] == "high"
+    assert world.approve(proposal)["status"] == "applied"
+    assert world.agent.read("/documents/notes")["files"] == {"2026-01-05.md": ""}
+
+
 def test_a_skill_keeps_its_folder_and_a_namesake_is_not_shared_unseen(world, bring):
     text = SKILL.replace("---\n", "---\ndisable-model-invocation: true\n", 1)
     [skill] = approved(world, bring(".agents/skills/x/SKILL.md", text))

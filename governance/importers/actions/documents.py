@@ -132,6 +132,7 @@ class _Proposer:
             files=found.files if as_files else None,
             all_files=True,
             path=found.path,
+            moved_from=matching.moved_from(existing, found),
             encoding=found.encoding,
         )
         reference = existing.id if existing else found.name

@@ -89,7 +89,7 @@ class NewRevision(Body):
     files = serializers.DictField(
         child=FileContent(allow_null=True),
         required=False,
-        help_text="A skill's changed files, by path. Null removes one.",
+        help_text="A skill's changed files, by path; null removes one. Or a `file`, by its name.",
     )
     changes = serializers.ListField(child=Operation(), required=False, max_length=limits.CHANGES)
 
@@ -97,6 +97,12 @@ class NewRevision(Body):
 class NewProposal(NewRevision):
     document = Text(help_text="An id or a name. A new name, with `kind`, proposes a new document.")
     agent = Text(required=False, help_text="For a person: the agent whose document is meant.")
+    path = Text(required=False, help_text="For a new `file`: where it goes in a checkout.")
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if "path" in attrs and (attrs.get("kind") != "file" or attrs.get("base_version")):
+            raise serializers.ValidationError({"path": "Only a new file is given a path here."})
+        return attrs
 
 
 def draft_in(body: dict[str, Any]) -> Draft:
@@ -106,6 +112,7 @@ def draft_in(body: dict[str, Any]) -> Draft:
         base_version=body.get("base_version"),
         evidence=body["evidence"],
         text=body.get("text"),
+        path=body.get("path", ""),
         operations=body.get("changes"),
         files=files and {path: _file(path, content) for path, content in files.items()},
     )
