@@ -30,6 +30,7 @@ BENCHMARKS = {
     "subject-requests": "subject_requests",
     "erasure-cost": "erasure_cost",
     "incidents": "incidents",
+    "checkouts": "checkouts",
     "credit": "credit",
     "dashboards": "dashboards",
     "trials": "trials",

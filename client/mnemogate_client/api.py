@@ -21,7 +21,7 @@ from mnemogate_client.replies import (
     Written,
 )
 
-DocumentKind = Literal["rulebook", "core", "skill", "setting"]
+DocumentKind = Literal["rulebook", "core", "skill", "setting", "file"]
 RecordKind = Literal["episode", "fact", "summary", "relation"]
 Source = Literal["user", "web", "tool", "agent", "operator"]
 Trust = Literal["untrusted", "reported", "trusted"]

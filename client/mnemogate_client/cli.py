@@ -14,6 +14,12 @@ from mnemogate_client.clients import DEFAULT_URL, Client
 from mnemogate_client.errors import MnemogateError
 from mnemogate_client.files.lock import DEFAULT_SKILLS
 
+_NOT_PASSED_ON = ("command", "folder", "json", "quiet")
+_NOTHING = {
+    "review": "This branch changes no file that steers an agent.",
+    "merged": "Every file that steers an agent is approved and live already.",
+}
+
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """0 if all is well, 1 if a document needs attention, and 2 if the command could not run."""
@@ -38,13 +44,47 @@ def _parser() -> argparse.ArgumentParser:
     checkout = argparse.ArgumentParser(add_help=False)
     checkout.add_argument("-C", "--folder", type=Path, default=Path(), help="default: this one")
     checkout.add_argument("--skills", help=f"where skills go in it; default: {DEFAULT_SKILLS}")
+    checkout.add_argument(
+        "--agent",
+        default=os.environ.get("MNEMOGATE_AGENT"),
+        help="whose files they are, with a person's token; default: MNEMOGATE_AGENT",
+    )
+    checkout.add_argument("-q", "--quiet", action="store_true", help="print only what failed")
     checkout.add_argument("--json", action="store_true", help="print one JSON value")
 
     pull = commands.add_parser("pull", parents=[checkout], help="write the approved files")
-    pull.add_argument("names", nargs="*", metavar="NAME[=PATH]", help="default: rulebooks, skills")
+    pull.add_argument("names", nargs="*", metavar="NAME[=PATH]", help="default: all its files")
     push = commands.add_parser("push", parents=[checkout], help="propose local edits")
-    push.add_argument("-m", "--message", required=True, help="why, for the reviewer")
-    commands.add_parser("check", parents=[checkout], help="fail unless the files are as approved")
+    push.add_argument(
+        "-m",
+        "--message",
+        dest="rationale",
+        metavar="WHY",
+        required=True,
+        help="why, for the reviewer",
+    )
+    push.add_argument("--author", help="a member who may not approve it, as well as git's user")
+    push.add_argument(
+        "--restore", action="store_true", help="then put the approved text back, keeping a copy"
+    )
+    check = commands.add_parser(
+        "check", parents=[checkout], help="fail unless the files are as approved"
+    )
+    check.add_argument(
+        "--allow-behind", action="store_true", help="accept older approved text, unless revoked"
+    )
+    review = commands.add_parser(
+        "review",
+        parents=[checkout],
+        help="propose a branch's changes; fail until they are approved",
+    )
+    review.add_argument("--base", required=True, metavar="REF", help="such as origin/main")
+    review.add_argument("--head", default="HEAD", metavar="REF", help="default: HEAD")
+    review.add_argument("--url", metavar="LINK", help="the pull request's page")
+    review.add_argument("--author", metavar="NAME", help="who opened it: a user name or address")
+    commands.add_parser(
+        "merged", parents=[checkout], help="apply the approved changes that this branch now holds"
+    )
 
     mcp = commands.add_parser("mcp", help="serve the agent's memory over MCP")
     whose = mcp.add_mutually_exclusive_group()
@@ -63,19 +103,15 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _sync(client: Client, options: argparse.Namespace) -> int:
-    if options.command == "pull":
-        lines = files.pull(client, options.folder, options.names, skills=options.skills)
-    elif options.command == "push":
-        lines = files.push(client, options.folder, options.message, skills=options.skills)
-    else:
-        lines = files.check(client, options.folder, skills=options.skills)
+    given = {name: value for name, value in vars(options).items() if name not in _NOT_PASSED_ON}
+    lines = getattr(files, options.command)(client, options.folder, **given)
     if options.json:
         print(json.dumps([line._asdict() for line in lines]))
     else:
-        for path, message, ok in lines:
+        for path, message, ok in (each for each in lines if not (options.quiet and each.ok)):
             print(_printable(f"{path}: {message}"), file=sys.stdout if ok else sys.stderr)
-        if not lines:
-            print(f"There is nothing to {options.command}.")
+        if not (lines or options.quiet):
+            print(_NOTHING.get(options.command, f"There is nothing to {options.command}."))
     return 0 if all(line.ok for line in lines) else 1
 
 

@@ -32,7 +32,9 @@ class OfAgent(Body):
 
 class CheckoutQuery(OfAgent):
     holding = serializers.ListField(
-        child=Text(), default=list, help_text="Ids of documents, which may show the agent."
+        child=Text(allow_blank=True),
+        default=list,
+        help_text="Ids of documents, which may show the agent.",
     )
 
 
@@ -57,8 +59,11 @@ class Checkout(Reply):
     places = Place(many=True, help_text="What steers an agent. The first match counts.")
     exempt = serializers.ListField(child=Text())
     include = Text(help_text="A regular expression, whose first group is an included path.")
+    prose_suffixes = serializers.ListField(child=Text(), help_text="Of included rulebooks.")
     tool_folders = serializers.ListField(child=Text())
+    own_folders = serializers.ListField(child=Text(), help_text="Those that are for agents alone.")
     documents = CheckoutDocument(many=True)
+    former = CheckoutDocument(many=True, help_text="Retired or detached, as they last were.")
 
 
 @describe_post("Read which paths steer an agent, and what its files should be", Checkout)
@@ -71,7 +76,10 @@ class CheckoutView(QueryView):
             documents.steering(self.actor, agent),
             agent=agent.name,
             include=steering.INCLUDE,
-            tool_folders=sorted(steering.TOOL_FOLDERS),
+            prose_suffixes=steering.PROSE_SUFFIXES,
+            tool_folders=steering.TOOL_FOLDERS,
+            own_folders=[e for e in steering.TOOL_FOLDERS if e not in steering.SHARED_FOLDERS],
+            former=selectors.former(self.actor, agent),
             documents=selectors.listing(self.actor, agent),
         )
         return Checkout(shown).data
@@ -113,7 +121,8 @@ class CheckoutChange(Body):
     moved_from = Text(default="", allow_blank=True, max_length=limits.PATH_CHARACTERS)
     files = _files(
         allow_null=True,
-        help_text='Those that differ, by name: "" outside a skill. Null if all of it is gone.',
+        help_text='By name, which is "" outside a skill: all for a push, else those that differ. '
+        "Null if all of it is gone.",
     )
     before = _files(default=dict, help_text="For a review: the same files, at the merge base.")
 
@@ -136,7 +145,9 @@ def _names(help_text: str) -> serializers.ListField:
 class Push(OfAgent):
     change = CheckoutChange()
     rationale = Text()
-    base_version = Number(default=None, allow_null=True)
+    pulled = Number(
+        default=0, min_value=0, help_text="It was edited from this version, or a later."
+    )
     revises = Text(default="", allow_blank=True, help_text="An earlier push's proposal.")
     authors = _names("Members among these cannot approve it.")
 

@@ -95,6 +95,15 @@ def approved_states(agent: Agent, document: Document, path: str) -> Iterator[Sta
             yield replace(state, path=path)
 
 
+def nearest_version(document: Document, path: str, edited: Contents, pulled: int) -> State:
+    """Git can bring a checkout later versions than the one that it pulled."""
+    oldest = min(max(1, pulled, document.version - VERSIONS_BACK), document.version)
+    numbers = sorted({min(pulled, oldest) or oldest, *range(oldest, document.version + 1)})
+    # With nothing pulled, a tie is no reason to think that it is behind.
+    states = (State.of(document, path, n) for n in (numbers if pulled else numbers[::-1]))
+    return min(states, key=lambda each: Indel.distance(each.contents.lines, edited.lines))
+
+
 def recognise(agent: Agent, document: Document, stamps: Stamps) -> State | None:
     """The newest approved text that has these bytes."""
     numbers = range(document.version, max(0, document.version - VERSIONS_BACK), -1)

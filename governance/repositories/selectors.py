@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from cachetools import LRUCache, cached
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
-from governance.proposals.models import Status
+from governance.proposals.models import Purpose, Status
 from governance.repositories import history
 from governance.repositories.contents import Stamps
 from memory.documents import selectors as documents
@@ -36,8 +36,8 @@ class Recognised:
 
 def agent_meant(actor: Actor, name: str = "", holding: Sequence[str] = ()) -> Agent:
     """The caller, the one named, or the only one. ``holding`` has ids from a lock file."""
-    if name or actor.agent:
-        return people.agent(actor, name) if name else actor.agent  # type: ignore[return-value]
+    if name:
+        return people.agent(actor, name)
     agents = people.agents(actor)
     theirs = agents.filter(own_documents__in=holding).distinct()
     if len(found := list(theirs[:2] or agents[:2])) != 1:
@@ -58,12 +58,29 @@ def document_of(actor: Actor, agent: Agent, document_id: str) -> Document:
 def listing(actor: Actor, agent: Agent) -> list[Listed]:
     found = documents_of(actor, agent).order_by("id")
     moves = actor.workspace.proposals.filter(document__in=found, status=Status.APPLIED)
-    former = defaultdict(list)
+    left = defaultdict(list)
     for key, path in moves.exclude(current__moved_from="").values_list(
         "document", "current__moved_from"
     ):
-        former[key].append(path)
-    return [Listed(each, _live_stamps(each), former[each.id]) for each in found]
+        left[key].append(path)
+    return [Listed(each, _stamps(each, each.version), left[each.id]) for each in found]
+
+
+def former(actor: Actor, agent: Agent) -> list[Listed]:
+    """So that a checkout can tell their files, and remove them."""
+    leaving = actor.workspace.proposals.filter(
+        Q(purpose=Purpose.RETIRE, document__agents=agent)
+        | Q(purpose=Purpose.DETACH, recipient=agent),
+        status=Status.APPLIED,
+        subject=None,
+    )
+    if not (actor.agent or actor.sees_everything):
+        return []
+    return [
+        Listed(each.document, _stamps(each.document, each.applied_version), [])
+        for each in leaving.select_related("document")
+        if each.document and each.applied_version
+    ]
 
 
 def recognised(actor: Actor, agent: Agent, held: Mapping[str, Stamps]) -> list[Recognised]:
@@ -75,6 +92,8 @@ def recognised(actor: Actor, agent: Agent, held: Mapping[str, Stamps]) -> list[R
     ]
 
 
-@cached(LRUCache(10_000), key=lambda document: document.stamp, lock=threading.Lock())
-def _live_stamps(document: Document) -> Stamps:
-    return history.State.of(document, "").stamps
+@cached(
+    LRUCache(10_000), key=lambda document, number: (document.stamp, number), lock=threading.Lock()
+)
+def _stamps(document: Document, number: int) -> Stamps:
+    return history.State.of(document, "", number).stamps

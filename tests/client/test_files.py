@@ -153,7 +153,7 @@ def test_a_stopped_skill_loses_its_files_and_gets_them_back(team, agent, memory,
     pull(memory, root, ["track-parcel"])
     write(root / FOLDER, {"mine.md": b"Mine.\n"})
     body = {"entry": memory.document("track-parcel").entries[0].id, "reason": "Bad."}
-    team.person("reviewer").post("/documents/track-parcel/revoke", body)
+    team.person("reviewer").post(f"/documents/{memory.document('track-parcel').id}/revoke", body)
     assert "is stopped" in pull(memory, root)[0].message
     assert set(tree(root / FOLDER)) == {"mine.md"}
     team.approve(agent.submit("track-parcel", text=SKILL.replace("last scan", "date")))

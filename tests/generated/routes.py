@@ -41,10 +41,13 @@ HERS = {"subject": "cust-ann"}
 OF_AGENT = HERS | {"agent": "{agent}"}
 EPISODE = HERS | {"kind": "episode", "text": "She rang."}
 CHANNEL = {"name": "chat", "format": "webhook", "url": "https://chat.test/"}
+FORGE = {"kind": "gitea", "url": "https://forge.test/acme/shop", "token": "t0ken"}
 CASE = {"input": "Hello?", "must_say": "Hello"}
 TRIAL = {"revision": 1, "share": 20, "days": 7}
 EXPORT = {"recipient": "A lab", "purpose": "Tuning."}
 PERIOD = {"since": "2020-01-01", "until": "2099-12-31"}
+NEW_FILE = {"path": "GEMINI.md", "kind": "rulebook", "files": {"": {"base64": "SGku"}}}
+COMMIT = {"agent": "{agent}", "commit": "a" * 40, "changes": [NEW_FILE]}
 WRITERS = OWNER | FULL_REVIEWERS
 
 API = under(
@@ -122,6 +125,14 @@ API = under(
         post("/{incident}/dismiss", FULL_REVIEWERS, **WHY),
         post("/{incident}/decisions", FULL_REVIEWERS, entry="{incident_entry}", **KEEP),
         post("/{contained}/lift", FULL_REVIEWERS, **WHY),
+    ),
+    under(
+        "/checkout",
+        post("", MEMBERS | OWNER, agent="{agent}"),
+        post("/versions", MEMBERS | OWNER, agent="{agent}", documents={}),
+        post("/push", WRITERS, agent="{agent}", change=NEW_FILE, **BETTER),
+        post("/review", WRITERS, branch="tidy", **COMMIT, **BETTER),
+        post("/merged", WRITERS, **COMMIT),
     ),
     post("/runs", AGENTS, query="likes", **HERS),
     under(
@@ -306,6 +317,10 @@ WORKSPACE_PAGES = under(
     under(
         "/agents/{agent}",
         post("/kinds", ADMIN, kind="episode"),
+        get("/forge", ADMIN),
+        post("/forge/save", ADMIN, **FORGE),
+        post("/forge/test", ADMIN).answering(NO_NETWORK),
+        post("/forge/remove", ADMIN),
         [get(to, UNLIMITED) for to in ("/advisor", "/advisor/questions", "/advisor/sheet.md")],
         post("/advisor/questions", FULL_REVIEWERS),
         post("/advisor/accept", ADMIN),

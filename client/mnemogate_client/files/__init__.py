@@ -1,5 +1,6 @@
-"""Keeping a checkout's AGENTS.md, CLAUDE.md and skill folders in step with what was approved."""
+"""Keeping the files that steer an agent in step with what was approved."""
 
 from mnemogate_client.files.commands import Line, check, pull, push
+from mnemogate_client.files.pull_requests import merged, review
 
-__all__ = ["Line", "check", "pull", "push"]
+__all__ = ["Line", "check", "merged", "pull", "push", "review"]

@@ -17,12 +17,16 @@ LARGEST_FILE = 16 * 1024 * 1024
 HAS_EXECUTABLE_BITS = os.name != "nt"
 
 #: What the server leaves out of a skill too.
-_CLUTTER = {
+CLUTTER = {
     *(".git", ".hg", ".svn", ".idea", "node_modules", "__pycache__", "site-packages"),
     *(".venv", "venv", ".tox", ".nox", ".mypy_cache", ".pytest_cache", ".ruff_cache"),
     *("__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini"),
 }
 _UNSAFE = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff\\:]|(^|/)(\.{0,2}|\.git[. ]*|git~1)(/|$)", re.I)
+
+
+def is_clutter(name: str) -> bool:
+    return name in CLUTTER or name.startswith("._")
 
 
 @dataclass(frozen=True)
@@ -57,7 +61,7 @@ class Folder:
         real = self.locate(path)
         try:
             found = real.stat()
-        except FileNotFoundError:
+        except (FileNotFoundError, NotADirectoryError):
             return None
         if not stat.S_ISREG(found.st_mode):
             raise MnemogateError(f"{path} is not a regular file. Move it away.")
@@ -93,7 +97,7 @@ class Folder:
     def names_in(self, path: str) -> list[str]:
         real = self.locate(path)
         names = sorted(each.name for each in real.iterdir()) if real.is_dir() else []
-        return [name for name in names if name not in _CLUTTER and not name.startswith("._")]
+        return [name for name in names if not is_clutter(name)]
 
     def files_in(self, path: str) -> Iterator[str]:
         """At any depth, relative to ``path``. A link to a folder is listed, and not entered."""

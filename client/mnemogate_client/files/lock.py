@@ -46,7 +46,11 @@ class Lock:
 
     @classmethod
     def read(cls, folder: Folder) -> "Lock":
-        if (file := folder.read(NAME)) is None:
+        return cls.parse(folder.read(NAME))
+
+    @classmethod
+    def parse(cls, file: File | None) -> "Lock":
+        if file is None:
             return cls()
         try:
             found = json.loads(file.data)

@@ -64,20 +64,21 @@ class Target:
     live: State
 
     @classmethod
-    def of(cls, actor: Actor, agent: Agent, sent: Sent, version: int | None = None) -> "Target":
+    def of(cls, actor: Actor, agent: Agent, sent: Sent) -> "Target":
         check_path(sent.path)
         document = selectors.document_of(actor, agent, sent.document) if sent.document else None
         require_proposer(actor, document)
         if document:
-            return cls(agent, document, State.of(document, sent.moved_from or sent.path, version))
+            return cls(agent, document, State.of(document, sent.moved_from or sent.path))
         if sent.kind not in _NEW_KINDS:
             raise Invalid(f"A checkout cannot add a document of the kind {sent.kind}.")
         return cls(agent, None, State(sent.kind, sent.path, None, UTF_8))
 
-    def holding(self, sent: Sent) -> Contents:
+    def holding(self, sent: Sent, *, is_whole: bool = False) -> Contents:
         if sent.files is None:
             return replace(self.live.contents, files={})
-        return replace(self.live.contents, path=sent.path).overlaid(sent.files)
+        unsent = dict.fromkeys(self.live.contents.files if is_whole else ())
+        return replace(self.live.contents, path=sent.path).overlaid({**unsent, **sent.files})
 
     def proposals_among(self, found: QuerySet[Proposal]) -> QuerySet[Proposal]:
         if self.document:

@@ -1,7 +1,9 @@
 from collections.abc import Sequence
+from dataclasses import replace
 
 from governance.proposals import selectors as proposals
 from governance.proposals.models import Proposal
+from governance.repositories import history
 from governance.repositories.actions.propose import Sent, Target, name_authors, put_up
 from governance.repositories.authors import members_named
 from memory.errors import Invalid
@@ -16,13 +18,17 @@ def push(
     sent: Sent,
     rationale: str,
     *,
-    base_version: int | None = None,
+    pulled: int = 0,
     revises: str = "",
     authors: Sequence[str] = (),
 ) -> Proposal:
-    """Propose a checkout's edit to the version that it pulled. It applies once it is approved."""
+    """Propose a checkout's edit to whichever version it began from. Approval applies it."""
     with locked(actor.workspace):
-        target = Target.of(actor, agent, sent, base_version)
+        target = Target.of(actor, agent, sent)
+        holds = target.holding(sent, is_whole=True)
+        if target.document and holds.files:
+            base = history.nearest_version(target.document, target.live.path, holds, pulled)
+            target = replace(target, live=base)
         earlier = proposals.proposal(actor, revises) if revises else None
         if earlier and (
             earlier.pull_request_id
@@ -30,6 +36,6 @@ def push(
             or earlier.document not in (None, target.document)
         ):
             raise Invalid("That proposal is not this file's. Leave it out, to make a new one.")
-        proposal = put_up(actor, target, target.holding(sent), rationale, earlier=earlier)
+        proposal = put_up(actor, target, holds, rationale, earlier=earlier)
         name_authors(actor, proposal, members_named(actor.workspace, authors))
     return proposal

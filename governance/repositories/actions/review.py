@@ -20,7 +20,7 @@ from governance.repositories.actions.propose import (
 from governance.repositories.authors import members_named
 from memory import limits
 from memory.clean_input import clean_text
-from memory.errors import Invalid
+from memory.errors import Forbidden, Invalid
 from memory.jobs.queue import enqueue
 from memory.records.drafts import clean_origin
 from memory.workspaces.actors import Actor
@@ -71,8 +71,7 @@ def review(
 
 def note_commit(actor: Actor, agent: Agent, branch: Branch, key: str) -> PullRequest:
     if not actor.agent and not actor.reviews_everything:
-        actor.require_reviewer("propose changes")
-        raise Invalid("You review certain documents only. Use the agent's key for its repository.")
+        raise Forbidden("This takes the agent's key, or a token of a reviewer of all documents.")
     most = limits.IDENTIFIER_CHARACTERS
     values = {
         "commit": branch.commit,
