@@ -132,8 +132,8 @@ def _sent(change: dict[str, Any]) -> Sent:
         return {n: e and Upload(e["base64"], e["executable"]) for n, e in files.items()}
 
     files = None if change["files"] is None else uploads(change["files"])
-    converted = {"kind": Kind(change["kind"]), "files": files, "before": uploads(change["before"])}
-    return Sent(**change | converted)
+    plain = {name: change[name] for name in ("path", "document", "moved_from")}
+    return Sent(**plain, kind=Kind(change["kind"]), files=files, before=uploads(change["before"]))
 
 
 def _names(help_text: str) -> serializers.ListField:

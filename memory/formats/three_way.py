@@ -91,7 +91,8 @@ def _hunks(base: list[str], edited: list[str]) -> list[_Hunk]:
 
 def _combined(base: list[str], ours: list[_Hunk], theirs: list[_Hunk]) -> tuple[list[str], bool]:
     removed = {at for hunk in (*ours, *theirs) for at in range(hunk.start, hunk.end)}
-    added, has_conflict = defaultdict(list), False
+    added: dict[int, list[str]] = defaultdict(list)
+    has_conflict = False
     for hunk in (each for each in ours if each not in theirs):
         rivals = [each for each in theirs if each.meets(hunk)]
         has_conflict |= bool(rivals)

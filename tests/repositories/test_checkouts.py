@@ -72,6 +72,12 @@ def test_a_teams_own_paths_count_once_they_are_approved(repo):
     assert "not searched" in said["node_modules"].message
 
 
+def test_a_skill_may_be_in_any_folder(repo):
+    repo.adopt({"track-parcel/SKILL.md": SKILL})
+    assert repo.fails("pull") == ""
+    assert not (repo.root / ".claude").exists()
+
+
 def test_two_documents_that_have_become_one_file(repo):
     repo.adopt({"CLAUDE.md": RULES})
     repo.write({"CLAUDE.md": "-> AGENTS.md"})

@@ -61,6 +61,9 @@ class Layout:
     def placed(self, document: Approved, path: str = "") -> Tracked:
         if document.kind == "skill" and "/" not in document.path:
             usual = f"{self.lock.skills}/{document.path or document.name}"
+            # A bare name is also the whole path of a skill at the top of the tree.
+            if f"{document.path}/SKILL.md" in self.tree.paths and not self.tree.has(usual):
+                usual = document.path
         else:
             suffix = ".json" if document.kind == "setting" else ".md"
             usual = document.path or _RULE_FILES.get(document.name, document.name + suffix)

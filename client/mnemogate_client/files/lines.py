@@ -38,7 +38,7 @@ def status_of(proposal: Proposal) -> str:
 
 
 def not_governed(reasons: Mapping[str, str], unsearched: Iterable[str] = ()) -> list[Line]:
-    lines = []
+    lines: list[Line] = []
     for why, group in groupby(sorted(reasons, key=lambda p: (reasons[p], p)), reasons.get):
         paths = list(group)
         lines += (Line(path, f"is not governed: {why}") for path in paths[:_NAMED])
