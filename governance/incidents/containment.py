@@ -51,9 +51,15 @@ def carry_out(incident_id: str) -> None:
 
 def contain_again(actor: Actor, line: Mapping[str, Any], why: str) -> bool:
     """After a restore. The ledger has no words, so a lost incident comes back without its terms."""
+    opened_by, opened_at = line["opened"]
     with locked(actor.workspace):
         incident, _ = actor.workspace.incidents.get_or_create(
-            id=line["incident"], defaults={"reason": why, "opened_by": actor.id}
+            id=line["incident"],
+            defaults={
+                "reason": why,
+                "opened_by": opened_by,
+                "opened_at": datetime.fromisoformat(opened_at),
+            },
         )
         if incident.rounds >= line["round"]:
             return False
@@ -139,6 +145,7 @@ def _note_in_ledger(incident: Incident) -> None:
         incident.workspace_id,
         incident=incident.id,
         round=incident.rounds,
+        opened=[incident.opened_by, incident.opened_at.isoformat()],
         by=incident.contained_by,
         writers=incident.writers,
         embargo=incident.embargo,
