@@ -20,6 +20,7 @@ BOOKKEEPING = {
     "governance/compliance/rights/search.py": "a request's items, under its turn",
     "governance/drift/": "totals and distances, which can be counted again",
     "governance/evaluation/authentication.py": "when a key was last used",
+    "governance/forges/reporting.py": "what a forge was told, under its lease",
     "governance/incidents/items.py": "an incident's items, under its stamp",
     "governance/incidents/models.py": "the stamp, for the actions that move an incident",
     "governance/notifications/": "deliveries, each claimed by its lease",

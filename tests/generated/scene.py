@@ -13,6 +13,7 @@ from audit.models import Event
 from governance.drift.models import Alarm
 from governance.evaluation import selectors as evaluation
 from governance.evaluation.actions import check_keys, endpoints
+from governance.forges.actions import set_forge
 from governance.importers.models import Import
 from governance.learning.advisor import actions as advisor
 from governance.learning.advisor.advice import Answers
@@ -232,6 +233,7 @@ def subject_requests(world):
 def integrations(world):
     admin = world.admin.actor
     endpoints.set_endpoint(admin, "judge", "https://judge.test/v1", model="m", key="k3y")
+    set_forge(admin, "support", kind="gitea", url="https://forge.test/acme/shop", token="t0ken")
     channel, _ = notifications.add_channel(admin, "ops", "webhook", "https://ops.test/")
     return {
         "case": case(world, f"Is there {TELLTALE}?", must_say="yes").id,

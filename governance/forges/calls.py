@@ -1,0 +1,103 @@
+"""Setting a commit's status, in the words of each forge, and reading its refusals."""
+
+import json
+import re
+from contextlib import suppress
+
+from governance.forges import addresses
+from governance.forges.answers import Answer, State
+from governance.forges.models import Forge, Kind
+from memory.web import outbound
+from memory.web.encryption import decrypt
+from memory.web.outbound import CallFailed
+
+CONTEXT = "mnemogate"
+CALL_SECONDS = 15
+_SAID_CHARACTERS = 200
+_RATE_LIMIT_SECONDS = 60
+
+_COMMIT = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
+#: Each says so only once it has found the repository and allowed the token.
+_NO_SUCH_COMMIT: dict[str, str] = {
+    Kind.GITHUB: "No commit found for SHA",
+    Kind.GITLAB: "404 (References for commit|Commit) Not Found",
+    Kind.GITEA: "object does not exist",
+}
+_REFUSED = {
+    401: "It refused the token, which is wrong, revoked or expired.",
+    403: "The token may not set statuses on this repository.",
+    404: "It shows this token no such repository. Check the kind, the address and the token.",
+}
+
+
+class NoSuchCommit(CallFailed):
+    pass
+
+
+class Refused(CallFailed):
+    """Nothing will get through until an admin acts."""
+
+
+def set_status(forge: Forge, commit: str, answer: Answer) -> None:
+    # An agent named the commit, and it becomes part of an address that gets an admin's token.
+    if not _COMMIT.fullmatch(commit):
+        raise CallFailed("The commit was not named by its full id.")
+    token = decrypt(forge.encrypted_token)
+    body, headers = _request(forge.kind, answer, token)
+    url = f"{addresses.api_of(forge.kind, forge.url)}/statuses/{commit}"
+    try:
+        reply = outbound.post(
+            url, json.dumps(body).encode(), headers, seconds=CALL_SECONDS, attempts=1
+        )
+    except CallFailed as failure:
+        failure.said = str(_field(failure.said, "message") or "").replace(token, "…")
+        if forge.kind == Kind.GITLAB and _is_so_already(failure, body["state"]):
+            return
+        raise _explained(forge.kind, failure) from None
+    # A sign-in page in front of the forge answers 200 too.
+    if CONTEXT not in (_field(reply, "context"), _field(reply, "name")):
+        raise CallFailed("It answered, but not with a status. Check the kind and the address.")
+
+
+def _request(kind: str, answer: Answer, token: str) -> tuple[dict[str, str], dict[str, str]]:
+    body = {"description": answer.description}
+    if answer.link:
+        body["target_url"] = answer.link
+    if kind == Kind.GITLAB:
+        # There a pending status would keep the old commit's pipeline running for good.
+        states = {State.FAILURE: "failed", State.SUPERSEDED: "canceled"}
+        body |= {"state": states.get(answer.state, answer.state), "name": CONTEXT}
+        return body, {"PRIVATE-TOKEN": token}
+    state = State.PENDING if answer.state == State.SUPERSEDED else answer.state
+    body |= {"state": state, "context": CONTEXT}
+    if kind == Kind.GITEA:
+        return body, {"Authorization": f"token {token}"}
+    return body, {"Authorization": f"Bearer {token}", "Accept": "application/vnd.github+json"}
+
+
+def _is_so_already(failure: CallFailed, state: str) -> bool:
+    """GitLab's statuses are a state machine, which has no step from a state to itself."""
+    refusal = rf"Cannot transition status via :\w+ from :{state}\b"
+    return failure.status == 400 and bool(re.match(refusal, failure.said))
+
+
+def _explained(kind: str, failure: CallFailed) -> CallFailed:
+    status, said = failure.status or 0, failure.said[:_SAID_CHARACTERS]
+    if re.search(_NO_SUCH_COMMIT[kind], failure.said):
+        return NoSuchCommit("The repository has no such commit.", said=said)
+    # GitHub answers 403 both to a weak token and to too many calls.
+    if status == 403 and (failure.retry_after or "rate limit" in said.lower()):
+        wait = failure.retry_after or _RATE_LIMIT_SECONDS
+        return CallFailed("Its rate limit was reached.", retryable=True, retry_after=wait)
+    if status in _REFUSED:
+        return Refused(_REFUSED[status], status=status, said=said)
+    # GitLab answers 409 while another update of the commit is under way.
+    failure.retryable |= status == 409 or status >= 500
+    failure.said = said
+    return failure
+
+
+def _field(reply: str | bytes, name: str) -> object:
+    with suppress(ValueError, AttributeError, RecursionError):
+        return json.loads(reply).get(name)
+    return None
