@@ -4,7 +4,7 @@ from contextlib import suppress
 from django.db.models import QuerySet
 
 from governance.forges import addresses, calls, events, reporting, selectors
-from governance.forges.answers import Answer, State
+from governance.forges.answers import Answer
 from governance.forges.models import Forge, Kind
 from governance.proposals.models import REPORT_JOB, PullRequest
 from memory.errors import Conflict, Invalid
@@ -15,8 +15,6 @@ from memory.web.outbound import CallFailed
 from memory.workspaces import selectors as workspaces
 from memory.workspaces.actors import Actor
 from memory.workspaces.locking import locked
-
-_MADE_UP_COMMIT = "1" * 40
 
 
 def set_forge(actor: Actor, agent_id: str, *, kind: str, url: str, token: str) -> Forge:
@@ -51,7 +49,7 @@ def remove_forge(actor: Actor, agent_id: str) -> None:
 def try_forge(actor: Actor, agent_id: str) -> tuple[str, Answer] | None:
     """Set the latest pull request's status again, and give its commit and that answer.
 
-    None means less: no status was set, but the forge objected to nothing except the commit.
+    None means less: no status was set, but the forge let the token try.
     """
     with locked(actor.workspace):
         forge = selectors.forge(actor, workspaces.agent(actor, agent_id))
@@ -60,7 +58,7 @@ def try_forge(actor: Actor, agent_id: str) -> tuple[str, Answer] | None:
     try:
         with suppress(calls.NoSuchCommit):
             if latest is None:
-                calls.set_status(forge, _MADE_UP_COMMIT, Answer(State.PENDING, "A test"))
+                calls.probe(forge)
             elif answer := reporting.show(forge, latest.id, latest.commit, again=True):
                 proof = latest.commit, answer
             else:

@@ -17,7 +17,7 @@ _SAID_CHARACTERS = 200
 _RATE_LIMIT_SECONDS = 60
 
 _COMMIT = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
-#: Each says so only once it has found the repository and allowed the token.
+_MADE_UP_COMMIT = "1" * 40
 _NO_SUCH_COMMIT: dict[str, str] = {
     Kind.GITHUB: "No commit found for SHA",
     Kind.GITLAB: "404 (References for commit|Commit) Not Found",
@@ -42,8 +42,25 @@ def set_status(forge: Forge, commit: str, answer: Answer) -> None:
     # An agent named the commit, and it becomes part of an address that gets an admin's token.
     if not _COMMIT.fullmatch(commit):
         raise CallFailed("The commit was not named by its full id.")
+    _post(forge, commit, _body(forge.kind, answer))
+
+
+def probe(forge: Forge) -> None:
+    """Send a status that cannot be set. Each forge looks at it only once it allows the token."""
+    body = _body(forge.kind, Answer(State.PENDING, "A test"))
+    # Gitea answers an unknown commit with a bare 500, but a state that is no text with 422.
+    is_gitea = forge.kind == Kind.GITEA
+    try:
+        _post(forge, _MADE_UP_COMMIT, body | {"state": 0} if is_gitea else body)
+    except CallFailed as failure:
+        is_malformed = is_gitea and failure.status == 422
+        if not (is_malformed or isinstance(failure, NoSuchCommit)):
+            raise
+
+
+def _post(forge: Forge, commit: str, body: dict[str, object]) -> None:
     token = decrypt(forge.encrypted_token)
-    body, headers = _request(forge.kind, answer, token)
+    headers = _headers(forge.kind, token)
     url = f"{addresses.api_of(forge.kind, forge.url)}/statuses/{commit}"
     try:
         reply = outbound.post(
@@ -59,23 +76,27 @@ def set_status(forge: Forge, commit: str, answer: Answer) -> None:
         raise CallFailed("It answered, but not with a status. Check the kind and the address.")
 
 
-def _request(kind: str, answer: Answer, token: str) -> tuple[dict[str, str], dict[str, str]]:
-    body = {"description": answer.description}
+def _body(kind: str, answer: Answer) -> dict[str, object]:
+    body: dict[str, object] = {"description": answer.description}
     if answer.link:
         body["target_url"] = answer.link
     if kind == Kind.GITLAB:
         # There a pending status would keep the old commit's pipeline running for good.
         states = {State.FAILURE: "failed", State.SUPERSEDED: "canceled"}
-        body |= {"state": states.get(answer.state, answer.state), "name": CONTEXT}
-        return body, {"PRIVATE-TOKEN": token}
+        return body | {"state": states.get(answer.state, answer.state), "name": CONTEXT}
     state = State.PENDING if answer.state == State.SUPERSEDED else answer.state
-    body |= {"state": state, "context": CONTEXT}
+    return body | {"state": state, "context": CONTEXT}
+
+
+def _headers(kind: str, token: str) -> dict[str, str]:
+    if kind == Kind.GITLAB:
+        return {"PRIVATE-TOKEN": token}
     if kind == Kind.GITEA:
-        return body, {"Authorization": f"token {token}"}
-    return body, {"Authorization": f"Bearer {token}", "Accept": "application/vnd.github+json"}
+        return {"Authorization": f"token {token}"}
+    return {"Authorization": f"Bearer {token}", "Accept": "application/vnd.github+json"}
 
 
-def _is_so_already(failure: CallFailed, state: str) -> bool:
+def _is_so_already(failure: CallFailed, state: object) -> bool:
     """GitLab's statuses are a state machine, which has no step from a state to itself."""
     refusal = rf"Cannot transition status via :\w+ from :{state}\b"
     return failure.status == 400 and bool(re.match(refusal, failure.said))

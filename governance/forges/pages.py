@@ -30,10 +30,7 @@ def save(request: PageRequest, agent_id: str) -> HttpResponse:
 
 @page("POST")
 def test(request: PageRequest, agent_id: str) -> HttpResponse:
-    said = (
-        "The forge took the token, and objected only to a commit that it does not have. "
-        "No status was set."
-    )
+    said = "The forge took the token. No status was set, as there is no commit to set one on."
     if proof := actions.try_forge(request.actor, agent_id):
         commit, answer = proof
         said = f"The status of commit {commit[:7]} was set to {answer.state}."

@@ -61,7 +61,7 @@ def test_a_test_claims_only_what_it_proved(world, serve, kind):
     connect(world, stand_in, kind, path="acme/other")
     assert "no such repository" in posted(world, "forge-test").text
     connect(world, stand_in, kind)
-    assert "No status was set." in posted(world, "forge-test").text
+    assert "No status was set," in posted(world, "forge-test").text
     reviewed(world)
     assert "commit aaaaaaa was set to success" in posted(world, "forge-test").text
     assert states(stand_in)[-2:] == ["success", "success"]
