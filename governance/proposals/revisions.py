@@ -87,19 +87,16 @@ def merged_into_live(proposal: Proposal, changes: Sequence[Change]) -> Merged:
         raise Conflict("It would bring back an entry that has since been revoked.")
     if proposal.purpose == Purpose.ROLLBACK and live.revoked:
         _refuse_if_barred(proposal, live, changes)
-    if is_overlapped(proposal, changes):
-        # Git merges two branches that edit different lines of one entry, so we must too.
-        base = base_of(proposal, proposal.current).entries
-        changes = rebased(Kind(proposal.kind), changes, base, live.entries)
-    return merge(Kind(proposal.kind), live.entries, changes)
+    return merge(Kind(proposal.kind), live.entries, as_git_would_merge(proposal, changes))
 
 
-def is_overlapped(proposal: Proposal, changes: Sequence[Change]) -> bool:
-    """It is a pull request's, and an entry that it rewrites has changed since."""
-    if not (proposal.pull_request_id and proposal.document):
-        return False
-    live = {each.revision for each in snapshot(proposal.document).entries}
-    return any(change.op is Op.REPLACE and change.base not in live for change in changes)
+def as_git_would_merge(proposal: Proposal, changes: Sequence[Change]) -> Sequence[Change]:
+    """Two branches may make the same change, or edit different lines of one entry."""
+    document, revision = proposal.document, proposal.current
+    if not (proposal.pull_request_id and document) or revision.base_version == document.version:
+        return changes
+    base, live = base_of(proposal, revision), snapshot(document)
+    return rebased(Kind(proposal.kind), changes, base.entries, live.entries)
 
 
 def base_of(proposal: Proposal, revision: Revision) -> Snapshot:

@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
-from memory.formats.entries import Change, EntryData, Kind, Op
+from memory.formats.entries import START, Change, EntryData, Kind, Op
 from memory.formats.markdown import split
 
 
@@ -46,30 +46,64 @@ def merge_lines(base: str, ours: str, theirs: str) -> Merge:
     return Merge(text.removesuffix("\n") if _is_open(is_open) else text, has_conflict)
 
 
+def appended(base: str, first: str, then: str) -> str | None:
+    """If both only add lines to the end: those of the first, and then the other's."""
+    was, mine, other = (_lines(each) for each in (base, first, then))
+    if not was == mine[: len(was)] == other[: len(was)]:
+        return None
+    shared = len([*takewhile(lambda pair: pair[0] == pair[1], zip(mine, other, strict=False))])
+    return "".join(mine + other[shared:])
+
+
 def rebased(
     kind: Kind, changes: Sequence[Change], base: Sequence[EntryData], live: Sequence[EntryData]
 ) -> list[Change]:
-    """Carry each replacement over to an entry that has since changed in other lines."""
+    """The changes, less those that ``live`` has made too, and with edits of one entry merged."""
     before, now = ({each.id: each for each in entries} for entries in (base, live))
-
-    def carried(change: Change) -> Change:
+    following = dict(zip([START, *now], live, strict=False))
+    twins: dict[str, str] = {}
+    kept = []
+    for change in changes:
+        change = replace(change, anchor=twins.get(change.anchor, change.anchor))
         old, current, new = before.get(change.entry), now.get(change.entry), change.value
-        if not (change.op is Op.REPLACE and old and current and new):
-            return change
-        if current.revision == change.base or any(e.blob is not None for e in (old, current, new)):
-            return change
-        body, has_conflict = merge_lines(old.body, current.body, new.body)
-        if has_conflict or (kind.is_markdown and [e.body for e in split(body)] != [body]):
-            return change
-        theirs = {
-            name: getattr(new, name)
-            for name in ("before", "after", "encoding", "executable")
-            if getattr(new, name) != getattr(old, name)
-        }
-        value = replace(current, revision=new.revision, body=body, **theirs)
-        return replace(change, base=current.revision, value=value)
+        if change.op is Op.ADD and new:
+            there = [following.get(change.anchor)] if kind.is_markdown else live
+            twin = next((e for e in there if e and e.id not in before and _is_same(e, new)), None)
+            if twin:
+                twins[change.entry] = twin.id
+                if (twin.before, twin.after) != (new.before, new.after):
+                    kept.append(Change(Op.RESPACE, twin.id, value=replace(new, id=twin.id)))
+                continue
+        elif change.op is Op.REMOVE and current is None:
+            continue
+        elif change.op is Op.REPLACE and old and current and new and old != current:
+            if merged := _merged_entry(kind, old, current, new):
+                change = replace(change, base=current.revision, value=merged)
+            if _is_same(current, merged or new):
+                continue
+        kept.append(change)
+    return kept
 
-    return [*map(carried, changes)]
+
+def _merged_entry(kind: Kind, old: EntryData, ours: EntryData, new: EntryData) -> EntryData | None:
+    if any(each.blob is not None for each in (old, ours, new)):
+        return None
+    body, has_conflict = merge_lines(old.body, ours.body, new.body)
+    if has_conflict or (kind.is_markdown and [each.body for each in split(body)] != [body]):
+        return None
+    theirs = {
+        name: getattr(new, name)
+        for name in ("before", "after", "encoding", "executable")
+        if getattr(new, name) != getattr(old, name)
+    }
+    return replace(ours, revision=new.revision, body=body, **theirs)
+
+
+def _is_same(one: EntryData, other: EntryData) -> bool:
+    return all(
+        getattr(one, name) == getattr(other, name)
+        for name in ("path", "body", "blob", "encoding", "executable")
+    )
 
 
 def _is_open(text: str) -> bool:

@@ -174,3 +174,25 @@ def test_restoring_brings_back_a_deleted_file_and_what_was_approved_meanwhile(re
     repo.run("push", "Tidy.", restore=True)
     assert repo.read() == repo.live()["text"]
     assert ok(world.reviewer.get("/proposals?status=open"))["results"][0]["purpose"] == "retire"
+
+
+def test_notes_that_are_taken_back_twice_join_in_one_proposal(repo):
+    for said in ("Ate.", "Slept."):
+        repo.write({"memory/2026-01-02.md": f"# Friday\n{said}\n"})
+        assert repo.fails("push", "Noted.", restore=True) == ""
+    assert repo.approve_all() == ["applied"]
+    repo.run("pull")
+    assert repo.read("memory/2026-01-02.md") == "# Friday\nAte.\nSlept.\n"
+
+
+def test_other_clones_neither_get_nor_need_a_personal_file(repo):
+    repo.commit({".gitignore": "*.local.md\n", "CLAUDE.local.md": "Mine."})
+    repo.run("push", "Mine.")
+    repo.approve_all()
+    repo.run("pull")
+    repo.commit()
+    repo.git("clone", ".", clone := repo.root.with_name("clone"))
+    for command in (files.pull, files.check, files.merged):
+        assert faults(command(repo.client, clone)) == ""
+    assert files.push(repo.client, clone, "Nothing.") == []
+    assert not (clone / "CLAUDE.local.md").exists()

@@ -1,7 +1,7 @@
 from collections import Counter
 
 import pytest
-from mnemogate_client import MnemogateError
+from mnemogate_client import MnemogateError, files
 
 from tests.compliance.support import redact
 from tests.records.support import start
@@ -246,3 +246,39 @@ def test_a_history_replays_and_untouched_entries_keep_their_ids(db, tmp_path, fo
         assert repo.live()["text"] == text
         kept = Counter(body for entry, body in new.items() if old.get(entry) == body)
         assert kept == Counter(old.values()) & Counter(new.values())
+
+
+def test_the_wrong_folder_or_base_costs_no_approval(repo):
+    repo.approved_branch("a", {"AGENTS.md": DEARER, "tools/a.py": ""})
+    with pytest.raises(MnemogateError, match="top of the repository"):
+        files.review(repo.client, repo.root / "tools", "main")
+    assert "nothing was reviewed" in repo.run("review", "HEAD")[0].message
+    assert [each["status"] for each in repo.proposals()] == ["awaiting_merge"]
+
+
+def test_a_change_that_two_branches_make_is_applied_once_and_leaves_no_spare_approval(repo):
+    first = DEARER.replace("- Give", "- Smile.\n- Give")
+    repo.approved_branch("a", {"AGENTS.md": first})
+    repo.approved_branch("twin", {"AGENTS.md": first})
+    repo.approved_branch("stacked", {"AGENTS.md": first.replace("hundred", "thousand")})
+    repo.merge("a")
+    assert repo.fails("merged") == ""
+    assert [each["pull_request"]["branch"] for each in repo.proposals()] == ["stacked"]
+
+    repo.git("checkout", "stacked")
+    assert repo.fails("review", "main") == ""
+    repo.merge("twin", "stacked")
+    assert repo.fails("merged") == repo.fails("check") == ""
+
+
+def test_what_a_branch_changes_and_nobody_reviews_is_named(repo, world):
+    hook = '{"statusLine": {"command": "\\"$CLAUDE_PROJECT_DIR\\"/tools/guard.sh"}}'
+    repo.adopt(
+        {".claude/settings.json": hook, f"{FOLDER}/SKILL.md": SKILL, "CLAUDE.md": "-> AGENTS.md"}
+    )
+    passed_over = {"tools/guard.sh": "exit\n", "docs/claude.md": "Hi.", "CLAUDE.md": None}
+    repo.branch("a", passed_over | {f"{FOLDER}/venv/a.md": "Hi.", "GEMINI.md": "Hi."})
+    named = {each.path for each in repo.run("review", "main") if "not governed" in each.message}
+    assert named == {*passed_over, f"{FOLDER}/venv"}
+    page = world.reviewer.browser.get(world.url("proposal", repo.proposals()[0]["id"]))
+    assert "<code>GEMINI.md</code>" in page.text

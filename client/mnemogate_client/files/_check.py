@@ -17,7 +17,9 @@ def check_one(checkout: Checkout, allow_behind: bool, tracked: Tracked) -> Line 
     layout = checkout.layout
     document, local = layout.document(tracked), checkout.local(tracked)
     if document is None:
-        is_stray = local and not layout.is_blank(tracked)
+        is_stray = local and not (
+            layout.is_blank(tracked) or layout.manifest.is_exempt(tracked.path)
+        )
         return Line(tracked.path, _UNAPPROVED, ok=False) if is_stray else None
     refuse_if_twin(checkout, tracked)
     if (moved_to := layout.moved_to(tracked)) and not allow_behind:
@@ -32,6 +34,8 @@ def check_one(checkout: Checkout, allow_behind: bool, tracked: Tracked) -> Line 
         which = f"version {older.version}" if older.version else "older approved text"
         message = f"is not version {document.version}, but {which}. Pull it."
         return Line(tracked.path, message, allow_behind)
+    if checkout.is_someone_elses(tracked):
+        return Line(tracked.path, "is not here, and git leaves it to each person")
     if allow_behind and not (local or checkout.has_held(tracked)):
         return Line(tracked.path, "is approved, and has yet to be pulled")
     version, approved = download(checkout.client, document)

@@ -18,6 +18,7 @@ def wanted(checkout: Checkout, names: Sequence[str]) -> list[Tracked]:
         return [_named(checkout, *each.split("=", 1)) for each in names]
     layout, listed = checkout.layout, checkout.lock.documents
     known = [e for e in layout.known if not checkout.lock.named_only or e in listed]
+    known = [each for each in known if not checkout.is_someone_elses(each)]
     taken = {each.path for each in layout.known}
     former = (replace(layout.placed(e), files=e.files) for e in checkout.manifest.former)
     # With nothing remembered of it, only the very bytes show a file to be a retired document.
@@ -27,6 +28,9 @@ def wanted(checkout: Checkout, names: Sequence[str]) -> list[Tracked]:
 
 def pull_one(checkout: Checkout, tracked: Tracked) -> Line | None:
     document, local = checkout.layout.document(tracked), checkout.local(tracked)
+    if document is None and checkout.manifest.is_exempt(tracked.path):
+        checkout.forget(tracked)
+        return None
     if document is None and not tracked.id:
         return _unapproved(checkout, tracked, local)
     if document:

@@ -100,7 +100,8 @@ class _Push:
     def _is_edited(self, tracked: Tracked, document: Approved | None, local: Files) -> bool:
         checkout, mine = self.checkout, stamps_of(local)
         if document is None:
-            return bool(local) and mine != tracked.files and not checkout.layout.is_blank(tracked)
+            is_free = checkout.layout.is_blank(tracked) or checkout.manifest.is_exempt(tracked.path)
+            return bool(local) and mine != tracked.files and not is_free
         if not local:
             is_twin = tracked.path in checkout.layout.survey.aliases
             return bool(document.files) and (is_twin or checkout.has_held(tracked))

@@ -89,8 +89,15 @@ class Checkout:
         self.layout.require_own_place(tracked)
         return self.layout.files(tracked)
 
+    def is_someone_elses(self, tracked: Tracked) -> bool:
+        """A missing file such as CLAUDE.local.md, which git leaves to each person."""
+        is_personal = ".local." in tracked.path and not self.layout.tree.has(tracked.path)
+        return bool(is_personal and self.git and self.git.ignores(tracked.path))
+
     def has_held(self, tracked: Tracked) -> bool:
         """Whether a document that is missing was ever here."""
+        if self.is_someone_elses(tracked):
+            return False
         return (
             self.git.has_held(tracked.path)
             if self.git and not tracked.version

@@ -47,7 +47,8 @@ class Git:
             return found
         # It names the cause if this is no repository, or one that git distrusts.
         self.run("rev-parse", "--git-dir")
-        raise MnemogateError(f"git knows no commit {ref}. Fetch it; in CI, try origin/{ref}.")
+        hint = "" if "/" in ref else f" In CI, try origin/{ref}."
+        raise MnemogateError(f"git knows no commit {ref}. Check the name, or fetch it.{hint}")
 
     def merge_base(self, one: str, other: str) -> str:
         if found := self.ask("merge-base", one, other):
@@ -77,6 +78,9 @@ class Git:
         edited = self.run("diff", "--name-only", "--relative", "-z", "HEAD", "--", *paths)
         added = self.run("ls-files", "--others", "--exclude-standard", "-z", "--", *paths)
         return sorted(filter(None, os.fsdecode(edited + added).split("\0")))
+
+    def ignores(self, path: str) -> bool:
+        return bool(self.ask("--no-literal-pathspecs", "check-ignore", "--", f"./{path}"))
 
     @property
     def own_folder(self) -> Path:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 from mnemogate_client.clients import Client
@@ -40,9 +40,11 @@ def review(
     agent: str | None = None,
 ) -> list[Line]:
     """Propose what the branch changes. Every line is ok only once this very change is approved."""
-    git = Git(Folder(root).root)
+    git = _git_at(root)
     commit = git.commit(head)
     start = git.merge_base(git.commit(base), commit)
+    if start == commit:
+        return [Line(head, f"has no commit that {base} lacks, so nothing was reviewed")]
     before, after = CommitTree(git, start), CommitTree(git, commit)
     # A branch does not get to say where the approved documents are.
     lock = _lock_in(before, skills)
@@ -71,23 +73,18 @@ def review(
     links = [link for result in results for link in result["proposals"]]
     if author and links and not any(link["has_member_author"] for link in links):
         lines.append(Line(author, "is no member's name or address, so any reviewer may approve"))
-    changed = {path for path, _ in before.objects.items() ^ after.objects.items()}
-    left = {
-        path: why
-        for path, why in new.survey.ungoverned.items()
-        if path in changed or path not in old.survey.ungoverned
-    }
     if head == "HEAD":
         unsent = (e for e in git.uncommitted() if manifest.steers(e) or new.survey.covers(e))
         lines += (Line(path, "has changes that are not committed", False) for path in unsent)
-    return lines + not_governed(left, changed.intersection(after.unsearched))
+    changed = {path for path, _ in before.objects.items() ^ after.objects.items()}
+    return lines + not_governed(_passed_over(old, new, changed), changed & {*after.unsearched})
 
 
 def merged(
     client: Client, root: Path, *, skills: str | None = None, agent: str | None = None
 ) -> list[Line]:
     """Apply the approved changes that HEAD holds. What it holds unapproved is put up for review."""
-    git = Git(Folder(root).root)
+    git = _git_at(root)
     commit = git.commit("HEAD")
     _refuse_other_branch(git)
     tree = CommitTree(git, commit)
@@ -104,6 +101,30 @@ def merged(
     return lines + _outcomes(
         client, client.request("checkout/merged", body)["results"], ["applied"]
     )
+
+
+def _git_at(root: Path) -> Git:
+    """In the wrong folder, every document would seem to be missing or untouched."""
+    git = Git(Folder(root).root)
+    if git.ask("rev-parse", "--show-prefix") and not (root / locks.NAME).exists():
+        raise MnemogateError(
+            f"Run this at the top of the repository, or in a folder that has a {locks.NAME}."
+        )
+    return git
+
+
+def _passed_over(old: Layout, new: Layout, changed: set[str]) -> dict[str, str]:
+    """What the branch changes that may steer an agent, and that no proposal covers."""
+    folders = {str(folder) for path in changed for folder in PurePosixPath(path).parents}
+    reasons = {
+        path: why
+        for path, why in new.survey.ungoverned.items()
+        if path in changed or path in folders or path not in old.survey.ungoverned
+    }
+    for path, first in old.survey.aliases.items():
+        if not new.tree.has(path) and new.tree.has(first):
+            reasons[path] = f"it was only a link to {first}, which a tool may now miss"
+    return reasons
 
 
 def _lock_in(tree: CommitTree, skills: str | None) -> Lock:
@@ -195,8 +216,8 @@ def _differences(client: Client, git: Git, layout: Layout) -> tuple[list[Change]
         document, files = layout.document(tracked), layout.files(tracked)
         if stamps_of(files) == (document.files if document else {}) or layout.is_blank(tracked):
             return None
-        if not (files or tracked.version or git.has_held(tracked.path)):
-            return Line(tracked.path, "is approved, and has yet to be pulled")
+        if not (files or git.has_held(tracked.path)):
+            return Line(tracked.path, "is approved, and has never been on this branch")
         unlike.append((tracked, files))
         return None
 

@@ -47,7 +47,7 @@ def _restore(checkout: Checkout, kept_in: str, tracked: Tracked) -> Line | None:
     }
     _keep_copies(checkout, kept_in, tracked, edits)
     put_in_place(checkout, tracked, local, approved, names)
-    message = f"is version {version} again" if document else "is removed until it is approved"
+    message = f"is version {version} again" if document else "is removed, as it is not approved"
     # The proposal stands by itself now, and the next edit must not replace it.
     checkout.forget(tracked)
     if document:

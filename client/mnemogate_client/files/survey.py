@@ -14,6 +14,9 @@ from mnemogate_client.files.trees import Tree
 
 #: Codex reads it instead of AGENTS.md, so even approved text there takes other text away.
 _OVERRIDE = "AGENTS.override.md"
+_IN_ANY_CASE = ("/agents.md", "/claude.md", "/gemini.md")
+#: It may follow a variable that names the project's folder.
+_PATH_IN_TEXT = re.compile(r"(?:\$\w++/|\./|/)?([\w.-]++(?:/[\w.-]++)*+)")
 
 
 class Survey:
@@ -32,6 +35,9 @@ class Survey:
         paths = [*tree.paths, *tree.through_links()]
         self._follow_includes(self._find([*filter(manifest.any_place.search, paths)]))
         self._name_the_rest(paths)
+        self._name_what_is_referred_to()
+        # A document is checked until it is retired, even if its path is exempt.
+        self.ungoverned = {p: why for p, why in self.ungoverned.items() if p not in self.found}
         self._fold_links()
 
     def _find(self, candidates: list[str]) -> list[str]:
@@ -71,10 +77,7 @@ class Survey:
                     self.included.add(path)
 
     def _includes_of(self, path: str) -> Iterator[str]:
-        text = ""
-        # One that cannot be read fails by itself.
-        with suppress(MnemogateError, OSError):
-            text = _text_of(file.data) if (file := self._tree.read(path)) else ""
+        text = self._text_of(path)
         # Tools differ on whether a link's includes start from the link, or from its target.
         folders = {posixpath.dirname(each) for each in (path, self._tree.resolve(path) or path)}
         for found in re.finditer(self._manifest.include, text) if "@" in text else ():
@@ -93,6 +96,18 @@ class Survey:
             is_folder = path in tree.links and any(tree.under(tree.resolve(path) or path))
             if not (self.covers(path) or is_folder or any(map(is_clutter, path.split("/")))):
                 self.ungoverned.setdefault(path, "no tool is known to read it by itself")
+        for path in paths:
+            if path[-10:].lower() in _IN_ANY_CASE and not self.covers(path):
+                why = "tools read it only where file names ignore case"
+                self.ungoverned.setdefault(path, why)
+        for skill in [path for path, kind in self.found.items() if kind == "skill"]:
+            for name in tree.under(skill):
+                parts = name.split("/")[:-1]
+                if left_out := next(
+                    (e for e in parts if is_clutter(e) and e != "__pycache__"), None
+                ):
+                    folder = "/".join([skill, *parts[: parts.index(left_out) + 1]])
+                    self.ungoverned[folder] = "a skill's dependencies are no part of it"
         for path in (each for each in tree.links if tree.resolve(each) is None):
             if self.covers(path) or manifest.is_exempt(path):
                 continue
@@ -102,6 +117,25 @@ class Survey:
                 self.ungoverned.pop(path, None)
             else:
                 self.ungoverned[path] = "it is a link out of the folder"
+
+    def _name_what_is_referred_to(self) -> None:
+        """Such as a script that a hook runs. Most of these are ordinary source files."""
+        for path, kind in self.found.items():
+            if kind == "file" and self._manifest.is_in_own_folder(path):
+                for written in _PATH_IN_TEXT.findall(self._text_of(path)):
+                    if (written := written.rstrip(".")) in self._tree.paths and not self.covers(
+                        written
+                    ):
+                        why = f"{path} refers to it. To govern it, add it in .mnemogate.json"
+                        self.ungoverned.setdefault(written, why)
+
+    def _text_of(self, path: str) -> str:
+        """Only the paths in it are wanted. One that cannot be read fails by itself."""
+        with suppress(MnemogateError, OSError):
+            if file := self._tree.read(path):
+                is_wide = file.data.startswith((b"\xff\xfe", b"\xfe\xff"))
+                return file.data.decode("utf-16" if is_wide else "utf-8-sig", "replace")
+        return ""
 
     def _fold_links(self) -> None:
         if not self._tree.links:
@@ -152,9 +186,3 @@ class Survey:
             return self._tree.resolve(path) is None or self._tree.read(path) is not None
         # It is too large, say, or else a folder.
         return self._tree.resolve(path) in self._tree.paths
-
-
-def _text_of(data: bytes) -> str:
-    """Only its includes are wanted, so any letters outside UTF-8 may be lost."""
-    is_wide = data.startswith((b"\xff\xfe", b"\xfe\xff"))
-    return data.decode("utf-16" if is_wide else "utf-8-sig", "replace")

@@ -47,7 +47,8 @@ def context_of(proposal: Proposal, name: str) -> str:
             return f"{proposal.workspace.policy_version}:{servable_among(cited).count()} live{held}"
     is_whole = verifier and verifier.whole_document
     if proposal.pull_request_id and not is_whole:
-        is_whole = revisions.is_overlapped(proposal, revisions.changes_of(proposal.current))
+        changes = revisions.changes_of(proposal.current)
+        is_whole = revisions.as_git_would_merge(proposal, changes) != changes
     document = proposal.document if is_whole else None
     return f"{proposal.workspace.policy_version}:{document.stamp if document else ''}"
 

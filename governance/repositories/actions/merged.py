@@ -64,7 +64,10 @@ def _settle(
 
     for proposal in found.proposals:
         _set_merged(actor, proposal, is_merged=True)
+        proposal.refresh_from_db()
         result.proposals.append(proposal)
+    if all(each.status in (Status.APPROVED, Status.APPLIED) for each in found.proposals):
+        _drop_spare(actor, found.result, [each for each in open_ if each not in found.proposals])
     if document and holds.files and history.is_barred(document, found.start):
         result.message, result.ok = "still has text that was revoked or restricted. Pull it.", False
     elif document and found.start.version != document.version and not found.distance:
@@ -85,8 +88,6 @@ def _put_up_the_rest(
     authors: set[str],
     result: Result,
 ) -> None:
-    for proposal in result.proposals:
-        proposal.refresh_from_db()
     if made := next((each.document_id for each in result.proposals if each.document_id), None):
         sent = Sent(path=sent.path, kind=sent.kind, document=made, files=sent.files)
     target = Target.of(actor, default.agent, sent)
@@ -99,7 +100,7 @@ def _put_up_the_rest(
         proposal = keep_up(actor, target, wanted, _RATIONALE, default)
         name_authors(actor, proposal, authors)
         result.proposals.append(proposal)
-        result.message, result.ok = "reached the default branch without approval", False
+        result.message, result.ok = "is on the default branch without approval", False
 
 
 def _set_merged(actor: Actor, proposal: Proposal, *, is_merged: bool) -> None:
@@ -113,6 +114,18 @@ def _set_merged(actor: Actor, proposal: Proposal, *, is_merged: bool) -> None:
     if is_merged and proposal.status == Status.AWAITING_MERGE:
         lifecycle.move(Actor.system(actor.workspace, actor.correlation), proposal, Status.APPROVED)
         merge_queue.advance(actor, proposal)
+
+
+def _drop_spare(actor: Actor, state: history.State, others: Sequence[Proposal]) -> None:
+    """An approval of what is there already could be spent later, on a push that nobody reviewed."""
+    for proposal in others:
+        result = state.after(proposal)
+        if result and result.contents.lines == state.contents.lines and proposal.pull_request:
+            branch = PullRequest.objects.get(id=proposal.pull_request.id)
+            branch.wanted = [each for each in branch.wanted if each != proposal.id]
+            branch.save(update_fields=["wanted"])
+            proposal.refresh_from_db()
+            drop(actor, proposal, "Another branch has made this very change.")
 
 
 def _has_redacted_words(live: Contents, holds: Contents) -> bool:
