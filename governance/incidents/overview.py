@@ -156,7 +156,7 @@ class Overview:
             records=Count("id", filter=theirs),
         ).order_by(F("first").asc(nulls_last=True), "subject")
         subjects = self.actor.workspace.subjects.in_bulk([each[0] for each in found])
-        return [Served(subjects.get(each[0]), *each[1:]) for each in found]
+        return [Served._make((subjects.get(each[0]), *each[1:])) for each in found]
 
     @cached_property
     def origins(self) -> list[tuple[str, int]]:

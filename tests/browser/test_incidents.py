@@ -38,7 +38,9 @@ def test_from_a_bad_rule_back_to_its_source_and_forward_to_containment(
     page.get_by_label("What happened?").fill("A tips page misled the agent.")
     page.get_by_role("button", name="Find what it reached").click()
 
-    expect(page.get_by_label("Reach", exact=True)).to_contain_text("2 matching, 1 derived, 1 suspect")
+    expect(page.get_by_label("Reach", exact=True)).to_contain_text(
+        "2 matching, 1 derived, 1 suspect"
+    )
     steps = [PAGE, "Record", "Run", "Suspect record", "Proposal", "Rule"]
     expect(page.get_by_label("From the source on").get_by_role("listitem")).to_contain_text(steps)
     assert "zork" in served(agent)

@@ -18,16 +18,15 @@ register = template.Library()
 
 #: Every state has an icon as well as a colour.
 _TONES = {
-    (
-        "good",
-        "check",
-    ): "applied approve approved passed met active live completed contained kept returned",
+    ("good", "check"): "applied approve approved passed met active live completed contained kept "
+    "returned",
     ("bad", "cross"): "blocked block failed rejected reject revoked suspended",
     ("bad", "alert"): "errored",
     ("warn", "alert"): "warned warn conflicted changes_requested request_changes quarantined held "
     "awaiting",
     ("warn", "check"): "overridden",
-    ("info", "clock"): "checking pending running purging containing lifting returning awaiting_merge",
+    ("info", "clock"): "checking pending running purging containing lifting returning "
+    "awaiting_merge",
     ("info", "info"): "note",
     ("plain", "circle"): "unmet open",
 }
