@@ -92,10 +92,10 @@ def merged_into_live(proposal: Proposal, changes: Sequence[Change]) -> Merged:
 
 def as_git_would_merge(proposal: Proposal, changes: Sequence[Change]) -> Sequence[Change]:
     """Two branches may make the same change, or edit different lines of one entry."""
-    document, revision = proposal.document, proposal.current
-    if not (proposal.pull_request_id and document) or revision.base_version == document.version:
+    document = proposal.document if proposal.pull_request_id else None
+    if not document or proposal.current.base_version == document.version:
         return changes
-    base, live = base_of(proposal, revision), snapshot(document)
+    base, live = base_of(proposal, proposal.current), snapshot(document)
     return rebased(Kind(proposal.kind), changes, base.entries, live.entries)
 
 
