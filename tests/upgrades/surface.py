@@ -2,6 +2,7 @@
 
 import inspect
 import pkgutil
+from enum import EnumType
 from importlib import import_module
 
 import mnemogate_client
@@ -46,9 +47,13 @@ def parameters(value):
 def breaks(name, then):
     """Why a call that was written against the release would now fail, if it would."""
     try:
-        now = parameters(pkgutil.resolve_name(name))
+        value = pkgutil.resolve_name(name)
     except (ImportError, AttributeError):
         return "is gone"
+    if isinstance(value, EnumType):
+        # Its signature is Python's own, and differs between versions. Its members are listed apart.
+        return ""
+    now = parameters(value)
     old, new = ([p for p, kind, _ in each if kind.startswith("POSITIONAL")] for each in (then, now))
     if new[: len(old)] != old:
         return "takes other arguments by position"
