@@ -7,6 +7,9 @@ INVITED = EventType("member.invited", "invited someone to")
 INVITATION_REVOKED = EventType("member.invitation_revoked", "revoked an invitation to")
 GROUP_MAPPED = EventType("member.group_mapped", "gave a group roles in")
 GROUP_UNMAPPED = EventType("member.group_unmapped", "took a group's roles away in")
+GROUPS_UNKNOWN = EventType(
+    "member.groups_unknown", "signed in with no list of groups, which left unchecked the roles of"
+)
 ADDRESS_SET = EventType("member.address_set", "set the e-mail address of")
 SSO_CONNECTED = EventType("member.sso_connected", "connected single sign-on to")
 SECOND_FACTOR_ADDED = EventType("member.second_factor_added", "added a second factor to")

@@ -1,6 +1,7 @@
 """The few messages about accounts. Their links start with BASE_URL, never a request's host."""
 
 import logging
+from smtplib import SMTPRecipientsRefused
 
 from django.conf import settings
 from django.core.mail import send_mail
@@ -15,6 +16,10 @@ class NotSent(Conflict):
     default_code = "mail-not-sent"
 
 
+class ServerDown(NotSent):
+    """It was out of reach, or said to come back."""
+
+
 def send(name: str, address: str, **context: object) -> None:
     """The template's first line is the subject."""
     if not settings.SENDS_MAIL:
@@ -25,4 +30,11 @@ def send(name: str, address: str, **context: object) -> None:
     except (OSError, ValueError) as error:
         # The error's own words may quote the address.
         logger.warning("A message (%s) was not sent: %s.", name, type(error).__name__)
-        raise NotSent("The mail server did not take the message. Try again later.") from None
+        failure = NotSent if _is_final(error) else ServerDown
+        raise failure("The mail server did not take the message. Try again later.") from None
+
+
+def _is_final(error: Exception) -> bool:
+    if isinstance(error, SMTPRecipientsRefused):
+        return all(code >= 500 for code, _ in error.recipients.values())
+    return isinstance(error, ValueError) or getattr(error, "smtp_code", 0) >= 500

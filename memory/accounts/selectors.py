@@ -32,6 +32,12 @@ def invitations(actor: Actor) -> QuerySet[Invitation]:
     return open_invitations().filter(workspace=actor.workspace).order_by("-created_at")
 
 
+def invitation(actor: Actor, invitation_id: str) -> Invitation:
+    if (found := invitations(actor).filter(id=invitation_id).first()) is None:
+        raise NotFound(INVITATION_GONE)
+    return found
+
+
 def invitation_with(secret: str) -> Invitation:
     found = open_invitations().select_related("workspace").filter(secret_hash=hash_secret(secret))
     if (invitation := found.first()) is None:

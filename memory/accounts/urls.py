@@ -5,6 +5,8 @@ from django.http import HttpRequest, HttpResponseBase
 from django.urls import URLPattern, path
 from django.utils.module_loading import import_string
 
+from memory.accounts import api as views
+
 
 def _page(route: str, view: str, name: str, **fixed: str) -> URLPattern:
     """Imported at its first visit: allauth's views are slow to load, and commands need none."""
@@ -16,6 +18,13 @@ def _page(route: str, view: str, name: str, **fixed: str) -> URLPattern:
 
     return path(route, load, fixed, name=name)
 
+
+api = [
+    path("members", views.MembersView.as_view()),
+    path("members/<str:member>", views.MemberView.as_view()),
+    path("invitations", views.InvitationsView.as_view()),
+    path("invitations/<str:id>", views.InvitationView.as_view()),
+]
 
 _IN = "w/<str:workspace>"
 

@@ -1,10 +1,6 @@
 import logging
-from importlib.metadata import version
 
 import pytest
-from packaging.version import Version
-
-from tests.support.live import missing
 
 
 @pytest.fixture
@@ -16,10 +12,6 @@ def outbox(settings, mailoutbox):
 @pytest.fixture(scope="session")
 def issuer():
     """A real OpenID provider, on loopback."""
-    if Version(version("oidc-provider-mock")) < Version("0.4") and Version(
-        version("authlib")
-    ) >= Version("1.7"):
-        missing("authlib<1.7, since oidc-provider-mock 0.3 uses what later ones removed")
     from oidc_provider_mock import run_server_in_thread
 
     logging.getLogger("werkzeug").setLevel(logging.ERROR)

@@ -62,6 +62,28 @@ def test_a_rule_that_is_removed_takes_only_what_it_gave(world, arrive):
     assert roles(world, ann) == ["compliance"]
 
 
+def test_groups_that_the_provider_leaves_out_take_no_role_and_give_none(world, arrive):
+    too_many = {
+        "_claim_names": {"groups": "src1"},
+        "_claim_sources": {"src1": {"endpoint": "https://graph.example/getMemberObjects"}},
+    }
+    groups.map_group(world.operator, "leads", ["admin"])
+    assert "did not list your groups" in arrive(**too_many).text
+    arrive(groups=["leads"])
+    ann = signed_in(arrive(**too_many).client)
+    assert roles(world, ann) == ["admin"]
+    assert Event.objects.filter(name="member.groups_unknown").count() == 1
+    arrive(_claim_names={"address": "src1"})
+    assert roles(world, ann) == []
+
+
+@pytest.mark.parametrize("said", [True, "1", "True"])
+def test_entra_verifies_an_address_with_a_claim_of_its_own(world, arrive, said):
+    groups.map_group(world.operator, "staff", ["viewer"])
+    browser = arrive(groups=["staff"], email="ann@example.com", xms_edov=said).client
+    assert signed_in(browser).email == "ann@example.com"
+
+
 def test_there_is_no_open_sign_up(world, arrive):
     assert arrive(groups=["staff", {"a": 1}, "\0"], **VERIFIED).status_code == 403
     assert not User.objects.exists()
@@ -72,7 +94,16 @@ def test_there_is_no_open_sign_up(world, arrive):
     assert roles(world, signed_in(answer.client)) == ["viewer"]
 
 
-@pytest.mark.parametrize("verified", [{}, {"email_verified": False}, {"email_verified": "false"}])
+@pytest.mark.parametrize(
+    "verified",
+    [
+        {},
+        {"email_verified": False},
+        {"email_verified": "false"},
+        {"xms_edov": "0"},
+        {"email_verified": False, "xms_edov": True},
+    ],
+)
 def test_an_unverified_address_or_a_name_links_nothing(world, arrive, verified):
     ann = settled(world.admin)
     groups.map_group(world.operator, "staff", ["viewer"])

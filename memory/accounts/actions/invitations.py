@@ -1,5 +1,6 @@
 from collections.abc import Iterable
 from datetime import timedelta
+from typing import NamedTuple
 
 from django.conf import settings
 from django.db import transaction
@@ -10,6 +11,7 @@ from memory.accounts import events, mail, selectors
 from memory.accounts.actions import people
 from memory.accounts.models import Invitation
 from memory.errors import Forbidden, NotFound
+from memory.workspaces import token_limits
 from memory.workspaces.actions import members
 from memory.workspaces.actors import Actor, Via
 from memory.workspaces.hashing import hash_secret, new_secret
@@ -19,15 +21,25 @@ from memory.workspaces.models import Member, User
 LIFETIME = timedelta(days=7)
 
 
+class Unsent(NamedTuple):
+    invitation: Invitation
+    link: str
+
+
 def invite(actor: Actor, address: str, roles: Iterable[str]) -> str:
     """Mail an invitation, in place of any earlier one. If it cannot be mailed, give its link.
 
     This never looks at accounts, so it cannot tell an admin who has one.
     """
+    return send(actor, store(actor, address, roles))
+
+
+def store(actor: Actor, address: str, roles: Iterable[str]) -> Unsent:
     actor.require_admin("invite people")
     address, wanted = people.clean_address(address), sorted(members.known_roles(roles))
     secret = new_secret()
     with locked(actor.workspace):
+        token_limits.refuse_new_decider(actor, wanted)
         actor.workspace.invitations.filter(email=address).delete()
         invitation = actor.workspace.invitations.create(
             email=address,
@@ -38,9 +50,14 @@ def invite(actor: Actor, address: str, roles: Iterable[str]) -> str:
             expires_at=timezone.now() + LIFETIME,
         )
         events.INVITED.record(actor, actor.workspace_id, invitation=invitation.id, roles=wanted)
-    link = settings.BASE_URL + reverse("invitation", args=[secret])
+    return Unsent(invitation, settings.BASE_URL + reverse("invitation", args=[secret]))
+
+
+def send(actor: Actor, unsent: Unsent) -> str:
+    """Call it outside a transaction. It gives the link only if no mail server took that."""
+    invitation, link = unsent
     try:
-        mail.send("invitation", address, invitation=invitation, actor=actor, link=link)
+        mail.send("invitation", invitation.email, invitation=invitation, actor=actor, link=link)
     except mail.NotSent:
         Invitation.objects.filter(id=invitation.id).update(mailed=False)
         return link

@@ -28,7 +28,7 @@ class SocialAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
         # Providers differ in which of the two holds the groups.
         claims = token | userinfo
         if claims.get("email") != token.get("email"):
-            claims["email_verified"] = userinfo.get("email_verified")
+            claims |= {name: userinfo.get(name) for name in sso.VERIFIED_CLAIMS}
         identity = sso.Identity.of(claims)
         if state["process"] == "connect" and request.user.is_authenticated:
             sso.arrive(identity, connecting=request.user)
