@@ -15,7 +15,9 @@ from mnemogate.runtime.startup import loading
 
 #: These do not use the database, or manage its schema themselves.
 _WITHOUT_MIGRATING = {"check", "makemigrations", "migrate", "showmigrations", "spectacular"}
-_WITHOUT_MIGRATING |= {"backup", "doctor", "restore"}
+_WITHOUT_MIGRATING |= {"backup", "doctor", "keygen", "restore"}
+#: These wait for a database that is not up yet. Any other command fails at once.
+_LASTING = {"beat", "serve", "worker"}
 
 
 def main() -> None:
@@ -57,7 +59,11 @@ def _run(arguments: list[str]) -> None:
     from mnemogate.operations.migrate import connect_directly, ensure_current
 
     wants_help = {"-h", "--help"} & set(arguments)
-    if arguments[0] in get_commands().keys() - _WITHOUT_MIGRATING and not wants_help:
+    if arguments[0] in _LASTING and not wants_help:
+        from mnemogate.runtime import waiting
+
+        waiting.for_the_database(ensure_current)
+    elif arguments[0] in get_commands().keys() - _WITHOUT_MIGRATING and not wants_help:
         ensure_current()
     elif arguments[0] in ("migrate", "showmigrations") and not wants_help:
         connect_directly()

@@ -19,13 +19,16 @@ class Command(MnemogateCommand):
             action="store_true",
             help="the database was put back by other means: do only what must follow",
         )
+        parser.add_argument(
+            "--identity", metavar="KEY_FILE", type=Path, help="the secret key, if it is encrypted"
+        )
         add_common_arguments(parser, workspace=False)
 
     def handle(self, *args: Any, **options: Any) -> None:
         if options["adopt"]:
             what, outcome = "Adopted the database", adopt()
         else:
-            manifest, outcome = restore(Path(options["file"]))
+            manifest, outcome = restore(Path(options["file"]), options["identity"])
             what = f"Restored the backup of {manifest.made_at:%Y-%m-%d %H:%M} UTC"
         self.answer(
             outcome._asdict(),

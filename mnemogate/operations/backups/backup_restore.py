@@ -1,5 +1,6 @@
 """The order of the steps, which is what makes a backup consistent and a restore safe to crash."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from types import ModuleType
 from zipfile import ZipFile
@@ -11,21 +12,26 @@ from django.utils import timezone
 from audit import checkpoint_files, signing_key
 from memory.errors import Conflict
 from mnemogate.operations import after_restore, data_lock, migrate
-from mnemogate.operations.backups import container, data_files, postgresql, sqlite
+from mnemogate.operations.backups import container, data_files, encryption, postgresql, sqlite
 from mnemogate.operations.backups.container import Manifest
 
 
-def back_up(path: Path, *, force: bool = False) -> Manifest:
+def back_up(path: Path, *, force: bool = False, public_keys: Sequence[str] = ()) -> Manifest:
     """An older database is taken as it is, so that one can be made before an upgrade."""
+    recipients = encryption.recipients_in(public_keys)
     migrate.ensure_current(upgrade=False)
     if checkpoint_files.workspaces() and not force:
         _refuse_without_the_signing_key()
-    with container.created(path) as backup:
+    with container.created(path, recipients) as backup:
         return _fill(backup)
 
 
-def restore(path: Path) -> tuple[Manifest, after_restore.Outcome]:
-    with container.opened(path) as (backup, manifest), data_lock.alone():
+def restore(path: Path, key_file: Path | None = None) -> tuple[Manifest, after_restore.Outcome]:
+    identities = []
+    if key_file:
+        with container.readable(key_file) as file:
+            identities = encryption.identities_in(file)
+    with container.opened(path, identities) as (backup, manifest), data_lock.alone():
         _refuse_if_in_use()
         try:
             with migrate.alone():

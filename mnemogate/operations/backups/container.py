@@ -4,7 +4,7 @@ import glob
 import signal
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, Literal
@@ -14,9 +14,11 @@ from django.conf import settings
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from pydantic import AwareDatetime, BaseModel, ValidationError
+from pyrage.x25519 import Identity, Recipient
 
 from audit.files import whole_file
 from memory.errors import Invalid
+from mnemogate.operations.backups.encryption import decrypted, encrypting
 
 MANIFEST = "manifest.json"
 _DATABASES = {"sqlite": "SQLite", "postgresql": "PostgreSQL"}
@@ -34,7 +36,7 @@ class Manifest(BaseModel):
 
 
 @contextmanager
-def created(path: Path) -> Iterator[ZipFile]:
+def created(path: Path, recipients: Sequence[Recipient] = ()) -> Iterator[ZipFile]:
     """A private ZIP file, which appears whole when the block ends."""
     if settings.DATA_FOLDER in path.resolve().parents:
         raise Invalid(
@@ -45,7 +47,11 @@ def created(path: Path) -> Iterator[ZipFile]:
     try:
         for left_by_a_kill in path.parent.glob(f".{glob.escape(path.name)}.*.partial"):
             left_by_a_kill.unlink()
-        with whole_file(path) as file, ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as made:
+        with (
+            whole_file(path) as target,
+            encrypting(target, recipients) as file,
+            ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as made,
+        ):
             yield made
     except OSError as error:
         raise Invalid(f"{path} cannot be written ({error.strerror}).") from None
@@ -54,9 +60,9 @@ def created(path: Path) -> Iterator[ZipFile]:
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[tuple[ZipFile, Manifest]]:
+def opened(path: Path, identities: Sequence[Identity] = ()) -> Iterator[tuple[ZipFile, Manifest]]:
     """A backup that has been read to its last byte, and that this installation can take."""
-    with readable(path) as file:
+    with readable(path) as source, decrypted(source, identities) as file:
         try:
             backup = ZipFile(file)
             manifest = Manifest.model_validate_json(backup.read(MANIFEST))

@@ -8,7 +8,6 @@ from typing import Any
 from zipfile import ZipFile
 
 from django.apps import apps
-from django.conf import settings
 from django.db import connection, transaction
 from django.db.backends.utils import CursorWrapper
 from django.db.migrations.executor import MigrationExecutor
@@ -50,19 +49,30 @@ def dump(backup: ZipFile) -> dict[str, Any]:
 
 def is_in_use() -> bool:
     """Whether a process on any machine is connected. Ours must not have opened its pool yet."""
-    import psycopg  # slow to load, and SQLite's commands do without it
+    # Slow to load, and SQLite's commands do without it.
+    from mnemogate.postgresql.connections import is_shared, outside_the_pool
 
     name = connection.settings_dict["OPTIONS"]["application_name"]
-    with (
-        connection.wrap_database_errors,
-        psycopg.connect(settings.DATABASE_URL, autocommit=True, connect_timeout=10) as own,
-    ):
+    with connection.wrap_database_errors, outside_the_pool() as own:
+        if is_shared(own):
+            return _is_at_work(own, name)
         # The connections of a process that has just ended take a moment to go.
         for _ in range(20):
             if own.execute(_OTHERS, [name]).fetchone() == (0,):
                 return False
             time.sleep(0.1)
     return True
+
+
+def _is_at_work(own: Any, name: str) -> bool:
+    """A pooler keeps sessions after their clients have gone, so only activity tells.
+
+    A worker looks for jobs each second. The transaction keeps it off the session that we are on.
+    """
+    with own.transaction():
+        time.sleep(3)
+        lately = f"{_OTHERS} AND (state <> 'idle' OR state_change > now())"
+        return bool(own.execute(lately, [name]).fetchone()[0])
 
 
 @contextmanager
