@@ -1,18 +1,21 @@
-# Needs only make and Python 3.11 or newer. ARGS goes to the program: make run ARGS="--port 8001"
+# Needs only make and Python 3.11 to 3.14. ARGS goes to the program: make run ARGS="--port 8001"
 
 BIN := .venv/bin
-IS_NEW_ENOUGH := import sys; sys.exit(sys.version_info < (3, 11))
-PYTHON ?= $(shell for name in python3 python3.13 python3.12 python3.11 python; do \
-	$$name -c '$(IS_NEW_ENOUGH)' 2>/dev/null && echo $$name && break; done)
+IS_SUPPORTED := import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15))
+PYTHON ?= $(shell for name in python3 python3.14 python3.13 python3.12 python3.11 python; do \
+	$$name -c '$(IS_SUPPORTED)' 2>/dev/null && echo $$name && break; done)
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 INPUTS := pyproject.toml constraints.txt
 UV := uv==0.13.15
+PYTHONS := 3.11 3.12 3.13 3.14
+PLATFORMS := x86_64-manylinux_2_28 aarch64-manylinux_2_34 x86_64-pc-windows-msvc \
+	aarch64-apple-darwin x86_64-apple-darwin
 DEV := --constraint constraints.txt --editable '.[test,lint,s3]' --editable ./client
 
 # The tests start hundreds of processes, which would each compile all that they import.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run dev test lint bench constraints
+.PHONY: run dev test lint bench constraints wheels
 
 run: .venv/installed-run
 	$(BIN)/mnemogate serve --sample $(ARGS)
@@ -43,8 +46,17 @@ constraints: | .venv/pyvenv.cfg
 	$(BIN)/uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \
 		--quiet --no-annotate --custom-compile-command "make constraints" -o constraints.txt $(ARGS)
 
+# Every pin has a wheel, or a marker that leaves it out, wherever the README says that it installs.
+wheels: export MACOSX_DEPLOYMENT_TARGET := 14.0
+wheels: .venv/installed-dev
+	@for platform in $(PLATFORMS); do for version in $(PYTHONS); do \
+		echo "$$platform, Python $$version"; \
+		$(BIN)/uv pip compile constraints.txt --no-deps --only-binary :all: --quiet \
+			--python-platform $$platform --python-version $$version >/dev/null || exit; \
+	done; done
+
 .venv/pyvenv.cfg:
-	@test -n "$(PYTHON)" || { echo "Mnemogate needs Python 3.11 or newer: set PYTHON."; exit 1; }
+	@test -n "$(PYTHON)" || { echo "Mnemogate needs Python 3.11 to 3.14: set PYTHON."; exit 1; }
 	$(PYTHON) -m venv .venv || { rm -f $@; exit 1; }
 
 .venv/installed-run: $(INPUTS) | .venv/pyvenv.cfg
