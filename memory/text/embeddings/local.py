@@ -23,8 +23,8 @@ class LocalEmbedder:
             self._width = len(self._token_sum("ready"))
         except ModuleNotFoundError as error:
             raise EmbedderUnavailable(
-                f"{name} needs {error.name}, which is not installed. An Intel Mac has it only up to "
-                "Python 3.13. Set MNEMOGATE_EMBEDDER to an endpoint, or to none."
+                f"{name} needs {error.name}, which is not installed. An Intel Mac has it only up "
+                "to Python 3.13. Set MNEMOGATE_EMBEDDER to an endpoint, or to none."
             ) from error
         except Exception as error:  # both libraries raise plain Exception
             raise EmbedderUnavailable(f"{name} could not be loaded: {error}") from error
