@@ -40,6 +40,9 @@ API = [
     *records_api.api,
     *runs.api,
     *documents.api,
+    *evaluation.api,
+    *browse.api,
+    *accounts.api,
     *workspaces.api,
 ]
 PAGES = [

@@ -4,6 +4,7 @@ from governance.browse import (
     documents,
     edit_document,
     policy,
+    policy_api,
     promotion,
     runs,
     undo_entry,
@@ -12,6 +13,8 @@ from governance.browse import (
 
 _DOCUMENT = "documents/<str:document_id>"
 _ENTRY = f"{_DOCUMENT}/entries/<str:entry_id>"
+
+api = [path("policy", policy_api.PolicyView.as_view())]
 
 pages = [
     path("policy", policy.policy, name="policy"),

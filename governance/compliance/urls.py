@@ -1,5 +1,6 @@
 from django.urls import path
 
+from governance.compliance.activity.api import EventsView
 from governance.compliance.activity.pages import activity
 from governance.compliance.holds import api as holds_api
 from governance.compliance.holds import pages as holds
@@ -14,6 +15,7 @@ from governance.compliance.rights import pages as rights
 _REQUEST = "subject-requests/<str:id>"
 
 api = [
+    path("events", EventsView.as_view()),
     path("subjects/search", people_api.SearchView.as_view()),
     path("subject-requests", rights_api.RequestsView.as_view()),
     path(_REQUEST, rights_api.RequestView.as_view()),

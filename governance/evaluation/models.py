@@ -51,6 +51,10 @@ class Endpoint(models.Model):
         return settings.JUDGE_KEY if self.is_operators else decrypt(self.encrypted_secret)
 
     @property
+    def has_key(self) -> bool:
+        return bool(self.encrypted_secret)
+
+    @property
     def host(self) -> str:
         return urlsplit(self.url).hostname or ""
 

@@ -15,9 +15,10 @@ from governance.evaluation.models import (
 )
 from governance.verifiers.judge import Judge
 from governance.verifiers.replay import Replay
-from memory.errors import NotFound
+from memory.errors import Forbidden, NotFound
+from memory.workspaces import selectors as people
 from memory.workspaces.actors import SYSTEM, Actor
-from memory.workspaces.models import Workspace
+from memory.workspaces.models import Agent, Workspace
 
 #: The endpoints that can serve each verifier, the preferred one first.
 NEEDS = {Replay.name: (Use.RUNNER, Use.MODEL), Judge.name: (Use.JUDGE,)}
@@ -83,6 +84,13 @@ def tokens_this_month(workspace: Workspace) -> int:
 def is_past_token_cap(workspace: Workspace, *, after: int = 0) -> bool:
     cap = workspace.policy.judge_monthly_tokens
     return cap is not None and tokens_this_month(workspace) + after >= cap
+
+
+def owner_of_cases(actor: Actor, name_or_id: str) -> Agent:
+    agent = people.agent(actor, name_or_id)
+    if not actor.sees_everything:
+        raise Forbidden("You review certain documents only, and may not read golden sets.")
+    return agent
 
 
 def cases(actor: Actor) -> QuerySet[Case]:

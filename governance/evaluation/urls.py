@@ -1,6 +1,16 @@
 from django.urls import path
 
+from governance.evaluation.api import cases as cases_api
+from governance.evaluation.api import check_keys
 from governance.evaluation.pages import cases, endpoints
+
+api = [
+    path("agents/<str:agent>/cases", cases_api.CasesView.as_view()),
+    path("agents/<str:agent>/cases/batch", cases_api.BatchView.as_view()),
+    path("agents/<str:agent>/cases/<str:id>", cases_api.CaseView.as_view()),
+    path("check-keys", check_keys.CheckKeysView.as_view()),
+    path("check-keys/<str:id>/revoke", check_keys.RevokeView.as_view()),
+]
 
 _CASES = "agents/<str:agent_id>/cases"
 

@@ -8,6 +8,7 @@ from rest_framework.response import Response
 from governance.notifications import actions, models, selectors
 from memory.web.pagination import PageQuery, list_of, list_reply, whole_list
 from memory.web.serializers import Body, Flag, Reply, Text
+from memory.workspaces.api.administration import SecretView
 from memory.workspaces.api.base import ActionView, ApiView, QueryView, describe_post
 from memory.workspaces.api.idempotency import Outcome
 
@@ -78,17 +79,8 @@ class TopicsView(ApiView):
         return Response(whole_list(Topic, selectors.topics()))
 
 
-class _SecretView(ActionView):
-    """The secret joins the reply after that has been stored for retries."""
-
-    secret = ""
-
-    def reply(self, status: int, result: Any) -> Response:
-        return Response(result | {"secret": self.secret or None}, status)
-
-
 @describe_post("Add a channel", {201: ChannelWithSecret})
-class ChannelsView(_SecretView):
+class ChannelsView(SecretView):
     body = NewChannel
 
     @extend_schema(
@@ -136,7 +128,7 @@ class ResumeView(ActionView):
 
 
 @describe_post("Make a new signing secret", ChannelWithSecret)
-class RotateView(_SecretView):
+class RotateView(SecretView):
     body = Rotation
 
     def perform(self, body: dict[str, Any], channel_id: str) -> Outcome:

@@ -2,6 +2,7 @@ from django.urls import path
 
 from governance.proposals.api import ci as ci_api
 from governance.proposals.api import documents as document_api
+from governance.proposals.api import endpoints as endpoint_api
 from governance.proposals.api import proposals as proposal_api
 from governance.proposals.api import queue as queue_api
 from governance.proposals.pages import binary_files, bulk, edit, judge, queue, review, second_review
@@ -30,6 +31,9 @@ api = [
     path("documents/<str:document>/retire", document_api.RetireView.as_view()),
     path("documents/<str:document>/revoke", document_api.RevokeView.as_view()),
     path("documents/<str:document>/lock", document_api.LockView.as_view()),
+    path("endpoints", endpoint_api.EndpointsView.as_view()),
+    path("endpoints/<str:use>", endpoint_api.EndpointView.as_view()),
+    path("endpoints/<str:use>/try", endpoint_api.TryView.as_view()),
 ]
 
 _PROPOSAL = "proposals/<str:proposal_id>"

@@ -9,6 +9,7 @@ from memory.documents.models import Document
 from memory.errors import Forbidden, NotFound
 from memory.records.models import Record
 from memory.runs.models import Checkpoint, Run, ServedRecord, ServedVersion, ThreadPart
+from memory.workspaces import selectors as people
 from memory.workspaces.actors import Actor
 from memory.workspaces.models import Agent
 from memory.workspaces.prepared import Prepared
@@ -19,6 +20,32 @@ def runs(actor: Actor) -> QuerySet[Run]:
     if actor.agent:
         return found.filter(agent=actor.agent, restricted=False)
     return found if actor.sees_everything else found.none()
+
+
+def listed(
+    actor: Actor,
+    *,
+    agent: str = "",
+    subject: str = "",
+    record: str = "",
+    document: str = "",
+    since: datetime | None = None,
+    until: datetime | None = None,
+) -> QuerySet[Run]:
+    """The newest first. It spans subjects, which an agent never may."""
+    if not actor.sees_everything:
+        raise Forbidden("Only a member who sees the whole workspace may list runs.")
+    wanted = {
+        "agent": people.agent(actor, agent) if agent else None,
+        "subject__external_id": subject,
+        "records__record": record,
+        "versions__document": document,
+        "created_at__gte": since,
+        "created_at__lte": until,
+    }
+    found = runs(actor).filter(**{field: value for field, value in wanted.items() if value})
+    found = found.defer("scratchpad", "window", "summary").prefetch_related("outcomes")
+    return found.order_by("-id")
 
 
 def run(actor: Actor, run_id: str, *, lock: bool = False) -> Run:

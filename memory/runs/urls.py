@@ -1,10 +1,11 @@
 from django.urls import path
 
 from memory.runs import pages as page_views
-from memory.runs.api import runs, threads, working_state
+from memory.runs.api import listing, runs, threads, working_state
 
 api = [
-    path("runs", runs.RunsView.as_view()),
+    path("runs", listing.RunsView.as_view()),
+    path("runs/list", listing.ListView.as_view()),
     path("runs/<str:id>", runs.RunView.as_view()),
     path("runs/<str:id>/skills", runs.SkillView.as_view()),
     path("runs/<str:id>/outcomes", runs.OutcomesView.as_view()),

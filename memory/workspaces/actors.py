@@ -1,6 +1,7 @@
 """Who is acting. Every action and selector takes an Actor; there is no way to act as nobody."""
 
 from dataclasses import dataclass, field
+from datetime import datetime
 from enum import StrEnum
 from functools import cached_property
 
@@ -30,6 +31,8 @@ class Actor:
     member: Member | None = None
     agent: Agent | None = None
     correlation: str = field(default_factory=lambda: new_id("cor"))
+    #: Set for a request that came with a person's token.
+    token_made_at: datetime | None = None
 
     @classmethod
     def person(cls, member: Member, via: Via) -> "Actor":

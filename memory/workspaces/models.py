@@ -148,6 +148,14 @@ class Agent(models.Model):
         return self.name
 
     @property
+    def is_suspended(self) -> bool:
+        return self.suspended_at is not None
+
+    @property
+    def kinds(self) -> list[str]:
+        return [kind for kind in MemoryKind.values if self.allows(kind)]
+
+    @property
     def allowed_in_words(self) -> str:
         labels = (kind.label for kind in MemoryKind if self.allows(kind))
         return ", ".join(labels) or "nothing beyond a run's scratchpad"

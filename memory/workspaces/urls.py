@@ -1,9 +1,20 @@
 from django.urls import path
 
+from memory.workspaces.api import agents as agents_api
+from memory.workspaces.api import keys as keys_api
 from memory.workspaces.api.subjects import SubjectsView
 from memory.workspaces.pages import agents, keys, members, workspaces
 
-api = [path("subjects", SubjectsView.as_view())]
+api = [
+    path("subjects", SubjectsView.as_view()),
+    path("agents", agents_api.AgentsView.as_view()),
+    path("agents/<str:agent>", agents_api.AgentView.as_view()),
+    path("agents/<str:agent>/suspend", agents_api.SuspendView.as_view()),
+    path("agents/<str:agent>/resume", agents_api.ResumeView.as_view()),
+    path("agents/<str:agent>/keys", keys_api.AgentKeysView.as_view()),
+    path("keys", keys_api.KeysView.as_view()),
+    path("keys/<str:id>/revoke", keys_api.RevokeView.as_view()),
+]
 
 _AGENT = "agents/<str:agent_id>"
 _MEMBER = "members/<str:user_id>"

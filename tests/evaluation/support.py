@@ -21,7 +21,8 @@ def completion(content: object, **more: object) -> object:
 
 
 def set_up(world, use, server, **options):
-    endpoints.set_endpoint(world.operator, use, server.url, model="small", **options)
+    model = "" if use == "runner" else "small"
+    endpoints.set_endpoint(world.operator, use, server.url, model=model, **options)
     return server
 
 

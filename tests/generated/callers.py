@@ -63,6 +63,10 @@ def post(path, allowed, /, **body):
     return Line("POST", path, allowed, body)
 
 
+def put(path, allowed, /, **body):
+    return Line("PUT", path, allowed, body)
+
+
 def patch(path, allowed, /, **body):
     return Line("PATCH", path, allowed, body)
 

@@ -23,6 +23,7 @@ from tests.generated.callers import (
     get,
     patch,
     post,
+    put,
     under,
 )
 
@@ -43,6 +44,7 @@ EPISODE = HERS | {"kind": "episode", "text": "She rang."}
 CHANNEL = {"name": "chat", "format": "webhook", "url": "https://chat.test/"}
 FORGE = {"kind": "gitea", "url": "https://forge.test/acme/shop", "token": "t0ken"}
 CASE = {"input": "Hello?", "must_say": "Hello"}
+LISTED_CASE = CASE | {"must_say": ["Hello"]}
 TRIAL = {"revision": 1, "share": 20, "days": 7}
 EXPORT = {"recipient": "A lab", "purpose": "Tuning."}
 PERIOD = {"since": "2020-01-01", "until": "2099-12-31"}
@@ -135,6 +137,8 @@ API = under(
         post("/merged", WRITERS, **COMMIT),
     ),
     post("/runs", AGENTS, query="likes", **HERS),
+    get("/runs", UNLIMITED),
+    post("/runs/list", UNLIMITED, **HERS),
     under(
         "/runs/{run}",
         get("", UNLIMITED | OWNER),
@@ -192,6 +196,44 @@ API = under(
         post("/{export}/reject", ADMIN | COMPLIANCE | THAT_REVIEWER),
         get("/{approved_export}/download", THAT_REVIEWER),
     ),
+    get("/agents", MEMBERS),
+    post("/agents", ADMIN, name="billing"),
+    under(
+        "/agents/{agent}",
+        get("", MEMBERS),
+        patch("", ADMIN, single_user=True),
+        post("/suspend", ANY_REVIEWER, **WHY),
+        form("/keys", ADMIN),
+        [get(to, UNLIMITED) for to in ("/cases", "/cases/{case}")],
+        post("/cases", FULL_REVIEWERS, **LISTED_CASE),
+        post("/cases/batch", FULL_REVIEWERS, cases=[LISTED_CASE]),
+        put("/cases/{case}", FULL_REVIEWERS, **LISTED_CASE),
+        delete("/cases/{case}", FULL_REVIEWERS),
+    ),
+    post("/agents/{suspended_agent}/resume", ADMIN),
+    get("/keys", MEMBERS),
+    post("/keys/{key}/revoke", ADMIN),
+    post("/keys/{viewers_token}/revoke", ADMIN | {"viewer"}),
+    form("/check-keys", ADMIN, check="lint"),
+    post("/check-keys/{check_key}/revoke", ADMIN),
+    get("/members", MEMBERS),
+    get("/members/{user}", MEMBERS),
+    patch("/members/{user}", ADMIN, roles=["viewer"], documents=["{document}"]),
+    delete("/members/{user}", ADMIN),
+    form("/invitations", ADMIN, email="other@example.org", roles=["viewer"]),
+    delete("/invitations/{invitation}", ADMIN),
+    get("/policy", MEMBERS),
+    put("/policy", ADMIN, approvals_high=3),
+    patch("/policy", ADMIN, approvals_high=3),
+    get("/endpoints", ADMIN),
+    under(
+        "/endpoints/judge",
+        get("", ADMIN),
+        put("", ADMIN, url="https://judge.test/v1", model="m"),
+        delete("", ADMIN),
+        post("/try", ADMIN).answering(NO_NETWORK),
+    ),
+    get("/events", MEMBERS),
     get("/topics", ADMIN),
     form("/channels", ADMIN, **CHANNEL),
     under(

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from functools import cache
 from typing import Any
 
@@ -47,6 +48,15 @@ def starts_with(column: str, prefix: str) -> Condition:
         Q(**{f"{column}__startswith": prefix}),
         lambda event: getattr(event, column).startswith(prefix),
     )
+
+
+def between(since: datetime | None, until: datetime | None) -> Condition:
+    """Both ends count."""
+    if not (since or until):
+        return ALWAYS
+    first = since or datetime.min.replace(tzinfo=UTC)
+    last = until or datetime.max.replace(tzinfo=UTC)
+    return Condition(Q(at__range=(first, last)), lambda event: first <= event.at <= last)
 
 
 def carries(key: str) -> Condition:

@@ -85,13 +85,22 @@ def search(
 ) -> Search:
     """``kind`` is an event's name, or the part before its dot."""
     found, named = _matching(actor, words)
-    found &= visible(actor)
+    found &= chosen(actor, by=by, kind=kind, document=document)
     if not (words or about or by or kind):
         # Agents write records and start runs all day, which would bury everything else.
         routine = starts_with("name", "record.") | starts_with("name", "run.")
         found &= ~(routine & starts_with("actor", "agt_"))
     if about:
         found &= _about(actor, [about])
+    return Search(actor.workspace_id, found, since, until, named)
+
+
+def chosen(
+    actor: Actor, *, by: str = "", kind: str = "", target: str = "", document: str = ""
+) -> Condition:
+    found = visible(actor)
+    if target:
+        found &= among([target], "target")
     if by:
         found &= among([by], "actor")
     if kind:
@@ -100,7 +109,7 @@ def search(
         # The first events of a new document's proposal come before the document has an id.
         its_proposals = proposals(actor).filter(document=document)
         found &= among([document], "document") | among(its_proposals, "target")
-    return Search(actor.workspace_id, found, since, until, named)
+    return found
 
 
 def _matching(actor: Actor, words: str) -> tuple[Condition, list[Subject]]:

@@ -2,6 +2,9 @@ import re
 import time
 from urllib.parse import urlsplit
 
+from django.forms.models import model_to_dict
+from django.utils.crypto import constant_time_compare
+
 from governance.evaluation import events, runners, selectors
 from governance.evaluation.actions.token_use import count_tokens
 from governance.evaluation.chat import Chat, account_of
@@ -34,7 +37,10 @@ def set_endpoint(
     seconds: int = USUAL_SECONDS,
     renew: bool = False,
 ) -> str:
-    """Gives a runner's new signing secret, if it got one. Only now can that be read."""
+    """Gives the signing secret that was made for a runner, if one was. Only now can it be read.
+
+    A runner's ``key`` is a signing secret of the caller's own.
+    """
     actor.require_admin("set endpoints")
     if use not in Use.values:
         raise NotFound("There is no such kind of endpoint.")
@@ -47,25 +53,51 @@ def set_endpoint(
         raise Invalid(f"The time-out is from 1 to {MOST_SECONDS} seconds.")
     if (key := key.strip()) and not re.fullmatch(r"[!-~]{1,4000}", key):
         raise Invalid("An API key is one word of ASCII characters.")
+    if use == Use.RUNNER:
+        _check_runner(provider, model, key, renew=renew)
+    elif renew:
+        raise Invalid("Only a runner has a signing secret to renew.")
     with locked(actor.workspace):
         known = selectors.endpoints(actor).filter(use=use).first()
         endpoint = known or Endpoint(workspace=actor.workspace, use=use)
         # A secret never follows an endpoint to another host, where it could be read.
         has_moved = urlsplit(endpoint.url)[:2] != parts[:2]
-        secret = ""
+        before, secret = model_to_dict(endpoint), ""
         if use == Use.RUNNER:
-            secret = key = signatures.new_secret() if has_moved or renew else ""
+            if not key and (has_moved or renew):
+                secret = key = signatures.new_secret()
         else:
             endpoint.provider, endpoint.model = provider, clean_name(model, "The model's name")
             has_key = key or (endpoint.encrypted_secret and not has_moved)
             if PROVIDERS[provider].needs_key and not has_key:
                 raise Invalid(f"{PROVIDERS[provider].label} needs an API key.")
-        if key or has_moved:
+        if has_moved or (key and not _holds(endpoint, key)):
             endpoint.encrypted_secret = encrypt(key)
         endpoint.url, endpoint.seconds = parts._replace(fragment="").geturl(), seconds
-        endpoint.save()
-        events.ENDPOINT_SET.record(actor, actor.workspace_id, use=use, new_secret=bool(key))
+        if model_to_dict(endpoint) != before:
+            endpoint.save()
+            is_new = endpoint.encrypted_secret not in ("", before["encrypted_secret"])
+            events.ENDPOINT_SET.record(actor, actor.workspace_id, use=use, new_secret=is_new)
     return secret
+
+
+def _check_runner(provider: str, model: str, key: str, *, renew: bool) -> None:
+    if provider or model:
+        raise Invalid("A runner is your own agent, so it has no provider or model.")
+    if key and renew:
+        raise Invalid("Give a signing secret or have one made, not both.")
+    if key and not re.fullmatch(r"whsec_[A-Za-z0-9+/]{43}=", key):
+        raise Invalid(
+            "A runner's signing secret is whsec_ and 32 random bytes in base64, as from: "
+            "echo whsec_$(openssl rand -base64 32)"
+        )
+
+
+def _holds(endpoint: Endpoint, key: str) -> bool:
+    try:
+        return constant_time_compare(endpoint.secret, key)
+    except CallFailed:
+        return False
 
 
 def remove_endpoint(actor: Actor, use: str) -> None:

@@ -13,9 +13,8 @@ from governance.evaluation.actions import cases
 from governance.evaluation.case_files import EXPECTATIONS, CaseDraft
 from governance.evaluation.models import Case, Use
 from memory import limits
-from memory.errors import Forbidden, Invalid
+from memory.errors import Invalid
 from memory.web.pagination import Page
-from memory.workspaces import selectors as people
 from memory.workspaces.models import Agent
 from memory.workspaces.pages.base import PageRequest, done, page
 
@@ -83,10 +82,7 @@ def upload(request: PageRequest, agent_id: str) -> HttpResponse:
 
 
 def _agent(request: PageRequest, agent_id: str) -> Agent:
-    agent = people.agent(request.actor, agent_id)
-    if not request.actor.sees_everything:
-        raise Forbidden("You review certain documents only, and may not read golden sets.")
-    return agent
+    return selectors.owner_of_cases(request.actor, agent_id)
 
 
 def _back(request: PageRequest, agent: Agent, message: str) -> HttpResponse:

@@ -11,7 +11,13 @@ from memory.workspaces.locking import locked
 from memory.workspaces.models import Agent, MemoryKind
 
 
-def create_agent(actor: Actor, name: str, *, single_user: bool = False) -> Agent:
+def create_agent(
+    actor: Actor,
+    name: str,
+    *,
+    single_user: bool = False,
+    allowed_kinds: Collection[str] | None = None,
+) -> Agent:
     actor.require_admin("create agents")
     name = clean_name(name, "An agent's name")
     with locked(actor.workspace):
@@ -21,7 +27,24 @@ def create_agent(actor: Actor, name: str, *, single_user: bool = False) -> Agent
         if not is_new:
             raise Conflict(f"{actor.workspace} already has an agent named {name!r}.")
         events.AGENT_CREATED.record(actor, agent.id, single_user=single_user)
-    return agent
+        return agent if allowed_kinds is None else set_allowed_kinds(actor, agent.id, allowed_kinds)
+
+
+def change_agent(
+    actor: Actor,
+    name: str,
+    *,
+    single_user: bool | None = None,
+    allowed_kinds: Collection[str] | None = None,
+) -> Agent:
+    """What is not given stays as it is."""
+    actor.require_admin("change agents")
+    with locked(actor.workspace):
+        if single_user is not None:
+            set_single_user(actor, name, single_user)
+        if allowed_kinds is not None:
+            set_allowed_kinds(actor, name, allowed_kinds)
+        return selectors.agent(actor, name)
 
 
 def set_single_user(actor: Actor, name: str, single_user: bool) -> Agent:

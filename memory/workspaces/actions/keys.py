@@ -1,3 +1,4 @@
+import re
 from datetime import timedelta
 
 from django.db import transaction
@@ -5,7 +6,7 @@ from django.utils import timezone
 
 from audit import ledger
 from memory.clean_input import clean_name
-from memory.errors import Forbidden, Invalid
+from memory.errors import Conflict, Forbidden, Invalid
 from memory.workspaces import events, selectors
 from memory.workspaces.actors import OPERATOR, Actor
 from memory.workspaces.hashing import hash_secret, new_secret
@@ -18,7 +19,7 @@ MOST_DAYS = 3650
 def issue_key(actor: Actor, agent_name: str, *, label: str = "", days: int = DEFAULT_DAYS) -> str:
     """A new key for an agent. This is the only time that it can be read."""
     actor.require_admin("issue agents' keys")
-    return _issue(actor, "mgk_", label, days, agent=selectors.agent(actor, agent_name))
+    return _issue(actor, new_secret("mgk_"), label, days, agent=selectors.agent(actor, agent_name))
 
 
 def issue_token(actor: Actor, username: str, *, label: str = "", days: int = DEFAULT_DAYS) -> str:
@@ -26,7 +27,23 @@ def issue_token(actor: Actor, username: str, *, label: str = "", days: int = DEF
     member = selectors.member(actor, username)
     if actor.id not in (OPERATOR, member.user_id):
         raise Forbidden("A token can decide in its owner's name, so people make their own.")
-    return _issue(actor, "mgt_", label, days, member=member)
+    return _issue(actor, new_secret("mgt_"), label, days, member=member)
+
+
+def adopt(actor: Actor, holder: Agent | Member, secret: str, *, label: str, days: int) -> None:
+    """Take a key or token that was made elsewhere, so that a deployment knows it beforehand."""
+    if actor.id != OPERATOR:
+        raise Forbidden("Only the operator may choose a key.")
+    field, prefix = ("agent", "mgk_") if isinstance(holder, Agent) else ("member", "mgt_")
+    # By this form it is masked in memory. Its hash is a fast one, so it must be random too.
+    if not re.fullmatch(rf"{prefix}[\w-]{{43,200}}", secret, re.ASCII) or len(set(secret[4:])) < 10:
+        raise Invalid(
+            f"The secret must be {prefix} and 43 to 200 random letters, digits, - or _, as from: "
+            f"echo {prefix}$(openssl rand -hex 32)"
+        )
+    if Key.objects.filter(secret_hash=hash_secret(secret)).exists():
+        raise Conflict("This secret is, or was, someone else's. Each needs one of their own.")
+    _issue(actor, secret, label, days, **{field: holder})
 
 
 @transaction.atomic
@@ -41,10 +58,9 @@ def revoke_key(actor: Actor, key_id: str) -> Key:
 
 
 @transaction.atomic
-def _issue(actor: Actor, prefix: str, label: str, days: int, **holder: Agent | Member) -> str:
+def _issue(actor: Actor, secret: str, label: str, days: int, **holder: Agent | Member) -> str:
     if not 1 <= days <= MOST_DAYS:
         raise Invalid(f"A key lasts from 1 to {MOST_DAYS:,} days.")
-    secret = new_secret(prefix)
     key = actor.workspace.keys.create(
         label=clean_name(label, "A key's label") if label.strip() else "",
         secret_hash=hash_secret(secret),

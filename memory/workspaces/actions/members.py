@@ -8,7 +8,7 @@ from guardian.shortcuts import assign_perm, remove_perm
 from audit import ledger
 from memory.clean_input import clean_name
 from memory.errors import Conflict, Forbidden, Invalid, NotFound
-from memory.workspaces import events, selectors, signals
+from memory.workspaces import events, selectors, signals, token_limits
 from memory.workspaces.actors import OPERATOR, Actor
 from memory.workspaces.locking import locked, needs_lock
 from memory.workspaces.models import Member, Role, RoleGrant, User
@@ -37,6 +37,7 @@ def set_roles(actor: Actor, username: str, roles: Iterable[str]) -> Member:
         member = selectors.member(actor, username)
         if Role.ADMIN not in wanted:
             _keep_an_admin(actor, member)
+        token_limits.refuse_new_decider(actor, wanted - roles_of(actor, member.user))
         give_exactly(actor, member.user, wanted)
     return member
 

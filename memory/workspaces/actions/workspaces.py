@@ -9,7 +9,7 @@ from memory import limits
 from memory.clean_input import clean_name
 from memory.errors import Conflict, Forbidden
 from memory.jobs.models import Job
-from memory.workspaces import events, signals
+from memory.workspaces import events, signals, token_limits
 from memory.workspaces.actors import Actor, Via
 from memory.workspaces.locking import locked
 from memory.workspaces.models import Member, Role, User, Workspace
@@ -74,11 +74,14 @@ def set_policy(
 ) -> None:
     """Replace the policy, if it is still version ``replacing``. Rules left out have defaults."""
     actor.require_admin("change the policy")
-    stated = Policy.parse(rules).model_dump(mode="json", exclude_defaults=True)
+    policy = Policy.parse(rules)
+    stated = policy.model_dump(mode="json", exclude_defaults=True)
     workspace = actor.workspace
     with locked(workspace):
         if replacing not in (None, workspace.policy_version):
             raise Conflict("The policy has changed since you opened it. Reload to see how.")
+        if policy.tokens_may_decide:
+            token_limits.refuse_way_to_decide(actor, "turn tokens_may_decide on")
         solo = workspace.solo if solo is None else solo
         if (stated, solo) == (workspace.rules, workspace.solo):
             return

@@ -38,8 +38,9 @@ class KeyAuthentication(BaseAuthentication):
         now = timezone.now()
         if key.last_used_at is None or now - key.last_used_at > LAST_USE_PRECISION:
             Key.objects.filter(id=key.id).update(last_used_at=now)
-        via = Via.KEY if key.agent else Via.TOKEN
-        return None, Actor(key.workspace, via, member=key.member, agent=key.agent)
+        if key.agent:
+            return None, Actor(key.workspace, Via.KEY, agent=key.agent)
+        return None, Actor(key.workspace, Via.TOKEN, key.member, token_made_at=key.created_at)
 
     def authenticate_header(self, request: Request) -> str:
         return "Bearer"
