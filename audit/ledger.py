@@ -7,7 +7,8 @@ change commits, so after a crash it may ask for too much, but never for too litt
 import json
 import os
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
@@ -15,9 +16,34 @@ from django.conf import settings
 from django.utils import timezone
 from filelock import FileLock
 
+_held_back: ContextVar[list[dict[str, object]] | None] = ContextVar("held_back", default=None)
+
 
 def append(kind: str, workspace_id: str, **data: object) -> None:
     entry = {"kind": kind, "workspace": workspace_id, "at": timezone.now().isoformat()} | data
+    if (waiting := _held_back.get()) is None:
+        _write(entry)
+    else:
+        waiting.append(entry)
+
+
+@contextmanager
+def held_back() -> Iterator[list[dict[str, object]]]:
+    """Write the entries as the block ends, unless it raises or empties the list.
+
+    For inside a transaction that is often rolled back, whose entries a restore would carry out.
+    """
+    waiting: list[dict[str, object]] = []
+    token = _held_back.set(waiting)
+    try:
+        yield waiting
+    finally:
+        _held_back.reset(token)
+    for entry in waiting:
+        _write(entry)
+
+
+def _write(entry: dict[str, object]) -> None:
     path = _path()
     path.parent.mkdir(mode=0o700, exist_ok=True)
     with FileLock(path.with_suffix(".lock")), path.open("a", encoding="ascii") as file:

@@ -30,6 +30,12 @@ def from_pairs(pairs: Iterable[str]) -> dict[str, object]:
 
 
 def from_file(path: Path) -> dict[str, object]:
+    if not (text := text_of(path)).strip():
+        raise Invalid(f"{path} is empty. For the default policy, write {{}}.")
+    return _parse(text, str(path))
+
+
+def text_of(path: Path) -> str:
     """Editors and shells add byte order marks, and some save UTF-16 or Windows-1252."""
     try:
         with path.open("rb") as file:
@@ -41,9 +47,7 @@ def from_file(path: Path) -> dict[str, object]:
     text, encoding = decode(data, str(path))
     if warning := assumption(encoding, str(path)):
         print(warning, file=sys.stderr)
-    if not text.strip():
-        raise Invalid(f"{path} is empty. For the default policy, write {{}}.")
-    return _parse(text, str(path))
+    return text
 
 
 def _parse(text: str, where: str) -> dict[str, object]:

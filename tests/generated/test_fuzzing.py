@@ -34,6 +34,8 @@ from memory.formats.entries import Kind
 from memory.formats.merge import render
 from memory.text.spans import Span
 from memory.web import signatures
+from mnemogate.operations.apply import description
+from mnemogate.operations.apply.yaml_source import Source
 from mnemogate.operations.backups import container as backups
 from mnemogate.operations.transfer import container as workspace_files
 from tests.formats.support import document
@@ -42,6 +44,7 @@ from tests.generated.depth import examples
 from tests.generated.mutation import damaged, damaged_zip, spliced, zipped
 from tests.importers import support as importers
 from tests.importers.test_readers import SAMPLES, TEXTS
+from tests.support.installation import CHECKOUT
 from tests.support.world import RULES, SKILL
 
 MARKDOWN = f"---\na: 1\n---\n{RULES}\n```sh\nls\n```\n\n<!-- x -->\n> 1. a\n\n| a |\n|---|\n"
@@ -52,6 +55,9 @@ CASES = {
     "a.yaml": 'cases:\n  - &c {input: "Hi", must_say: [a, b]}\n  - <<: *c\n    held_out: no\n',
     "a.json": [{"input": "Hi", "must_say": ["a"], "held_out": True}],
 }
+INSTALLATION = "x-a: &a {suspended: true}\n" + (CHECKOUT / "examples/mnemogate.yaml").read_text()
+INSTALLATION += '  b: {agents: {c: {<<: *a}, "\\u00e9": {resume: 2025-01-02T03:04:05Z}}}\n'
+VARIABLES = dict.fromkeys(["ANN_TOKEN", "SUPPORT_KEY", "OPENAI_API_KEY"], "k3y")
 EVENTS = [b'{"name":"a"}', b'{"name":"log.epoch_opened","data":{}}']
 NOTE = signed.note_for(EVENTS)
 PROOF = json.loads(bundles.proof_header(NOTE, 0, [merkle.leaf_hash(EVENTS[1])]))
@@ -173,6 +179,9 @@ PARSERS = {
     **{f"import {name}": Parser(imported("a.json"), seed) for name, seed in SAMPLES.items()},
     **{f"import {name}": Parser(imported(name), seed) for name, seed in TEXTS.items()},
     **{f"cases {name}": Parser(golden(name), seed) for name, seed in CASES.items()},
+    "file to apply": Parser(
+        of_text(lambda text: description.read(Source(text, "a.yaml"), VARIABLES)), INSTALLATION
+    ),
     "verifier key": Parser(of_text(notes.parse_key), signed.VERIFIER),
     "signed checkpoint": Parser(of_text(checkpoint), NOTE),
     "unverified checkpoint": Parser(of_text(LogCheckpoint.unverified), NOTE),

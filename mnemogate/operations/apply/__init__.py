@@ -1,0 +1,1 @@
+"""`mnemogate apply`: making an installation match a file."""
