@@ -15,7 +15,6 @@ from django.db import connection
 from hypothesis import given
 from hypothesis import strategies as st
 from mnemogate_client import replies, webhooks
-from mnemogate_client.files.commands import _decoded
 from mnemogate_client.files.folder import Folder
 from mnemogate_client.files.lock import Lock, Tracked
 
@@ -27,6 +26,7 @@ from governance.compliance.rights.redact import Cutter
 from governance.evaluation import case_files
 from governance.importers.readers.dates import Dates
 from governance.importers.readers.result import Choices
+from governance.repositories.contents import ONLY, Contents, Upload
 from memory.formats import encodings, import_files
 from memory.formats import export_files as formats
 from memory.formats._front_matter import front_matter
@@ -250,7 +250,8 @@ def test_a_lock_file(tmp_path, lock):
 @briefly
 @given(phrases, st.sampled_from(["utf-8", "utf-8-bom", "utf-16-be-bom", "utf-32-le-bom"]))
 def test_a_pulled_file_is_pushed_as_its_text(text, encoding):
-    assert _decoded(encodings.encode(text, encoding), Tracked("a", "rulebook", "a.md")) == text
+    upload = Upload(encodings.encode(text, encoding), executable=False)
+    assert Contents(Kind.RULEBOOK, "a.md", {}).overlaid({ONLY: upload}).files[ONLY].text == text
 
 
 @briefly
