@@ -2,6 +2,7 @@ from base64 import b64decode, b64encode
 
 import pytest
 
+from memory.runs.api import threads
 from memory.runs.models import Checkpoint, ThreadPart
 from tests.compliance import support as rights
 from tests.support.world import ok, refusal
@@ -50,6 +51,17 @@ def test_pages_lose_no_step_that_shares_its_id(world):
         path = page["next"] and page["next"].partition("/api/v1")[2]
     assert seen == ["c", "b", "a"]
     refusal(world.agent.post("/threads/search?cursor=x"), 400)
+
+
+def test_a_page_ends_with_the_step_that_fills_it(world, monkeypatch):
+    monkeypatch.setattr(threads, "PAGE_BYTES", 8)
+    for step in "123":
+        ok(save(world.agent, step))
+    body = {"subject": "cust-ann", "limit": 500}
+    first = ok(world.agent.post("/threads/search", body))
+    last = ok(world.agent.post(first["next"].partition("/api/v1")[2], body))
+    assert [[e["step"] for e in page["results"]] for page in (first, last)] == [["3", "2"], ["1"]]
+    assert last["next"] is None
 
 
 def test_a_thread_is_exported_restricted_and_erased_with_its_subject(world):

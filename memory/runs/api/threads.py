@@ -1,7 +1,11 @@
 from base64 import b64encode
+from bisect import bisect_left
+from collections import defaultdict
+from itertools import accumulate
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
+from django.db.models.functions import Length
 from rest_framework import serializers
 from rest_framework.utils.urls import replace_query_param
 
@@ -15,8 +19,10 @@ from memory.workspaces.api.base import ActionView, QueryView, describe_post
 from memory.workspaces.api.idempotency import Outcome
 from memory.workspaces.api.subjects import OfSubject
 
-#: A step can take megabytes.
 STEPS_AT_ONCE = 20
+MOST_STEPS = 500
+#: A step can take megabytes, so a page ends with the step that fills this.
+PAGE_BYTES = 32 * limits.MIB
 
 
 class OfThread(OfSubject):
@@ -42,7 +48,7 @@ class StepQuery(OfSubject):
     namespace = Text(required=False, allow_blank=True)
     step = Text(required=False)
     before = Text(required=False, help_text="A step's id.")
-    limit = Number(default=STEPS_AT_ONCE, max_value=STEPS_AT_ONCE, help_text="For each page.")
+    limit = Number(default=STEPS_AT_ONCE, max_value=MOST_STEPS, help_text="For each page.")
 
 
 class Step(Reply):
@@ -87,16 +93,35 @@ class StepsView(QueryView):
             number, _, step = cursor.partition(".")
             last_id = whole_number(number, "The start of a cursor") or 0
             states = states.filter(Q(step__lt=step) | Q(step=step, id__lt=last_id))
-        page, following = list(states[: limit + 1]), None
-        if len(page) > limit:
-            last, here = page[limit - 1], self.request.build_absolute_uri()
+        found, following = list(states[: limit + 1]), None
+        page = _fitting(found[:limit], parts)
+        if len(found) > len(page):
+            last, here = page[-1], self.request.build_absolute_uri()
             following = replace_query_param(here, "cursor", f"{last.id}.{last.step}")
-        steps = (_step(state, parts) for state in page[:limit])
-        # A step that was erased between the two reads has no state left.
-        return whole_list(Step, (step for step in steps if "" in step.parts)) | {"next": following}
+        contents = _by_step(page, parts, F("checkpoint__data"))
+        steps = (
+            Extended(state, parts={name: b64encode(data).decode() for name, data in held.items()})
+            for state, held in zip(page, contents, strict=True)
+            # A step that was erased between the two reads has no state left.
+            if "" in held
+        )
+        return whole_list(Step, steps) | {"next": following}
 
 
-def _step(state: ThreadPart, parts: QuerySet[ThreadPart]) -> Extended:
-    place = {"thread": state.thread, "namespace": state.namespace, "step": state.step}
-    found = parts.filter(**place).values_list("name", "checkpoint__data")
-    return Extended(state, parts={name: b64encode(data).decode() for name, data in found})
+def _fitting(states: list[ThreadPart], parts: QuerySet[ThreadPart]) -> list[ThreadPart]:
+    if len(states) < 2:
+        return states
+    sizes = (sum(each.values()) for each in _by_step(states, parts, Length("checkpoint__data")))
+    return states[: 1 + bisect_left([*accumulate(sizes)], PAGE_BYTES)]
+
+
+def _by_step(
+    states: list[ThreadPart], parts: QuerySet[ThreadPart], value: F | Length
+) -> list[dict[str, Any]]:
+    """For each state, that value of each part of its step, by name. It takes one query."""
+    place = ("thread", "namespace", "step")
+    near = parts.filter(**{f"{name}__in": {getattr(e, name) for e in states} for name in place})
+    found = defaultdict[tuple[str, ...], dict[str, Any]](dict)
+    for thread, namespace, step, name, each in near.values_list(*place, "name", value):
+        found[thread, namespace, step][name] = each
+    return [found[each.thread, each.namespace, each.step] for each in states]
