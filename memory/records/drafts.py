@@ -46,6 +46,7 @@ class RecordDraft:
     thread: str = ""
     source: str = ""
     origin: str = ""
+    max_trust: Trust = Trust.TRUSTED
     derived_from: Sequence[str] = ()
     importance: float = 0.5
     occurred_at: datetime | None = None
@@ -54,6 +55,10 @@ class RecordDraft:
     relation: Triple | None = None
     #: Its key is an address, and its text a JSON object whose strings have been masked.
     is_item: bool = False
+
+    @property
+    def own_trust(self) -> Trust:
+        return min(Trust.of(self.source), self.max_trust)
 
 
 def screened(actor: Actor, draft: RecordDraft) -> Record:
@@ -83,7 +88,7 @@ def screened(actor: Actor, draft: RecordDraft) -> Record:
         run=draft.run.id if draft.run else "",
         source=draft.source,
         origin=clean_origin(draft.origin),
-        trust=min(Trust.of(draft.source), draft.run.trust if draft.run else Trust.TRUSTED),
+        trust=min(draft.own_trust, draft.run.trust if draft.run else Trust.TRUSTED),
         importance=draft.importance,
         occurred_at=draft.occurred_at or timezone.now(),
         expires_at=draft.expires_at,

@@ -5,7 +5,7 @@ from rest_framework import serializers
 from memory import limits
 from memory.records import selectors
 from memory.records.drafts import RecordDraft, Triple
-from memory.records.models import RecordKind, Source
+from memory.records.models import RecordKind, Source, Trust
 from memory.records_api.read import Relation, Written
 from memory.runs.actions.remember import remember
 from memory.web.pagination import list_of, whole_list
@@ -26,6 +26,9 @@ class BatchedRecord(Body):
     thread = Text(**_OPTIONAL, help_text="Records of one thread are one conversation, in order.")
     source = serializers.ChoiceField(Source.values, required=False, allow_null=True)
     origin = Text(**_OPTIONAL, help_text="Where it came from: a URL, tool, file or message.")
+    max_trust = serializers.ChoiceField(
+        Trust.labels, **_OPTIONAL, help_text="Lowers the trust that its source would give it."
+    )
     derived_from = InnerList(
         child=Text(), required=False, allow_null=True, max_length=limits.ORIGINS
     )
@@ -49,6 +52,8 @@ def _draft(body: dict[str, Any]) -> tuple[RecordDraft, str | None]:
     run = given.pop("run", None)
     if relation := given.get("relation"):
         given["relation"] = Triple(relation["from"], relation["type"], relation["to"])
+    if ceiling := given.get("max_trust"):
+        given["max_trust"] = Trust[ceiling.upper()]
     return RecordDraft(**given), run
 
 

@@ -84,6 +84,11 @@ def erased_from(workspace: Workspace) -> Traced:
     return Traced(workspace, [trace for line in _erasures(workspace) for trace in line["traces"]])
 
 
+def erased_since(workspace: Workspace, since: datetime) -> Traced:
+    later = (e for e in _erasures(workspace) if datetime.fromisoformat(e["at"]) >= since)
+    return Traced(workspace, [trace for line in later for trace in line["traces"]])
+
+
 def erased_on(workspace: Workspace, identifier: str) -> date | None:
     """When someone who went by this was last erased."""
     theirs = (e for e in _erasures(workspace) if Traced(workspace, e["traces"]).is_one(identifier))

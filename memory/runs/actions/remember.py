@@ -46,7 +46,7 @@ def remember(
                 draft = replace(draft, run=known)
                 # A batch must come out as the same writes would, sent one by one.
                 taken_in = [trust_of[each] for each in draft.derived_from if each in trust_of]
-                lowest = min(known.trust, Trust.of(draft.source), *taken_in)
+                lowest = min(known.trust, draft.own_trust, *taken_in)
                 contexts[run_id] = known._replace(trust=lowest)
             in_context.append(draft)
         records = write(actor, agent, in_context)
