@@ -1,5 +1,7 @@
 import asyncio
 import operator
+import warnings
+from dataclasses import dataclass
 from itertools import count
 from typing import Annotated, TypedDict
 
@@ -19,13 +21,15 @@ from langgraph.store.base import (
 )
 from langgraph.store.memory import InMemoryStore
 from langgraph.types import Command, interrupt
-from mnemogate_client import MnemogateError
+from mnemogate_client import MnemogateError, Unreachable
 from mnemogate_client.api import ItemChange, Part
-from mnemogate_client.langgraph import MnemogateSaver, MnemogateStore, NotAsSent
+from mnemogate_client.langgraph import MnemogateSaver, MnemogateStore, NotAsSent, NotShared
 
-from tests.client.support import run_example
+from tests.client.support import release, run_example
 from tests.records.support import OVERRIDE
 from tests.text.samples import TOKEN
+
+pytestmark = pytest.mark.filterwarnings("ignore::mnemogate_client.langgraph.NotShared")
 
 _subjects = count()
 
@@ -158,6 +162,79 @@ def test_a_nested_graph_is_interrupted_and_resumed_for_one_subject(memory):
     assert asyncio.run(graph.ainvoke(Command(resume="Yes."), ann)) == {"log": ["Yes."]}
     first = list(graph.get_state_history(ann))[-1]
     assert graph.get_state(first.config).next == (START,)
+
+
+@dataclass
+class Context:
+    user_id: str
+
+
+@pytest.mark.one_database
+def test_the_context_names_the_subject(memory):
+    def note(state, runtime):
+        runtime.store.put(("notes",), "last", {"log": state["log"]})
+
+    inner = StateGraph(Log).add_node(note).add_edge(START, "note").compile()
+    builder = StateGraph(Log, Context).add_node("inner", inner).add_edge(START, "inner")
+    graph = builder.compile(
+        store=MnemogateStore(memory, subject_key="user_id"),
+        checkpointer=MnemogateSaver(memory, subject_key="user_id"),
+    )
+    thread = {"configurable": {"thread_id": "1"}}
+    graph.invoke({"log": ["hers"]}, thread, context=Context("ann"))
+    asyncio.run(graph.ainvoke({"log": ["his"]}, thread, context={"user_id": "bob"}))
+    for subject, said in {"ann": "hers", "bob": "his"}.items():
+        assert memory.item(["notes"], "last", subject=subject).value == {"log": [said]}
+        theirs = {"configurable": {"thread_id": "1", "user_id": subject}}
+        assert set(graph.get_state(theirs).values["log"]) == {said}
+    with pytest.raises(MnemogateError, match="differ"):
+        graph.invoke({"log": []}, theirs, context=Context("ann"))
+    with pytest.raises(MnemogateError, match="no 'user_id'"):
+        graph.invoke({"log": []}, thread)
+
+
+def test_a_namespace_is_declared_shared_or_there_is_a_warning(memory, team):
+    store = MnemogateStore(memory, subject_key="user_id", shared=[("faq",)], private=[("notes",)])
+    ann, bob = store.for_subject("ann"), store.for_subject("bob")
+    with pytest.warns(NotAsSent, match="quarantine") as held:
+        ann.put(("faq", "returns"), "cost", {"a": "Free."})
+    assert bob.search(("faq",)) == []
+    release(team, str(held[0].message).split()[1].rstrip(":"))
+    assert bob.get(("faq", "returns"), "cost").value == store.search(("faq",))[0].value
+    with pytest.warns(NotShared, match="planning"):
+        ann.put(("planning",), "k", {"a": 1})
+    with warnings.catch_warnings(action="error", category=NotShared):
+        ann.put(("notes", "old"), "k", {"a": 1})
+        ann.put(("memories", "user-ann"), "k", {"a": 1})
+    with pytest.raises(ValueError, match="private"):
+        MnemogateStore(memory, shared=[("faq",)], private=[("faq", "mine")])
+
+
+@pytest.mark.one_database
+def test_in_an_outage_rules_are_read_puts_wait_and_nothing_passes_for_empty(
+    team, agent, proxy, hardy
+):
+    team.document(agent, "tone", text="- Be kind.\n")
+    store = MnemogateStore(hardy, subject="ann", gated={("rules",): "rulebook"})
+    saver, thread = MnemogateSaver(hardy, subject="ann"), {"configurable": {"thread_id": "1"}}
+    approved = store.get(("rules",), "tone").value
+    proxy.switch("refuse")
+    assert store.get(("rules",), "tone").value == store.search(("rules",))[0].value == approved
+    with pytest.warns(NotAsSent, match="queued"):
+        store.put(("notes",), "k", {"a": 1})
+    for call in [
+        lambda: store.get(("notes",), "k"),
+        lambda: store.search(("notes",)),
+        store.list_namespaces,
+        lambda: store.put(("rules",), "tone", {"text": "- Be brief.\n"}),
+        lambda: saver.get_tuple(thread),
+        lambda: saver.delete_thread("1"),
+    ]:
+        with pytest.raises(Unreachable):
+            call()
+    proxy.switch("pass")
+    assert hardy.flush()
+    assert store.get(("notes",), "k").value == {"a": 1}
 
 
 def test_the_documented_example(configured, memory, approve, capsys):

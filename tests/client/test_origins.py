@@ -69,7 +69,9 @@ def test_the_memory_tool_and_the_store_pass_one_on(memory):
     for name, origin in {"a": "chat:9", "b": lambda: PAGE}.items():
         create = {"command": "create", "path": f"/memories/{name}", "file_text": "Hi."}
         MemoryTool(memory, subject="ann", origin=origin).call(create)
-    store = MnemogateStore(memory, subject="ann", origin="graph", origin_key="page")
+    store = MnemogateStore(
+        memory, subject="ann", origin="graph", origin_key="page", private=[("n",)]
+    )
     store.put(("n",), "outside", {"a": 1})
     builder = StateGraph(dict).add_node("put", lambda _: store.put(("n",), "inside", {"a": 1}))
     builder.add_edge(START, "put").compile().invoke({}, {"configurable": {"page": "mail:17"}})

@@ -1,5 +1,5 @@
 import asyncio
-from collections.abc import AsyncIterator, Iterator, Sequence
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from contextvars import ContextVar
 from itertools import islice
 from typing import Any
@@ -12,6 +12,7 @@ from langgraph.checkpoint.base import (
     Checkpoint,
     CheckpointMetadata,
     CheckpointTuple,
+    DeltaChannelHistory,
     get_checkpoint_id,
     get_checkpoint_metadata,
 )
@@ -19,11 +20,12 @@ from langgraph.checkpoint.serde.base import SerializerProtocol
 
 from mnemogate_client.api import Part
 from mnemogate_client.clients import Client
-from mnemogate_client.langgraph._subjects import SubjectBound
+from mnemogate_client.langgraph._subjects import SubjectBound, given_in
 from mnemogate_client.replies import Step
 
 _STATE = ""
 _PARTS_AT_ONCE = 1_000
+_FEWEST_STEPS = 20
 #: The thread that was last read in this context, and its subject.
 _last_read: ContextVar[tuple[str, str | None]] = ContextVar("last_read", default=("", None))
 
@@ -96,6 +98,19 @@ class MnemogateSaver(SubjectBound, BaseCheckpointSaver[int]):
     def delete_thread(self, thread_id: str) -> None:
         self.client.delete_thread(str(thread_id), subject=self._subject_in())
 
+    def get_delta_channel_history(
+        self, *, config: RunnableConfig, channels: Sequence[str]
+    ) -> Mapping[str, DeltaChannelHistory]:
+        ancestors = _Ancestors(self, channels)
+        return ancestors.get_delta_channel_history(config=config, channels=channels)
+
+    async def aget_delta_channel_history(
+        self, *, config: RunnableConfig, channels: Sequence[str]
+    ) -> Mapping[str, DeltaChannelHistory]:
+        return await asyncio.to_thread(
+            self.get_delta_channel_history, config=self._completed(config), channels=channels
+        )
+
     async def aget_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
         return await asyncio.to_thread(self.get_tuple, self._completed(config))
 
@@ -141,8 +156,9 @@ class MnemogateSaver(SubjectBound, BaseCheckpointSaver[int]):
             thread, (last_thread, last_subject) = str(wanted["thread_id"]), _last_read.get()
             # get_state(subgraphs=True) goes on to read each task's state with a bare config.
             # A task's namespace has its id after a colon, which no other subject's thread shares.
-            if thread == last_thread and ":" in wanted["checkpoint_ns"]:
-                wanted.setdefault(key, last_subject)
+            is_task = thread == last_thread and ":" in wanted["checkpoint_ns"]
+            if is_task and given_in(key, config) is None:
+                wanted[key] = last_subject
             wanted[key] = self._subject_in({"configurable": wanted})
             _last_read.set((thread, wanted[key]))
         return {"configurable": wanted}
@@ -181,3 +197,32 @@ class MnemogateSaver(SubjectBound, BaseCheckpointSaver[int]):
     def _load(self, blob: bytes) -> Any:
         kind, _, data = blob.partition(b"\n")
         return self.serde.loads_typed((kind.decode(), data))
+
+
+class _Ancestors(BaseCheckpointSaver[int]):
+    """For LangGraph's own walk back through a thread, which would make a call for every step."""
+
+    def __init__(self, saver: MnemogateSaver, channels: Sequence[str]) -> None:
+        self._saver, self._channels = saver, channels
+        self._child: CheckpointTuple | None = None
+        self._page: dict[str | None, CheckpointTuple] = {}
+
+    def get_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
+        step = get_checkpoint_id(config)
+        if self._child and step not in self._page:
+            thread: RunnableConfig = {
+                "configurable": config["configurable"] | {"checkpoint_id": None}
+            }
+            found = self._saver.list(
+                thread, before=self._child.config, limit=self._left(self._child)
+            )
+            self._page = {get_checkpoint_id(each.config): each for each in found}
+        # Another branch of the thread can have filled the page.
+        self._child = self._page.get(step) or self._saver.get_tuple(config)
+        return self._child
+
+    def _left(self, child: CheckpointTuple) -> int:
+        """How many steps back the walk will end, at the channels' last snapshots."""
+        counters = child.metadata.get("counters_since_delta_snapshot") or {}
+        steps = [counters[each][1] + 1 for each in self._channels if each in counters]
+        return max([_FEWEST_STEPS, *steps])
