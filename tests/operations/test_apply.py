@@ -13,6 +13,7 @@ from memory.workspaces import selectors
 from memory.workspaces.actions import agents, keys, members
 from memory.workspaces.models import Agent, Key, User, Workspace
 from mnemogate.operations.apply.yaml_source import Source
+from tests.evaluation.support import CALM, as_both_judges
 from tests.support.commands import printed, run
 from tests.support.installation import CHECKOUT
 from tests.support.world import Caller, add, ok
@@ -153,6 +154,19 @@ def test_an_emergency_suspension_ends_only_when_the_file_names_it(world, apply):
     assert (apply(named)["changes"], status_with(key)) == ([], 403)
 
 
+@pytest.mark.parametrize("way", ["file", "api"])
+def test_a_new_judge_reads_what_was_waiting(world, rules, apply, serve, way):
+    waiting = world.agent.propose("rules", changes=[add("- Thank the customer.")])
+    judge = {"url": serve(as_both_judges(lambda _: CALM)).url, "model": "small"}
+    if way == "file":
+        apply(f"endpoints: {{judge: {judge}}}")
+    else:
+        ok(world.admin.api.put("/api/v1/endpoints/judge", judge, "application/json"))
+        assert ok(world.admin.post("/endpoints/judge/try"))["seconds"] > 0
+    assert "judge" not in waiting["examined_by"]
+    assert "judge" in world.agent.settled(waiting)["examined_by"]
+
+
 def test_a_key_is_not_shared_between_holders(world, apply, monkeypatch):
     monkeypatch.setenv("THEIRS", keys.issue_key(world.operator, world.agent.holder.name))
     with pytest.raises(CommandError, match="someone else's"):
@@ -184,6 +198,7 @@ def test_a_key_is_not_shared_between_holders(world, apply, monkeypatch):
         ("solo: !!python/name:os.system", ":3: Tags are not read"),
         ("solo: &a [*a]", "nested deeper"),
         ("solo: true\n\tagents: {}", ":4: YAML takes spaces here"),
+        ("policy:\xa0\n      drills: true", "no-break spaces"),
         ("solo: true\n---\na: 1", ":4: This is not valid YAML: expected a single document"),
         ("{}\n  ACME: {}", ":4: workspaces.ACME: A workspace named 'ACME', or nearly so"),
     ],

@@ -31,7 +31,7 @@ class Event(Reply):
     target = Text()
     document = TextOrNull()
     correlation = Text(help_text="The same for all that one request led to.")
-    data = serializers.DictField()  # type: ignore[assignment]
+    data = serializers.DictField()
 
 
 class EventList(Reply):

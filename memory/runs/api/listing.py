@@ -35,7 +35,7 @@ class RunFilters(_Filters):
 
 
 class ListedOutcome(Reply):
-    source = Text()  # type: ignore[assignment]
+    source = Text()
     score = serializers.FloatField()
     self_reported = Flag(source="is_self_reported")
 

@@ -40,7 +40,7 @@ class AnyKey(Reply):
 class Key(AnyKey):
     agent_id = Text(allow_null=True)
     user_id = Text(source="member.user_id", allow_null=True, help_text="Whose token it is.")
-    label = Text()  # type: ignore[assignment]
+    label = Text()
 
 
 class IssuedKey(Key):

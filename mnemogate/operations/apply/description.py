@@ -65,7 +65,7 @@ def _literal(text: str) -> str:
 def _secret(reference: object, info: ValidationInfo) -> SecretStr:
     """The value of the environment variable that it names."""
     match reference:
-        case {"env": str(name)} if len(reference) == 1:
+        case {"env": str(name), **others} if not others:
             # What does not look like a variable's name may be the secret itself.
             called = name if re.fullmatch(r"[A-Z_][A-Z0-9_]{0,99}", name) else "that is named here"
             if not (value := (info.context or {}).get(name, "").strip()):

@@ -61,7 +61,8 @@ class Source:
             self.value = self._plain(root, ())
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else 1
-            raise Invalid(f"{name}:{line}: {_in_words(error)}.") from None
+            hint = " The file has no-break spaces, which YAML takes for letters." * ("\xa0" in text)
+            raise Invalid(f"{name}:{line}: {_in_words(error)}.{hint}") from None
         except yaml.reader.ReaderError as error:
             line = text.count("\n", 0, error.position) + 1
             raise Invalid(f"{name}:{line}: YAML allows no control character.") from None
