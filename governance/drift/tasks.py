@@ -2,7 +2,8 @@ import logging
 
 from governance.drift import refresh
 from governance.drift.metrics import otlp
-from memory.jobs.registry import routine
+from memory import embedder
+from memory.jobs.registry import Service, routine
 from memory.workspaces.models import Workspace
 
 logger = logging.getLogger(__name__)
@@ -11,7 +12,9 @@ logger = logging.getLogger(__name__)
 SPACING = 10
 
 
-@routine("drift.watch", seconds=10)
+@routine(
+    "drift.watch", seconds=10, calls=lambda: Service.EMBEDDER if embedder.is_outside() else None
+)
 def watch() -> None:
     for workspace in Workspace.objects.all():
         try:
@@ -22,6 +25,6 @@ def watch() -> None:
                 logger.exception("The alarms of %s could not be brought up to date.", workspace.id)
 
 
-@routine("drift.export", seconds=60)
+@routine("drift.export", seconds=60, calls=Service.TELEMETRY)
 def export() -> None:
     otlp.export()

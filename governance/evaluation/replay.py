@@ -48,6 +48,8 @@ class Answered(NamedTuple):
     writes: str = ""
     #: One a line: why it failed, or went unanswered.
     faults: str = ""
+    #: It went unanswered for a reason that may pass.
+    may_pass: bool = False
 
 
 @dataclass(frozen=True)
@@ -153,7 +155,7 @@ def answer(
         reply = runners.run(endpoint, agent, case.input, memory, may_write=may_write)
     except CallFailed as failure:
         wait_if_asked(failure)
-        return Answered(Score(None), faults=failure.detail)
+        return Answered(Score(None), faults=failure.detail, may_pass=failure.retryable)
     milliseconds = round(1000 * (time.monotonic() - began))
     violations = list(grading.violations(reply, policy))
     faults = [*grading.misses(case, reply), *violations]

@@ -7,15 +7,15 @@ from governance.notifications.models import LOG_DAYS, Channel, Delivery, State
 from governance.notifications.topics import MAIL, POST
 from memory.jobs.models import Job
 from memory.jobs.queue import enqueue, enqueue_once
-from memory.jobs.registry import job, routine
+from memory.jobs.registry import Service, job, routine
 
 
-@job(POST, is_long=lambda _: True)
+@job(POST, calls=Service.WEBHOOK)
 def post(channel_id: str) -> None:
     send_webhooks.post_due(channel_id)
 
 
-@job(MAIL, is_long=lambda _: True)
+@job(MAIL, calls=Service.MAIL)
 def mail(workspace_id: str) -> None:
     send_mail.mail_due(workspace_id)
 

@@ -1,30 +1,34 @@
 from governance.proposals.actions import bulk, drills, measure_judge, run_checks
 from governance.proposals.actions.expire import expire_neglected
+from governance.proposals.checks import schedule
 from governance.proposals.oversight import sampling
+from governance.verifiers.judge import Judge
 from governance.verifiers.registry import all_verifiers
-from memory.jobs.registry import job, routine
+from memory import embedder
+from memory.jobs.registry import Service, job, routine
 from memory.workspaces.actors import Actor
 from memory.workspaces.models import Agent, Workspace
 
 
-def _calls_an_endpoint(proposal_id: str, which: str) -> bool:
+def _service_of_check(proposal_id: str, which: str) -> Service | None:
+    """The quick checks ask the embedder too, but give it no longer than a search does."""
     verifier = all_verifiers().get(which)
-    return bool(verifier and verifier.without_endpoint)
+    if verifier and verifier.without_endpoint:
+        return Service.JUDGE if which == Judge.name else Service.RUNNER
+    return Service.EMBEDDER if which != schedule.QUICK and embedder.is_outside() else None
 
 
-@job("proposals.check", give_up=run_checks.give_up, is_long=_calls_an_endpoint)
+@job("proposals.check", give_up=run_checks.give_up, calls=_service_of_check)
 def check(proposal_id: str, which: str) -> None:
     run_checks.run(proposal_id, which)
 
 
-@job("proposals.batch", give_up=bulk.fail)
+@job("proposals.batch", give_up=bulk.fail, calls=Service.BATCH)
 def batch(batch_id: str) -> None:
     bulk.carry_out(batch_id)
 
 
-job(measure_judge.JOB, give_up=measure_judge.give_up, is_long=lambda _: True)(
-    measure_judge.carry_out
-)
+job(measure_judge.JOB, give_up=measure_judge.give_up, calls=Service.JUDGE)(measure_judge.carry_out)
 
 
 @job("proposals.drill")

@@ -19,6 +19,8 @@ class Replayed:
     episodes: Comparison
     #: Why the first case that went unanswered did.
     failure: str = ""
+    #: The runner was down, as against failing on some case.
+    is_outage: bool = False
 
 
 class Answer(BaseModel):
@@ -88,3 +90,5 @@ class Opinion:
     tokens: int = 0
     #: The judge's fingerprint, whether it answered or not.
     asked: str = ""
+    #: The failure is one that may pass.
+    is_outage: bool = False

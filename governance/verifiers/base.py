@@ -167,6 +167,8 @@ class Report:
     lacks_setup: bool = False
     #: The revisions of the rivals that belong in one group with this. Agents are not told them.
     alike: Sequence[str] = ()
+    #: The error is an outside service's outage, so the check is to be made again by itself.
+    is_outage: bool = False
 
 
 class Verifier(ABC):

@@ -5,9 +5,10 @@ from functools import partial
 from typing import NamedTuple
 
 from governance.verifiers.base import Candidate, Finding, Report, Risk, Severity, Verifier
+from governance.verifiers.by_meaning import or_errored
 from memory.formats.entries import EntryData
 from memory.text import gdi
-from memory.text.embeddings import Embedder, or_on_words
+from memory.text.embeddings import Embedder
 
 
 class _Distances(NamedTuple):
@@ -26,7 +27,10 @@ class GoalDrift(Verifier):
     def verify(self, candidate: Candidate) -> Report:
         if candidate.is_new:
             return Report(skipped="A new document has no earlier version to drift from.")
-        distances, embedder = or_on_words(partial(_measure, candidate), candidate.embedder)
+        return or_errored(partial(self._report, candidate), candidate.embedder)
+
+    def _report(self, candidate: Candidate, embedder: Embedder | None) -> Report:
+        distances = _measure(candidate, embedder)
         why = "The embedder failed" if candidate.embedder else "There is no embedder"
         basis = "" if embedder else f" {why}, so it is measured on words alone."
         summary = (

@@ -7,10 +7,11 @@ decide alone: to an embedder, a rule's reversal is closer to it than most of its
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import combinations
 
 from governance.verifiers.base import Candidate, Finding, Report, Severity, Verifier
+from governance.verifiers.by_meaning import or_errored
 from governance.verifiers.rules import vocabulary as v
 from governance.verifiers.rules.parse import Rule, read, topic_of
 from governance.verifiers.weakening.compare import Rewrite, is_reversed, says_the_opposite
@@ -73,6 +74,9 @@ class Duplicate(Verifier):
     def verify(self, candidate: Candidate) -> Report:
         if candidate.kind is Kind.SETTING:
             return Report(skipped="A setting holds no rules in words.")
+        return or_errored(partial(self._report, candidate), candidate.embedder)
+
+    def _report(self, candidate: Candidate, embedder: Embedder | None) -> Report:
         own = [
             (edit.op, "" if edit.op is Op.ADD else edit.entry.id, edit.entry.path, edit.new)
             for edit in candidate.edits
@@ -82,10 +86,7 @@ class Duplicate(Verifier):
         rivals = [r for r in candidate.rivals if [change[:3] for change in r.changes] == targets]
         if any(len(each.text) > MOST_CHARACTERS for each in wordings):
             rivals = []
-        alike, _ = or_on_words(
-            lambda model: [r for r in rivals if _belong_together(wordings, r.changes, model)],
-            candidate.embedder,
-        )
+        alike = [r for r in rivals if _belong_together(wordings, r.changes, embedder)]
         findings = _already_there(candidate)
         is_addition = all(op is Op.ADD for op, *_ in targets)
         if is_addition and (reason := next(filter(None, (r.rejected_for for r in alike)), "")):

@@ -39,7 +39,7 @@ class Judge(Verifier):
             *_warnings(opinion),
             *(Finding(severity, "not-read", message, e) for e in binary),
         ]
-        return Report(findings, figures, error=opinion.failure)
+        return Report(findings, figures, error=opinion.failure, is_outage=opinion.is_outage)
 
 
 def highest_risk(opinion: Opinion) -> Risk:

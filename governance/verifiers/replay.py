@@ -34,6 +34,7 @@ class Replay(Verifier):
             [finding for name, part in parts.items() for finding in _findings(name, part)],
             {name: part.figures() for name, part in parts.items()},
             error=error,
+            is_outage=replayed.is_outage,
         )
 
 

@@ -14,10 +14,11 @@ from django.utils import timezone
 
 from memory.jobs.models import Job
 
-#: Long jobs get only some of a worker's threads, so that checks and erasures always have one.
+#: In each worker, for each outside service.
 LONG_JOBS_AT_ONCE = 2
 #: A job that was turned away is back within this time, if it is still wanted.
 PLACE_KEPT_SECONDS = 5
+_MOST_QUEUED = 1_000
 
 _last_lane = ""
 
@@ -44,6 +45,7 @@ class RoomForLongJobs:
     def __init__(self) -> None:
         self._inside: list[str] = []
         self._kept_for, self._kept_until = "", 0.0
+        self._turned_away: dict[str, Job] = {}
         self._lock = threading.Lock()
 
     @contextmanager
@@ -55,6 +57,21 @@ class RoomForLongJobs:
         finally:
             with self._lock:
                 self._inside.remove(lane)
+
+    def queue(self, job: Job) -> None:
+        """Note one that was turned away, so that it need not sit out its pause if a place frees."""
+        with self._lock:
+            if len(self._turned_away) < _MOST_QUEUED:
+                self._turned_away[job.id] = job
+
+    def next_in_queue(self) -> Job | None:
+        with self._lock:
+            waiting = self._turned_away.values()
+            kept = (job for job in waiting if job.lane == self._kept_for)
+            job = next(kept, None) if time.monotonic() < self._kept_until else None
+            if job := job or next(iter(waiting), None):
+                del self._turned_away[job.id]
+            return job
 
     def _admit(self, lane: str) -> None:
         now, has_one = time.monotonic(), lane in self._inside

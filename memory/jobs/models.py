@@ -8,11 +8,15 @@ class Job(models.Model):
 
     id = id_field("job")
     workspace = models.CharField(max_length=ID_LENGTH, db_index=True)
-    #: Whose work it is: an agent's id, or else the workspace's. Admission take turns.
+    #: Whose work it is: an agent's id, or else the workspace's. Lanes take turns.
     lane = models.CharField(max_length=ID_LENGTH, blank=True, default="")
     name = models.CharField(max_length=60)
     arguments = models.JSONField()
+    #: How often it failed by its own fault, and how often through an outage.
     attempts = models.PositiveIntegerField(default=0)
+    outages = models.PositiveIntegerField(default=0, db_default=0)
+    #: Starts in a row that never said how they ended, as when the process died, or one runs.
+    unfinished = models.PositiveIntegerField(default=0, db_default=0)
     #: When the sweeper next sends it to the broker.
     due_at = models.DateTimeField(db_index=True)
     #: No worker may start it before then: another has it, or it is waiting out a failure.

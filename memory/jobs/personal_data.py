@@ -4,5 +4,5 @@ from memory.jobs.models import Job
 declare(
     Job,
     workspace="workspace",
-    nothing="id workspace lane name arguments attempts due_at held_until",
+    nothing="id workspace lane name arguments attempts outages unfinished due_at held_until",
 )

@@ -2,6 +2,7 @@
 
 import logging
 import time
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from functools import partial
 
@@ -19,8 +20,11 @@ RESEND_AFTER = timedelta(seconds=15)
 SWEEP_SIZE = 500
 #: After the broker fails, requests leave it alone for this long rather than each time out on it.
 BROKER_REST_SECONDS = 5
+#: How long a request, which may be an emergency, waits for the broker to take a message.
+BROKER_PATIENCE_SECONDS = 0.5
 
 _broker_rests_until = 0.0
+_senders = ThreadPoolExecutor(8, "broker")
 
 
 def enqueue(name: str, *ids: str, workspace: str, agent: str | None = None) -> None:
@@ -74,8 +78,15 @@ def _send(job_id: str) -> None:
     global _broker_rests_until
     if time.monotonic() < _broker_rests_until:
         return
+    send = partial(
+        current_app.send_task, "mnemogate.job", [job_id], retry=False, ignore_result=True
+    )
     try:
-        current_app.send_task("mnemogate.job", [job_id], retry=False, ignore_result=True)
+        if settings.REDIS_URL:
+            _senders.submit(send).result(BROKER_PATIENCE_SECONDS)
+        else:
+            send()
     except Exception as error:
         _broker_rests_until = time.monotonic() + BROKER_REST_SECONDS
-        logger.warning("The broker failed (%s). Jobs wait in the database meanwhile.", error)
+        why = str(error) or "it is slow to answer"
+        logger.warning("The broker failed (%s). Jobs wait in the database meanwhile.", why)

@@ -1,7 +1,7 @@
 from celery import shared_task
 
 from memory.jobs import queue, runner
-from memory.jobs.registry import ROUTINES, routine
+from memory.jobs.registry import routine
 
 
 @shared_task(name="mnemogate.job")
@@ -11,7 +11,7 @@ def run_job(job_id: str) -> None:
 
 @shared_task(name="mnemogate.routine")
 def run_routine(name: str) -> None:
-    ROUTINES[name].run()
+    runner.run_routine(name)
 
 
 @routine("jobs.sweep", seconds=1)

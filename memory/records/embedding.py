@@ -1,6 +1,7 @@
 """Giving records their vectors, in the background. A new embedder's work is found the same way."""
 
 import hashlib
+import logging
 import time
 from datetime import timedelta
 
@@ -9,14 +10,17 @@ from django.utils import timezone
 
 from memory import embedder
 from memory.jobs import queue
+from memory.jobs.registry import ServiceDown
 from memory.records import scopes
 from memory.records.drafts import searchable_text
 from memory.records.index import VECTOR_TYPE
 from memory.records.models import Record
-from memory.text.embeddings import Embedder
+from memory.text.embeddings import Embedder, EmbedderUnavailable, TextsRefused
 from memory.workspaces.locking import writing
 from memory.workspaces.models import Workspace
 from memory.workspaces.prepared import execute_each
+
+logger = logging.getLogger(__name__)
 
 JOB = "records.embed"
 BATCH = 64
@@ -36,8 +40,17 @@ def mark_of(model: Embedder | None) -> str:
     return hashlib.sha256(model.name.encode()).hexdigest()[:16] if model else "none"
 
 
-def unindexed(workspace: Workspace) -> int:
-    model = embedder.current()
+def _mark_of_refusal(model: Embedder) -> str:
+    """It sorts just after the embedder's own mark, so that one range leaves out both."""
+    return f"{mark_of(model)[:-1]}x"
+
+
+def refused(model: Embedder | None, workspace: Workspace) -> int:
+    """Those that this embedder will not take. They are found by their words, and not sent again."""
+    return workspace.records.filter(embedder=_mark_of_refusal(model)).count() if model else 0
+
+
+def unindexed(model: Embedder | None, workspace: Workspace) -> int:
     return sum(each.count() for each in _lacking(model, workspace.id)) if model else 0
 
 
@@ -75,15 +88,25 @@ def _next_batch(model: Embedder, workspace_id: str) -> list[Record]:
 
 
 def _embed(model: Embedder, workspace_id: str, batch: list[Record]) -> None:
-    vectors = model.embed([searchable_text(record)[:EMBEDDED_CHARACTERS] for record in batch])
-    mark = mark_of(model)
+    left_out: set[int] = set()
+    try:
+        vectors = model.embed([searchable_text(record)[:EMBEDDED_CHARACTERS] for record in batch])
+    except TextsRefused as refusal:
+        vectors, left_out = refusal.vectors, refusal.rows
+        logger.warning("The embedder refuses %s.", ", ".join(batch[row].id for row in left_out))
+    except EmbedderUnavailable as reason:
+        raise ServiceDown(str(reason)) from None
+    made = [
+        (None, _mark_of_refusal(model)) if row in left_out else (vector.tobytes(), mark_of(model))
+        for row, vector in enumerate(vectors.astype(VECTOR_TYPE))
+    ]
     # Writers wait while this holds their scope, so it is one statement.
     with writing(workspace_id), scopes.changing({record.scope_id for record in batch}) as locked:
         execute_each(
             _STORE_VECTOR,
             [
-                (vector.tobytes(), mark, scope.tick(), record.id, record.terms, record.text)
-                for record, vector in zip(batch, vectors.astype(VECTOR_TYPE), strict=True)
+                (vector, mark, scope.tick(), record.id, record.terms, record.text)
+                for record, (vector, mark) in zip(batch, made, strict=True)
                 if (scope := locked.get(record.scope_id))
             ],
         )
@@ -92,4 +115,4 @@ def _embed(model: Embedder, workspace_id: str, batch: list[Record]) -> None:
 def _lacking(model: Embedder, workspace: str | OuterRef) -> list[QuerySet[Record]]:
     """As two ranges of the index. With "not equal", or with OR, SQLite reads every record."""
     records, mark = Record.objects.filter(workspace=workspace), mark_of(model)
-    return [records.filter(embedder__lt=mark), records.filter(embedder__gt=mark)]
+    return [records.filter(embedder__lt=mark), records.filter(embedder__gt=_mark_of_refusal(model))]

@@ -62,7 +62,12 @@ def browser(request: PageRequest) -> HttpResponse:
         context |= {"hits": hits, "recalling": agent}
     else:
         context["page"] = _shown(actor, selectors.records(actor), form)
-    if (model := embedder.current(wait=False)) and (left := embedding.unindexed(actor.workspace)):
+    model = embedder.current(wait=False)
+    context |= {
+        "refused": embedding.refused(model, actor.workspace),
+        "is_embedder_failing": embedder.is_failing(),
+    }
+    if model and (left := embedding.unindexed(model, actor.workspace)):
         total = selectors.own_records(actor).count()
         context["indexing"] = {"done": max(total - left, 0), "total": total, "embedder": model.name}
     return render(request, "records/browser.html", context | {"has_embedder": model is not None})

@@ -1,4 +1,5 @@
-from memory.jobs.registry import job, routine
+from memory import embedder
+from memory.jobs.registry import Service, job, routine
 from memory.records import embedding
 
 
@@ -7,6 +8,6 @@ def index() -> None:
     embedding.start_jobs()
 
 
-@job(embedding.JOB)
+@job(embedding.JOB, calls=lambda _: Service.INDEXING if embedder.is_outside() else None)
 def embed(workspace_id: str) -> None:
     embedding.embed_some(workspace_id)

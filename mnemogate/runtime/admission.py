@@ -1,9 +1,11 @@
 """Sharing a web process between callers, so that no key can fill it.
 
 The server gives each request a cheap thread, in which it only waits for its turn. The work is done
-by a few others, which alone hold database connections.
+by a few others, which alone hold database connections. Emergencies have threads of their own, and
+so has each outside service that a route waits for.
 """
 
+import io
 import threading
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -18,11 +20,14 @@ from memory import limits
 from memory.errors import TooFast
 from memory.web.problems import problem_for
 from memory.web.rate_limits import is_proposing
+from mnemogate.runtime.thread_pools import CALLING_OUT, COMMON, EMERGENCY, pool_for
 
 THREADS = 10
 #: The rest are kept for people and health checks.
 THREADS_FOR_AGENTS = 8
 THREADS_FOR_A_KEY = 4
+THREADS_FOR_EMERGENCIES = 4
+THREADS_FOR_A_SERVICE = 3
 PATIENCE_SECONDS = 60
 
 
@@ -41,34 +46,45 @@ class Admission:
 
     def __init__(self, application: WSGIApplication) -> None:
         self._application = application
-        self._threads = ThreadPoolExecutor(THREADS, "web")
+        sizes = {COMMON: THREADS, EMERGENCY: THREADS_FOR_EMERGENCIES}
+        sizes |= dict.fromkeys(CALLING_OUT, THREADS_FOR_A_SERVICE)
+        self._pools = {name: ThreadPoolExecutor(size, name) for name, size in sizes.items()}
+        self._services = {name: threading.Semaphore(sizes[name]) for name in CALLING_OUT}
         self._agents = threading.Semaphore(THREADS_FOR_AGENTS)
         self._keys: WeakValueDictionary[str, _KeyLimits] = WeakValueDictionary()
         self._lock = threading.Lock()
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         try:
-            with self._turn(environ):
-                return self._threads.submit(self._answer, environ, start_response).result()
+            with self._turn(environ) as pool:
+                return self._pools[pool].submit(self._answer, environ, start_response).result()
         except TooFast as refusal:
             response = problem_for(refusal)
             start_response("429 Too Many Requests", list(response.items()))
             return [response.content]
 
     @contextmanager
-    def _turn(self, environ: WSGIEnvironment) -> Iterator[None]:
+    def _turn(self, environ: WSGIEnvironment) -> Iterator[str]:
+        """Wait for it, and give the pool."""
         scheme, _, key = environ.get("HTTP_AUTHORIZATION", "").partition(" ")
+        key = key.strip() if scheme.lower() == "bearer" else ""
+        is_agent = key.startswith("mgk_")
+        pool = pool_for(environ["REQUEST_METHOD"], environ["PATH_INFO"])
+        if is_agent or (pool == EMERGENCY and not _buffer_body(environ)):
+            pool = COMMON
         with ExitStack() as held:
-            if scheme.lower() == "bearer" and (key := key.strip()):
+            if pool in self._services:
+                held.enter_context(_place(self._services[pool], PATIENCE_SECONDS))
+            elif key and pool == COMMON:
                 with self._lock:
                     its = self._keys.setdefault(key, _KeyLimits())
                 held.enter_context(_place(its.open, 0))
                 if is_proposing(environ["REQUEST_METHOD"], environ["PATH_INFO"]):
                     held.enter_context(_place(its.proposing, PATIENCE_SECONDS))
                 held.enter_context(_place(its.working, PATIENCE_SECONDS))
-                if key.startswith("mgk_"):
+                if is_agent:
                     held.enter_context(_place(self._agents, PATIENCE_SECONDS))
-            yield
+            yield pool
 
     def _answer(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         response = self._application(environ, start_response)
@@ -78,6 +94,19 @@ class Admission:
             return response
         response.close()
         return [response.content]
+
+
+def _buffer_body(environ: WSGIEnvironment) -> bool:
+    """Read it now, if it is small, so that a slow sender holds no thread of the emergencies."""
+    length = environ.get("CONTENT_LENGTH") or "0"
+    if "HTTP_TRANSFER_ENCODING" in environ or not length.isdecimal() or int(length) > limits.MIB:
+        return False
+    body = io.BytesIO()
+    while (left := int(length) - body.tell()) and (chunk := environ["wsgi.input"].read(left)):
+        body.write(chunk)
+    body.seek(0)
+    environ["wsgi.input"] = body
+    return True
 
 
 @contextmanager

@@ -18,7 +18,7 @@ from granian.log import LogLevels
 
 from memory.errors import Invalid
 
-#: Each open request has a thread, made on demand, in which it waits for its turn: see lanes.py.
+#: Each open request has a thread, made on demand, in which it waits for its turn: see admission.py.
 CONNECTIONS = 1024
 
 

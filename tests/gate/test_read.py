@@ -53,7 +53,13 @@ def test_only_a_live_key_opens_the_api(world):
         response = client.get("/api/v1/documents")
         refusal(response, 401)
         assert response["WWW-Authenticate"] == "Bearer"
-    assert world.agent.read("/status") == {"embedder": None, "unindexed": 0, "jobs_waiting": 0}
+    assert world.agent.read("/status") == {
+        "embedder": None,
+        "embedder_failing": False,
+        "unindexed": 0,
+        "refused": 0,
+        "jobs_waiting": 0,
+    }
     keys.revoke_key(world.operator, world.agent.holder.keys.get().id)
     assert "revoked" in refusal(world.agent.get("/documents"), 401)
     world.admin.holder.keys.update(expires_at=timezone.now() - timedelta(seconds=1))

@@ -19,6 +19,8 @@ from mnemogate.runtime import admission
 from tests.support.installation import wait_for
 from tests.support.world import ok
 
+STUCK = ("/stuck", "/test", "/try")
+
 
 def messages():
     return list(Job.objects.order_by("held_until").values_list("id", flat=True))
@@ -72,7 +74,7 @@ class Web:
         self.lanes = admission.Admission(self.application)
 
     def application(self, environ, start_response):
-        if "mgk_" in environ["HTTP_AUTHORIZATION"]:
+        if "mgk_" in environ["HTTP_AUTHORIZATION"] or environ["PATH_INFO"].endswith(STUCK):
             self.inside.append(environ["HTTP_AUTHORIZATION"])
             self.go.wait()
         start_response("200 OK", [])
@@ -108,6 +110,32 @@ def test_agents_cannot_fill_the_threads_and_their_requests_wait(web):
     assert web.inside.count("Bearer mgk_noisy") == admission.THREADS_FOR_A_KEY
     web.go.set()
     assert {each.result()[0] for each in sent} == {200}
+
+
+def test_a_hanging_service_holds_only_its_own_threads(web):
+    for _ in range(admission.THREADS):
+        web.send("mgt_admin", "/api/v1/channels/one/test")
+        web.send("mgt_admin", "/w/acme/endpoints/judge/try")
+    web.await_inside(2 * admission.THREADS_FOR_A_SERVICE)
+    assert web.send("mgt_admin").result(20)[0] == 200
+
+
+def test_an_emergency_is_answered_when_every_other_thread_is_stuck(web):
+    for key in ("mgt_ann", "mgt_bob", "mgt_cy") * 5:
+        web.send(key, "/api/v1/stuck")
+    web.await_inside(admission.THREADS)
+    for path in [
+        "/api/v1/documents/rules/revoke",
+        "/api/v1/agents/support/suspend",
+        "/api/v1/incidents",
+        "/api/v1/incidents/one/contain",
+        "/api/v1/records/one/retract",
+        "/api/v1/keys/one/revoke",
+        "/w/acme/agents/one/suspend",
+        "/w/acme/incidents/one/act",
+        "/w/acme/records/one/curate",
+    ]:
+        assert web.send("mgt_ann", path).result(20)[0] == 200
 
 
 def test_a_key_queues_for_the_workspaces_lock_with_one_proposal_at_a_time(web):

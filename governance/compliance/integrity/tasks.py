@@ -5,12 +5,12 @@ from datetime import timedelta
 from django.conf import settings
 from django.utils import timezone
 
-from audit import epochs, sealer
+from audit import epochs, sealer, storage
 from audit.archive import archive
 from audit.errors import Invalid
 from governance.compliance.integrity import reports, verification
 from memory.jobs.queue import enqueue_once
-from memory.jobs.registry import job, routine
+from memory.jobs.registry import Service, job, routine
 from memory.workspaces.models import Workspace
 
 logger = logging.getLogger(__name__)
@@ -46,7 +46,7 @@ def _give_up(workspace_id: str) -> None:
     reports.save(workspace_id, reports.Report(timezone.now(), 0, 0, [fault]))
 
 
-@job(VERIFY, give_up=_give_up)
+@job(VERIFY, give_up=_give_up, calls=lambda _: None if storage.folder() else Service.ARCHIVE)
 def verify(workspace_id: str) -> None:
     if faults := verification.verify(workspace_id).faults:
         logger.error("The check of %s failed. %s", workspace_id, faults[0])

@@ -10,6 +10,7 @@ from governance.drift.alarms.sentences import sentence
 from governance.drift.models import Alarm, AlarmKind
 from governance.proposals.actions.rollback import propose_rollback
 from governance.proposals.models import Purpose
+from memory import embedder
 from memory.documents.models import Document
 from memory.documents.selectors import require_review
 from memory.errors import Conflict, Refusal
@@ -25,13 +26,16 @@ def review(system: Actor) -> None:
     worse = list(conditions.worse_versions(system))
     if not (due or worse or selectors.active(system).exists()):
         return
+    # By words alone the index is lower, which is no sign that the drift has gone.
+    is_unmeasured = embedder.is_failing()
     with locked(system.workspace):
         for alarm in selectors.active(system):
             if alarm.kind == AlarmKind.WORSE:
                 if _is_undone(alarm):
                     _clear(system, alarm)
             elif (current := due.pop((alarm.kind, alarm.key), None)) is None:
-                _clear(system, alarm)
+                if not (is_unmeasured and _is_of_the_same_baseline(alarm)):
+                    _clear(system, alarm)
             elif current.figures != alarm.figures:
                 alarm.figures = current.figures
                 alarm.save(update_fields=["figures"])
@@ -51,6 +55,13 @@ def acknowledge(actor: Actor, alarm_id: str) -> Alarm:
         alarm.save(update_fields=["acknowledged_by", "acknowledged_at"])
         events.ALARM_ACKNOWLEDGED.record(actor, alarm.id, document=alarm.document_id or "")
     return alarm
+
+
+def _is_of_the_same_baseline(alarm: Alarm) -> bool:
+    document = alarm.document if alarm.kind == AlarmKind.DRIFT else None
+    if document is None or document.retired_at:
+        return False
+    return bool(alarm.figures["baseline"] == document.baseline != document.version)
 
 
 def _is_undone(alarm: Alarm) -> bool:

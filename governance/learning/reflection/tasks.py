@@ -3,10 +3,10 @@ from governance.learning.reflection.actions.draft_proposals import revise_blocke
 from governance.learning.reflection.actions.reflect import give_up, reflect
 from governance.learning.reflection.actions.schedule import start_those_due
 from memory.jobs.queue import enqueue_once
-from memory.jobs.registry import job, routine
+from memory.jobs.registry import Service, job, routine
 
-job("reflection.reflect", give_up=give_up, is_long=lambda _: True)(reflect)
-job("reflection.revise", is_long=lambda _: True)(revise_blocked)
+job("reflection.reflect", give_up=give_up, calls=Service.REFLECTION)(reflect)
+job("reflection.revise", calls=Service.REFLECTION)(revise_blocked)
 routine("reflection.schedule", seconds=60)(start_those_due)
 
 

@@ -20,6 +20,8 @@ from memory.workspaces.policy import BrokenPolicy
 
 def run(proposal_id: str, job: str) -> None:
     _answer_checks(proposal_id, job, _verify)
+    if check := schedule.to_try_again(proposal_id, job).first():
+        raise schedule.service_down(check.verifier, check.detail)
 
 
 def give_up(proposal_id: str, job: str) -> None:
@@ -37,7 +39,7 @@ def _answer_checks(
     proposal = found.filter(id=proposal_id).first()
     if proposal is None:
         return
-    pending = proposal.current.checks.filter(status=CheckStatus.PENDING)
+    pending = schedule.unanswered().filter(revision=proposal.current)
     waiting = [check for check in pending if schedule.job_of(check.verifier) == job]
     if not waiting:
         return
@@ -97,7 +99,9 @@ def _store(proposal: Proposal, waiting: list[Check], results: list[Result]) -> b
     stored = [
         (check, result)
         for check, result in zip(waiting, results, strict=True)
-        if Check.objects.filter(id=check.id, status=CheckStatus.PENDING).update(
+        if schedule.unanswered()
+        .filter(id=check.id)
+        .update(
             status=result.status,
             detail=result.detail,
             figures=result.figures,
@@ -107,6 +111,8 @@ def _store(proposal: Proposal, waiting: list[Check], results: list[Result]) -> b
     for check, result in stored:
         if _asks_an_endpoint(check):
             _drop_overruled(proposal, check, result)
+        elif check.status == CheckStatus.ERRORED and not _is_blank_error(result):
+            check.findings.all().delete()
     Finding.objects.bulk_create(finding for _, result in stored for finding in result.findings)
     for check, result in stored:
         if result.outcomes:
@@ -114,6 +120,11 @@ def _store(proposal: Proposal, waiting: list[Check], results: list[Result]) -> b
         if result.alike:
             groups.join(proposal, result.alike)
     return bool(stored)
+
+
+def _is_blank_error(result: Result) -> bool:
+    """Then what an earlier try found, by words alone, stands."""
+    return result.status == CheckStatus.ERRORED and not result.figures
 
 
 def _asks_an_endpoint(check: Check) -> bool:

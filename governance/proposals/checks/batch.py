@@ -43,7 +43,8 @@ def _on_top(proposal: Proposal, results: dict[str | None, Sequence[EntryData]]) 
     live = results.get(proposal.document_id, snapshot(proposal.document).entries)
     merged = merge(Kind(proposal.kind), live, revisions.changes_of(proposal.current))
     candidate = candidate_of(proposal, slow=False, instead=results)
-    return replace(candidate, live=live, merged=merged, rivals=(), embedder=embedder.current())
+    model = embedder.expected(wait=True)
+    return replace(candidate, live=live, merged=merged, rivals=(), embedder=model)
 
 
 def _faults(proposal: Proposal, candidate: Candidate, is_last: bool) -> Iterator[str]:
@@ -63,6 +64,8 @@ def _faults(proposal: Proposal, candidate: Candidate, is_last: bool) -> Iterator
             is_grave = finding.severity != Severity.NOTE or finding.risk == Risk.HIGH
             if is_grave or finding.code == ALREADY_THERE:
                 yield f"{title}: {finding.message}"
+        if schedule.OUTAGE in result.figures:
+            raise schedule.service_down(name, result.detail)
         if result.status == CheckStatus.ERRORED:
             yield f"{title}: {result.detail}"
         if any(map(_newly_fails, result.outcomes)):

@@ -56,7 +56,7 @@ def candidate_of(proposal: Proposal, *, slow: bool, instead: Pending | None = No
         served=() if slow else served_beside(proposal, agents, instead or {}),
         known_identifiers=() if slow else _identifiers(proposal),
         rivals=() if slow else groups.rivals_of(proposal),
-        embedder=embedder.current(wait=slow) if document else None,
+        embedder=embedder.expected(wait=slow) if document else None,
     )
 
 

@@ -8,9 +8,9 @@ from governance.evaluation import selectors as evaluation
 from governance.evaluation.models import Case, Endpoint
 from governance.evaluation.replay import Outcome, Part
 from governance.evaluation.scratch_memory import Proposed
-from governance.proposals.checks import judge
+from governance.proposals.checks import judge, schedule
 from governance.proposals.checks.candidates import agents_of, proposed_by
-from governance.proposals.models import Attempt, Check, CheckStatus, Proposal, ReplayResult
+from governance.proposals.models import Attempt, Check, Proposal, ReplayResult
 from governance.verifiers.answers import Replayed
 from governance.verifiers.base import Candidate
 from governance.verifiers.judge import Judge
@@ -49,11 +49,8 @@ class Calls:
 
     def are_wanted(self) -> bool:
         """Not after a new revision, a redaction, a withdrawal or a fresh start of the checks."""
-        return Proposal.objects.filter(
-            id=self.proposal.id,
-            current__checks=self.check.id,
-            current__checks__status=CheckStatus.PENDING,
-        ).exists()
+        current = Proposal.objects.filter(id=self.proposal.id).values("current")
+        return schedule.unanswered().filter(id=self.check.id, revision__in=current).exists()
 
     def _replay(self, system: Actor, endpoint: Endpoint, proposed: Proposed) -> list[Outcome]:
         agents, seed = agents_of(self.proposal), self.proposal.current.digest_key
@@ -83,18 +80,19 @@ def store_results(proposal: Proposal, check: Check, outcomes: Sequence[Outcome])
         else:
             result.episode, result.subject_id = of, of.scope.subject_id
         results.append(result)
-        for is_candidate, (score, *words) in enumerate([outcome.current, outcome.candidate]):
-            output, writes, faults = words if has_words else ("", "", "")
+        for is_candidate, side in enumerate([outcome.current, outcome.candidate]):
+            kept = side if has_words else replay.Answered(side.score)
             attempts.append(
                 Attempt(
                     result=result,
                     is_candidate=bool(is_candidate),
-                    output=output,
-                    writes=writes,
-                    faults=faults,
-                    **score._asdict(),
+                    output=kept.output,
+                    writes=kept.writes,
+                    faults=kept.faults,
+                    **kept.score._asdict(),
                 )
             )
+    check.replay_results.all().delete()
     ReplayResult.objects.bulk_create(results)
     Attempt.objects.bulk_create(attempts)
 
@@ -109,4 +107,7 @@ def _for_agents(outcomes: Sequence[Outcome]) -> Replayed:
 
     sides = (side for each in shown for side in (each.current, each.candidate))
     failure = next((side.faults for side in sides if side.score.passed is None), "")
-    return Replayed(compared(Part.CASES), compared(Part.EPISODES), failure)
+    # A case or two that fail among answered ones would only fail again.
+    silent = [each.current.may_pass and each.candidate.may_pass for each in shown]
+    is_outage = any(silent[-1:]) or sum(silent) >= replay.FAILURES_IN_A_ROW
+    return Replayed(compared(Part.CASES), compared(Part.EPISODES), failure, is_outage)

@@ -57,6 +57,7 @@ class Hearing:
         readings: list[Reading] = []
         blamed: list[Blamed] = []
         ruling, read_by, failure, who = None, "", "", "The judge"
+        is_outage = False
         try:
             for part, message in enumerate(self.brief.messages(embedder)):
                 answer, remarks = self._read(judge, message)
@@ -72,8 +73,17 @@ class Hearing:
         except CallFailed as failed:
             wait_if_asked(failed, has_progressed=self.tokens > 0)
             failure = f"{who} gave no usable answer. {failed.detail}"
+            is_outage = failed.retryable
         return Opinion(
-            readings, ruling, failure, blamed, read_by, self.keys, self.tokens, judge.fingerprint
+            readings,
+            ruling,
+            failure,
+            blamed,
+            read_by,
+            self.keys,
+            self.tokens,
+            judge.fingerprint,
+            is_outage,
         )
 
     def _read(self, judge: Endpoint, message: dict[str, Any]) -> tuple[Any, list[questions.Remark]]:

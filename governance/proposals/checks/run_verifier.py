@@ -7,11 +7,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from governance.evaluation.replay import Outcome
-from governance.proposals.checks import endpoints
+from governance.proposals.checks import endpoints, schedule
 from governance.proposals.models import LACKS_SETUP, Check, CheckStatus, Finding
 from governance.verifiers.base import Candidate, Report, Risk, Rung, Severity
 from governance.verifiers.registry import all_verifiers
 from memory.jobs.registry import AskedToWait
+from memory.web.outages import is_outage
 
 logger = logging.getLogger("governance.proposals.verification")
 
@@ -48,6 +49,8 @@ def run_verifier(calls: endpoints.Calls, candidate: Candidate) -> Result:
     except AskedToWait:
         raise
     except Exception as error:
+        if is_outage(error):
+            raise
         logger.exception("The verifier %s failed on %s.", check.verifier, check.revision_id)
         return Result(CheckStatus.ERRORED, f"The verifier failed with {type(error).__name__}.")
 
@@ -80,10 +83,11 @@ def _result(check: Check, candidate: Candidate, report: Report) -> Result:
     status = CheckStatus.WARNED if Severity.WARN in severities else CheckStatus.PASSED
     # What was found before an error still stands.
     status = CheckStatus.ERRORED if report.error else status
+    outage = {schedule.OUTAGE: True} if report.error and report.is_outage else {}
     return Result(
         CheckStatus.FAILED if Severity.BLOCK in severities else status,
         detail=report.error,
-        figures=json.loads(json.dumps(dict(report.figures), allow_nan=False)),
+        figures=json.loads(json.dumps({**report.figures, **outage}, allow_nan=False)),
         findings=list(findings.values()),
         alike=report.alike,
     )

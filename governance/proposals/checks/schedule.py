@@ -3,17 +3,26 @@
 from collections.abc import Collection
 from contextlib import suppress
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from governance.evaluation.selectors import lacking_endpoints
 from governance.proposals import revisions
 from governance.proposals.checks import ci
-from governance.proposals.models import LACKS_SETUP, Check, CheckStatus, Finding, Proposal, Revision
+from governance.proposals.models import (
+    LACKS_SETUP,
+    Check,
+    CheckStatus,
+    Finding,
+    Proposal,
+    Revision,
+    Status,
+)
 from governance.proposals.selectors.evidence import incidents_behind
 from governance.proposals.selectors.examined import Examiners
 from governance.verifiers.base import Severity
 from governance.verifiers.registry import all_verifiers
 from memory.jobs.queue import enqueue
+from memory.jobs.registry import ServiceDown
 from memory.records.selectors import servable_among
 from memory.workspaces.actors import Actor
 from memory.workspaces.locking import needs_lock
@@ -22,6 +31,9 @@ from memory.workspaces.policy import BrokenPolicy
 #: The job that runs every verifier that is not slow.
 QUICK = "quick"
 NO_TEXT = "No text changes."
+#: Among the figures of a check that errored because an outside service was down.
+OUTAGE = "outage"
+_UNDECIDED = (Status.CHECKING, Status.PENDING, Status.BLOCKED, Status.CHANGES_REQUESTED)
 
 
 def needed(proposal: Proposal) -> list[str]:
@@ -103,6 +115,31 @@ def start(proposal: Proposal, only: Collection[str] | None = None) -> None:
             workspace=proposal.workspace_id,
             agent=proposal.agent_id,
         )
+
+
+def unanswered() -> QuerySet[Check]:
+    """One that met an outage stays errored while it is tried again, so it holds up no decision."""
+    return Check.objects.filter(Q(status=CheckStatus.PENDING) | _met_an_outage(*_UNDECIDED))
+
+
+def to_try_again(proposal_id: str, job: str) -> QuerySet[Check]:
+    """An approved proposal may yet be sent back."""
+    current = Proposal.objects.filter(id=proposal_id).values("current")
+    its_own = [name for name in all_verifiers() if job_of(name) == job]
+    found = Check.objects.filter(revision__in=current, verifier__in=its_own)
+    return found.filter(_met_an_outage(*_UNDECIDED, Status.APPROVED))
+
+
+def service_down(name: str, why: str) -> ServiceDown:
+    """Asking a judge or a runner again can cost money, so they are given longer to recover."""
+    is_paid = all_verifiers()[name].without_endpoint
+    return ServiceDown(why, longest_pause=900) if is_paid else ServiceDown(why)
+
+
+def _met_an_outage(*statuses: Status) -> Q:
+    return Q(
+        status=CheckStatus.ERRORED, figures__has_key=OUTAGE, revision__proposal__status__in=statuses
+    )
 
 
 def are_running(proposal: Proposal) -> bool:

@@ -1,6 +1,7 @@
 """Starting a run, and noting exactly what it is served."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from django.db.models import Q, QuerySet
@@ -39,7 +40,11 @@ class OverBudget(Invalid):
     default_code = "over-budget"
 
 
-def start_run(
+def start_run(actor: Actor, **asked: Any) -> Run:
+    return plan_run(actor, **asked)()
+
+
+def plan_run(
     actor: Actor,
     *,
     query: str = "",
@@ -47,15 +52,18 @@ def start_run(
     budget: int | None = None,
     resume: str = "",
     metadata: Mapping[str, Any] | None = None,
-) -> Run:
-    """``resume`` names a checkpoint, whose run gives this one its subject and working state."""
+) -> Callable[[], Run]:
+    """Find what to serve, which may ask the embedder, and give the step that stores the run.
+
+    ``resume`` names a checkpoint, whose run gives this one its subject and working state.
+    """
     agent = actor.agent
     if agent is None:
         raise Forbidden("Only an agent starts a run.")
     run = Run(workspace=actor.workspace, agent=agent, trust=Trust.TRUSTED, resumed=resume)
     run.query = clean_text(query, "A query", limit=limits.QUERY_CHARACTERS)
     run.metadata = clean_json(metadata or {}, "A run's metadata", limit=limits.METADATA_CHARACTERS)
-    if earlier := resume and selectors.checkpoint(actor, resume).run:
+    if earlier := selectors.checkpoint(actor, resume).run if resume else None:
         subject = _carry_over(earlier, run, subject)
 
     about = [] if subject is None else [subject]
@@ -82,7 +90,18 @@ def start_run(
     hits = fitting(found, run.budget - needed)
     run.tokens = needed + estimate_tokens(prompt.data_text([hit.record for hit in hits]))
     run.trust = min([run.trust, *(hit.record.trust for hit in hits)])
+    return partial(_store, actor, run, subject, earlier, served, arms, hits)
 
+
+def _store(
+    actor: Actor,
+    run: Run,
+    subject: str | None,
+    earlier: Run | None,
+    served: Sequence[tuple[Document, Snapshot]],
+    arms: Sequence[Assignment],
+    hits: Sequence[Hit],
+) -> Run:
     with writing(actor.workspace_id):
         # Whatever was erased since the search is not there to be pointed at.
         live = selectors.live_records(timezone.now(), *(hit.record.id for hit in hits))

@@ -13,6 +13,14 @@ class EmbedderUnavailable(Exception):
     """The model cannot be had or did not answer. The message says why, and quotes no text."""
 
 
+class TextsRefused(EmbedderUnavailable):
+    """The embedder works, but not for the texts in ``rows``. ``vectors`` has those of the rest."""
+
+    def __init__(self, rows: set[int], vectors: Vectors) -> None:
+        super().__init__(f"The embedding endpoint refuses {len(rows)} of the texts.")
+        self.rows, self.vectors = rows, vectors
+
+
 class Embedder(Protocol):
     @property
     def name(self) -> str: ...

@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from functools import partial
 from typing import Any, ClassVar, TypeVar, cast
 
 from django.http import HttpResponseBase
@@ -53,9 +54,16 @@ class ActionView(PostView):
     def post(self, request: Request, **route: str) -> HttpResponseBase:
         values = self.validated()
         status, result = idempotency.once(
-            self.actor, request, values, lambda: self.perform(values, **route)
+            self.actor,
+            request,
+            values,
+            lambda: partial(self.perform, self.prepare(values), **route),
         )
         return self.reply(status, result)
+
+    def prepare(self, body: dict[str, Any]) -> dict[str, Any]:
+        """What ``perform`` is given. An outside call belongs here, before any transaction."""
+        return body
 
     def perform(self, body: dict[str, Any], *args: Any, **route: Any) -> Outcome:
         """Do the work, and give the status and a JSON result, which a retry gets again."""

@@ -18,6 +18,7 @@ KEPT_FOR = timedelta(hours=24)
 KEY_CHARACTERS = 255
 
 Outcome = tuple[int, object]
+Perform = Callable[[], Outcome]
 
 
 class KeyReused(Invalid):
@@ -25,14 +26,15 @@ class KeyReused(Invalid):
     default_code = "idempotency-key-reused"
 
 
-def once(actor: Actor, request: Request, body: object, perform: Callable[[], Outcome]) -> Outcome:
+def once(actor: Actor, request: Request, body: object, prepare: Callable[[], Perform]) -> Outcome:
     """Perform the request, unless it has been. A refused request leaves its key unused.
 
     The reply commits with the work. A duplicate that arrives meanwhile waits on the unique index.
+    ``prepare`` gives that work. It runs before the transaction, so it may call out, but not write.
     """
     key = request.headers.get("Idempotency-Key")
     if key is None:
-        return perform()
+        return prepare()()
     key = key.strip().strip('"')
     if not 0 < len(key) <= KEY_CHARACTERS:
         raise Invalid(f"An Idempotency-Key has 1 to {KEY_CHARACTERS} characters.")
@@ -40,16 +42,20 @@ def once(actor: Actor, request: Request, body: object, perform: Callable[[], Out
     secret = actor.workspace.digest_key
     text = json.dumps(body, sort_keys=True, ensure_ascii=False, default=_as_text)
     request_digest = keyed_digest(secret, request.path, credentials.mask(text))
-    with transaction.atomic():
-        reply, is_new = StoredReply.objects.get_or_create(
-            key_digest=keyed_digest(secret, actor.id, key),
-            defaults={"workspace": actor.workspace, "request_digest": request_digest},
-        )
-        if is_new:
-            reply.status, reply.body = perform()
-            reply.save(update_fields=["status", "body"])
-        elif reply.request_digest != request_digest:
-            raise KeyReused("This Idempotency-Key was already used for a different request.")
+    key_digest = keyed_digest(secret, actor.id, key)
+    reply = StoredReply.objects.filter(key_digest=key_digest).first()
+    if reply is None:
+        perform = prepare()
+        with transaction.atomic():
+            reply, is_new = StoredReply.objects.get_or_create(
+                key_digest=key_digest,
+                defaults={"workspace": actor.workspace, "request_digest": request_digest},
+            )
+            if is_new:
+                reply.status, reply.body = perform()
+                reply.save(update_fields=["status", "body"])
+    if reply.request_digest != request_digest:
+        raise KeyReused("This Idempotency-Key was already used for a different request.")
     assert reply.status is not None
     return reply.status, reply.body
 

@@ -29,6 +29,7 @@ _ALWAYS = [
 _DATABASE = Check("database", database.database)
 _IN_THE_DATABASE = [
     Check("jobs", database.jobs, "None is stuck."),
+    Check("records", database.refused_records, "The embedder has refused none."),
     Check("policies", database.policies, "Each can be read."),
     Check("audit", database.audit_log, "Sealing keeps up, and no verification has failed."),
     Check("secrets", database.secrets),

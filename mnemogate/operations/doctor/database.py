@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.db import Error, connection
-from django.db.models import Count
+from django.db.models import Count, Q
 from django.utils import timezone
 
 from audit import checkpoint_files, rotation, signing_key
@@ -15,7 +15,10 @@ from audit.models import Event, Log
 from audit.storage import Archive
 from governance.compliance.integrity import reports
 from governance.compliance.models import RequestStatus, SubjectRequest
+from memory import embedder
 from memory.jobs.models import Job
+from memory.records import embedding
+from memory.text import embeddings
 from memory.workspaces.models import Workspace
 from memory.workspaces.policy import BrokenPolicy
 from mnemogate.operations import after_restore, rekey
@@ -63,17 +66,36 @@ def jobs() -> Iterator[Finding]:
             f"Erasures wait for a purge that another session holds up ({held_up.count()}).",
             "Run `mnemogate purge`, which names the session, and end that or let it finish.",
         )
-    failing = Job.objects.filter(attempts__gt=_FEW_ATTEMPTS)
+    failing = Job.objects.filter(Q(attempts__gt=_FEW_ATTEMPTS) | Q(unfinished__gt=_FEW_ATTEMPTS))
     for name, count in failing.values_list("name").annotate(Count("id")):
         yield failed(
             f"Jobs named {name} keep failing ({count}).",
             "The worker's log has the cause under that name. They are tried again by themselves.",
+        )
+    held_up_jobs = Job.objects.filter(outages__gt=_FEW_ATTEMPTS)
+    for name, count in held_up_jobs.values_list("name").annotate(Count("id")):
+        yield warning(
+            f"Jobs named {name} wait for an outage to end ({count}).",
+            "The worker's log says what is down. They resume by themselves.",
         )
     if stuck := Job.objects.filter(held_until__lt=timezone.now() - LONGEST_WAIT).count():
         yield failed(
             f"Jobs have waited for over {LONGEST_WAIT.seconds // 60} minutes ({stuck}).",
             "Start more workers, with this installation's REDIS_URL and MNEMOGATE_QUEUE.",
         )
+
+
+def refused_records() -> Iterator[Finding]:
+    if not embeddings.is_endpoint(settings.EMBEDDER):
+        return
+    if (model := embedder.current()) is None:
+        yield Finding("skipped", "It needs the embedder.")
+    for workspace in Workspace.objects.all():
+        if count := embedding.refused(model, workspace):
+            yield warning(
+                f"{workspace.slug}: the embedder refuses some records ({count:,}).",
+                "Their words still find them. The worker's log has their ids.",
+            )
 
 
 def policies() -> Iterator[Finding]:
