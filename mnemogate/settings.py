@@ -16,10 +16,10 @@ from mnemogate.config import addresses, data_folder, mail, sso
 django_stubs_ext.monkeypatch()
 
 
-def _whole_number(variable: str, default: int, most: int = 100_000) -> int:
+def _whole_number(variable: str, default: int, most: int = 100_000, *, least: int = 0) -> int:
     text = os.environ.get(variable) or str(default)
-    if not text.isdecimal() or int(text) > most:
-        raise ImproperlyConfigured(f"{variable} must be a whole number from 0 to {most}.")
+    if not text.isdecimal() or not least <= int(text) <= most:
+        raise ImproperlyConfigured(f"{variable} must be a whole number from {least} to {most}.")
     return int(text)
 
 
@@ -79,6 +79,7 @@ DEFAULT_FROM_EMAIL = (
 
 EMBEDDER = os.environ.get("MNEMOGATE_EMBEDDER") or "Xenova/all-MiniLM-L6-v2"
 EMBEDDER_KEY = os.environ.get("MNEMOGATE_EMBEDDER_KEY", "")
+EMBEDDER_SECONDS: float = _whole_number("MNEMOGATE_EMBEDDER_SECONDS", 2, 60, least=1)
 
 # The judge of every workspace that has none of its own.
 JUDGE_URL = os.environ.get("MNEMOGATE_JUDGE_URL", "").strip()
@@ -259,6 +260,7 @@ CACHES = {
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 DATABASE_URL = os.environ.get("DATABASE_URL", "")
+DATABASE_SECONDS = _whole_number("MNEMOGATE_DATABASE_SECONDS", 60)
 if not DATABASE_URL:
     _database: dict[str, Any] = {
         "ENGINE": "django.db.backends.sqlite3",
@@ -275,19 +277,20 @@ if not DATABASE_URL:
 else:
     addresses.check_database(DATABASE_URL)
     _database = dict(dj_database_url.parse(DATABASE_URL, engine="mnemogate.postgresql"))
-    _database.setdefault("OPTIONS", {})["pool"] = {"min_size": 1, "max_size": 20, "timeout": 10}
+    _database.setdefault("OPTIONS", {})["pool"] = {"min_size": 1, "max_size": 40, "timeout": 10}
     # By this name a restore finds the processes, on any machine, that still use the database.
     _database["OPTIONS"].setdefault("application_name", "mnemogate")
 DATABASES = {"default": _database}
 
 REDIS_URL = os.environ.get("REDIS_URL", "")
 if REDIS_URL:
-    addresses.check_redis(REDIS_URL)
+    REDIS_URL = addresses.checked_redis(REDIS_URL)
 #: The in-memory broker reaches a worker only inside ``mnemogate serve``, which turns this on.
 BROKER_REACHES_WORKER = bool(REDIS_URL)
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost"
 CELERY_BROKER_TRANSPORT_OPTIONS = (
-    {"socket_timeout": 5, "socket_connect_timeout": 2, "max_retries": 0}
+    # The health check is what notices that a worker's wait for a message has gone unanswered.
+    {"socket_timeout": 5, "socket_connect_timeout": 2, "max_retries": 0, "health_check_interval": 5}
     if REDIS_URL
     else {"polling_interval": 0.02}
 )
@@ -305,7 +308,7 @@ CELERY_DB_REUSE_MAX = None if DATABASE_URL else 1000
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["memory.workspaces.api.authentication.KeyAuthentication"],
-    "DEFAULT_PERMISSION_CLASSES": [],
+    "DEFAULT_PERMISSION_CLASSES": ["governance.compliance.rights.late_writes.NotErasedSince"],
     "DEFAULT_PARSER_CLASSES": ["memory.web.parsers.StrictJSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_SCHEMA_CLASS": "memory.web.schema.Schema",

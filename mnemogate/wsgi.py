@@ -13,12 +13,13 @@ with loading():
     _django = get_wsgi_application()
 
 from mnemogate.operations.migrate import ensure_restored
-from mnemogate.runtime import logs
+from mnemogate.runtime import logs, waiting
 from mnemogate.runtime.admission import Admission
 
 application = Admission(_django)
 logs.capture_threads()
-ensure_restored()
+waiting.for_the_database(ensure_restored)
+waiting.stop_waiting_for_silence()
 
 if not settings.REDIS_URL:
     from mnemogate.runtime.workers import start_embedded_worker

@@ -1,7 +1,9 @@
 """Bringing the database up to date before a command uses it."""
 
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from django.conf import settings
 from django.core.management import call_command
@@ -12,7 +14,10 @@ from filelock import FileLock
 from memory.errors import Conflict
 from mnemogate.operations import after_restore, data_lock
 
-_MIGRATION_LOCK = 0x6D6E656D6F
+if TYPE_CHECKING:
+    from mnemogate.postgresql.connections import Connection
+
+_TAKE_THE_LOCK = f"SELECT pg_try_advisory_xact_lock({0x6D6E656D6F})"
 
 
 def ensure_current(*, upgrade: bool = True) -> None:
@@ -45,22 +50,32 @@ def alone() -> Iterator[None]:
         with FileLock(settings.DATA_FOLDER / "migrate.lock"):
             yield
         return
-    connect_directly()
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_lock(%s)", [_MIGRATION_LOCK])
-        try:
-            yield
-        finally:
-            cursor.execute("SELECT pg_advisory_unlock(%s)", [_MIGRATION_LOCK])
+    # A lock of the session would stay with it, and PgBouncer hands sessions round. So it is that of
+    # a transaction, on a connection apart. Those who wait for it hold none of the pooler's.
+    with _own_connection() as own:
+        while True:
+            with connection.wrap_database_errors, own.transaction():
+                if own.execute(_TAKE_THE_LOCK).fetchone() == (True,):
+                    own.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
+                    yield
+                    return
+            time.sleep(0.1)
 
 
 def connect_directly() -> None:
     """PostgreSQL's pool would retry for ten seconds, and then not say what was wrong."""
     if connection.vendor == "postgresql":
-        import psycopg  # slow to load, and SQLite's commands do without it
+        with _own_connection() as own, connection.wrap_database_errors:
+            own.execute("SELECT 1")
 
-        with connection.wrap_database_errors:
-            try:
-                psycopg.connect(settings.DATABASE_URL, connect_timeout=10).close()
-            except psycopg.ProgrammingError as error:
-                raise psycopg.OperationalError(f"DATABASE_URL has a fault: {error}") from None
+
+def _own_connection() -> "Connection":
+    import psycopg  # slow to load, and SQLite's commands do without it
+
+    from mnemogate.postgresql.connections import outside_the_pool
+
+    with connection.wrap_database_errors:
+        try:
+            return outside_the_pool()
+        except psycopg.ProgrammingError as error:
+            raise psycopg.OperationalError(f"DATABASE_URL has a fault: {error}") from None

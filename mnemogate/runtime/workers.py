@@ -16,13 +16,14 @@ from django.db import OperationalError
 from memory import embedder
 from memory.jobs import queue
 from mnemogate.celery import app, schedule_routines
-from mnemogate.runtime import heartbeat, logs
+from mnemogate.runtime import heartbeat, logs, waiting
 
 THREADS = 4
 
 
 def run_worker(threads: int = THREADS, *, beat: bool = True, pulse: Path | None = None) -> None:
     """Work until a signal says to stop."""
+    waiting.for_the_broker()
     _prepare_to_work(pulse)
     if beat:
         _start_beat()
@@ -35,6 +36,7 @@ def run_worker(threads: int = THREADS, *, beat: bool = True, pulse: Path | None 
 def run_beat(pulse: Path | None = None) -> None:
     signals.after_task_publish.connect(heartbeat.Heartbeat(pulse).touch, weak=False)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    waiting.for_the_broker()
     _beat().start()
 
 
@@ -69,6 +71,7 @@ def _options(threads: int) -> dict[str, Any]:
 
 def _prepare_to_work(pulse: Path | None = None) -> None:
     logs.capture_threads()
+    waiting.stop_waiting_for_silence()
     embedder.current(wait=False)
     files = heartbeat.Heartbeat(heartbeat.of_any_worker(), pulse)
     signals.task_postrun.connect(files.touch, weak=False)

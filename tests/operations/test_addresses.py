@@ -1,12 +1,12 @@
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 
-from mnemogate.config.addresses import check_database, check_own, check_redis
+from mnemogate.config.addresses import check_database, check_own, checked_redis
 
 
 @pytest.mark.parametrize("password", ["hush%", "hu sh", "12/hush", "hush?", "hush#", "hush@hush"])
 @pytest.mark.parametrize(
-    ("check", "scheme"), [(check_database, "postgres"), (check_redis, "redis")]
+    ("check", "scheme"), [(check_database, "postgres"), (checked_redis, "redis")]
 )
 def test_a_password_that_needs_encoding_is_not_quoted(check, scheme, password):
     with pytest.raises(ImproperlyConfigured, match=r"_URL .* Percent-encode") as refused:
@@ -22,7 +22,10 @@ def test_a_password_that_needs_encoding_is_not_quoted(check, scheme, password):
         (check_own, "https://gate.test?a=1", "query"),
         (check_own, "https://gate.test:99999", "port"),
         (check_own, "https://[", "host"),
-        (check_redis, "redis://redis.test/zero", "number"),
+        (checked_redis, "redis://redis.test/zero", "number"),
+        (checked_redis, "rediss://redis.test?ssl_cert_reqs=requierd", "ssl_cert_reqs"),
+        (checked_redis, "rediss://redis.test?ssl_check_hostname=maybe", "ssl_check_hostname"),
+        (checked_redis, "rediss://redis.test?ssl_ca_certs=/no/such.pem", "ssl_ca_certs"),
         (check_database, "postgres://db.test:abc/x", "port"),
     ],
 )
@@ -34,7 +37,6 @@ def test_a_refusal_names_the_part(check, address, cause):
 def test_sound_addresses_pass():
     for check, address in [
         (check_own, "http://[::1]:8000"),
-        (check_redis, "rediss://:a%40b@redis.test:6380/2?ssl_cert_reqs=required"),
         (check_database, "postgresql:///gate?host=/run/postgresql"),
         (check_database, "postgres://me:a%2Fb@db.test/gate?sslmode=verify-full"),
     ]:

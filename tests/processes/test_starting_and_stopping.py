@@ -88,8 +88,8 @@ def test_a_taken_port_gives_one_clear_message(server):
     assert (server.data / "address").read_text() == address
 
 
-@pytest.mark.parametrize("command", [["serve", "--port", 0], ["migrate"]], ids=["serve", "migrate"])
-def test_an_unreachable_database_gives_one_clear_message(server, closed_port, command):
+@pytest.mark.parametrize("command", [["purge"], ["migrate"]], ids=["purge", "migrate"])
+def test_an_unreachable_database_gives_a_command_one_clear_message(server, closed_port, command):
     url = f"postgres://nobody@127.0.0.1:{closed_port}/nothing"
     done = server.run(*command, DATABASE_URL=url)
     assert_one_message(done, "Connection refused")

@@ -1,9 +1,11 @@
+import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from typing import Any
+from uuid import uuid4
 
 from django.apps import apps
-from django.db import DatabaseError, OperationalError, connection
+from django.db import Error, OperationalError, connection
 from django.db.backends.utils import CursorWrapper
 from django.db.models import Field, Model
 
@@ -11,7 +13,10 @@ from audit.registry import DECLARATIONS, Holds
 from governance.compliance.models import Purge
 from governance.compliance.purge.open_readers import StillInUse, comes_true
 
-_LOCK_NOT_AVAILABLE = "55P03"
+_CANCELLED = "57014"
+_CANCEL_IF_QUEUEING = """SELECT pg_cancel_backend(pid)
+    FROM pg_locks JOIN pg_stat_activity USING (pid)
+    WHERE NOT granted AND waitstart < now() - interval '3 s' AND query LIKE %s"""
 # Autovacuum, which takes the lock that is left out, makes way by itself.
 _LOCKERS = """SELECT DISTINCT virtualtransaction, pid FROM pg_locks
     WHERE database = (SELECT oid FROM pg_database WHERE datname = current_database())
@@ -25,13 +30,13 @@ def rewrite(cursor: CursorWrapper) -> None:
     personal = {model: fields for model in apps.get_models() if (fields := _personal_in(model))}
     _outwait_old_readers(cursor)
     _outwait_lockers(cursor, [*map(_table_of, personal)])
-    with _briefly_queueing(cursor):
+    with _briefly_queueing() as tag:
         for model, fields in personal.items():
-            cursor.execute(f"VACUUM (FULL, ANALYZE) {_table_of(model)}")
+            cursor.execute(f"{tag} VACUUM (FULL, ANALYZE) {_table_of(model)}")
             if not model._default_manager.exists():
-                _drop_sample_values(cursor, model, fields)
+                cursor.execute(f"{tag} {_dropping_sample_values(model, fields)}")
         _outwait_old_readers(cursor)
-        cursor.execute("VACUUM FULL pg_statistic")
+        cursor.execute(f"{tag} VACUUM FULL pg_statistic")
 
 
 def _personal_in(model: type[Model]) -> list["Field[Any, Any]"]:
@@ -43,13 +48,11 @@ def _table_of(model: type[Model]) -> str:
     return connection.ops.quote_name(model._meta.db_table)
 
 
-def _drop_sample_values(
-    cursor: CursorWrapper, model: type[Model], fields: list["Field[Any, Any]"]
-) -> None:
+def _dropping_sample_values(model: type[Model], fields: list["Field[Any, Any]"]) -> str:
     """ANALYZE leaves those of an emptied table. Setting a column's type drops them."""
     quote = connection.ops.quote_name
     retyped = (f"ALTER {quote(str(f.column))} TYPE {f.db_type(connection)}" for f in fields)
-    cursor.execute(f"ALTER TABLE {_table_of(model)} {', '.join(retyped)}")
+    return f"ALTER TABLE {_table_of(model)} {', '.join(retyped)}"
 
 
 def _outwait_old_readers(cursor: CursorWrapper) -> None:
@@ -90,16 +93,29 @@ def _held_up_by(pids: set[int | None]) -> StillInUse:
 
 
 @contextmanager
-def _briefly_queueing(cursor: CursorWrapper) -> Iterator[None]:
-    """While we wait for a table's lock, every request for that table waits behind us."""
-    cursor.execute("SET lock_timeout = '3s'")
+def _briefly_queueing() -> Iterator[str]:
+    """While we wait for a table's lock, every request for that table waits behind us.
+
+    VACUUM cannot have a transaction, and behind PgBouncer a lock_timeout for the session would
+    land on someone else's. So a second connection cancels a statement that starts with the tag.
+    """
+    tag, done = f"/* purge {uuid4().hex} */", threading.Event()
+
+    def watch() -> None:
+        while not done.wait(0.25):
+            with suppress(Error), closing(connection), connection.cursor() as cursor:
+                cursor.execute(_CANCEL_IF_QUEUEING, [f"{tag}%"])
+
+    watcher = threading.Thread(target=watch, name="purge-watch", daemon=True)
+    watcher.start()
     try:
-        yield
+        # Rewriting a large table is a long silence.
+        with connection.connection.waiting(0):
+            yield tag
     except OperationalError as error:
-        if getattr(error.__cause__, "sqlstate", None) == _LOCK_NOT_AVAILABLE:
+        if getattr(error.__cause__, "sqlstate", None) == _CANCELLED:
             raise StillInUse from None
         raise
     finally:
-        # If this fails, the connection is lost, and its setting with it.
-        with suppress(DatabaseError):
-            cursor.execute("RESET lock_timeout")
+        done.set()
+        watcher.join()

@@ -10,7 +10,7 @@ from memory.errors import Invalid
 from memory.workspaces.models import Workspace
 from mnemogate.config import data_folder
 from mnemogate.management.base import MnemogateCommand
-from mnemogate.runtime import server
+from mnemogate.runtime import server, waiting
 from mnemogate.sample.fill import fill_sample
 
 _WELCOME = """\
@@ -52,7 +52,7 @@ class Command(MnemogateCommand):
 
         if options["sample"] and (sample := fill_sample()):
             welcome = _WELCOME.format(link=sample.link, key=sample.key, url=settings.BASE_URL)
-        elif not Workspace.objects.exists():
+        elif not waiting.for_the_database(Workspace.objects.exists):
             welcome = _EMPTY
         else:
             welcome = "For a new sign-in link: mnemogate user link NAME --workspace W"
