@@ -1,5 +1,6 @@
 """A client for Mnemogate."""
 
+from mnemogate_client._outbox import Dropped
 from mnemogate_client.clients import AsyncClient, AsyncRun, Client, Run
 from mnemogate_client.errors import (
     ApiError,
@@ -20,6 +21,7 @@ __all__ = [
     "Client",
     "Conflict",
     "Document",
+    "Dropped",
     "Forbidden",
     "Item",
     "MnemogateError",

@@ -1,10 +1,11 @@
 """One call to the API, with its retries; and a list, with all of its pages."""
 
 import json
+import math
 import random
 import time
 from base64 import b64encode
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from datetime import datetime
 from email.utils import parsedate_to_datetime
@@ -31,40 +32,21 @@ _CAP = "too-many"
 
 class Calls:
     retries: int
+    timeout: float | None
+
+    def _send(self, request: Request, retries: int) -> Steps[Json]:
+        return send(request, retries)
 
     def _call(
         self, path: str, body: Mapping[str, Any] | None = None, query: Json | None = None
     ) -> Steps[Json]:
-        """A POST if it has a body. Every attempt has the same Idempotency-Key."""
-        request = Request("GET", path, _given(query or {}))
-        if body is not None:
-            headers = {"Content-Type": "application/json", "Idempotency-Key": str(uuid4())}
-            content = json.dumps(_given(body), default=_as_json, allow_nan=False).encode()
-            request = Request("POST", path, request.query, content, headers)
-        attempt = 0
-        while True:
-            answer = yield request
-            pause: float | None = FIRST_PAUSE * 2 ** min(attempt, 6) * random.uniform(0.75, 1.25)
-            error: MnemogateError
-            if not isinstance(answer, httpx.Response):
-                error = Unreachable(
-                    f"Mnemogate did not answer ({answer or type(answer).__name__}). "
-                    "Check its address, and that it is running."
-                )
-            elif answer.is_success:
-                return _json_in(answer)
-            else:
-                error = error_in(answer)
-                pause = _pause_after(answer, error, pause)
-            if pause is None or attempt >= self.retries:
-                raise error
-            yield pause
-            attempt += 1
+        request = request_for(path, body, query, deadline=deadline_after(self.timeout))
+        return (yield from self._send(request, self.retries))
 
     def _one(
         self, shape: type[T], path: str, body: Mapping[str, Any] | None = None, **query: Any
     ) -> Steps[T]:
-        return _read(shape, (yield from self._call(path, body, query)))
+        return read(shape, (yield from self._call(path, body, query)))
 
     def _all(
         self,
@@ -73,20 +55,81 @@ class Calls:
         body: Mapping[str, Any] | None = None,
         *,
         most: int | None = None,
+        deadline: float | None = None,
+        retries: int | None = None,
         **query: Any,
     ) -> Steps[list[T]]:
         found: list[T] = []
         followed = set()
+        deadline = deadline or deadline_after(self.timeout)
         while True:
-            page = yield from self._call(path, body, query)
-            found += (_read(shape, each) for each in page["results"])
-            if not page["next"] or (most is not None and len(found) >= most):
+            request = request_for(path, body, query, deadline=deadline)
+            page = yield from self._send(request, self.retries if retries is None else retries)
+            found += results_in(shape, page)
+            if not page.get("next") or (most is not None and len(found) >= most):
                 return found[:most]
             if page["next"] in followed:
                 raise MnemogateError("The server's pages go round in a circle. Check its proxy.")
             followed.add(page["next"])
             # Only the query is taken, so the key goes to no other origin, whatever a proxy says.
             query = dict(httpx.URL(page["next"]).params)
+
+
+def deadline_after(seconds: float | None) -> float:
+    return math.inf if seconds is None else time.monotonic() + seconds
+
+
+def request_for(
+    path: str,
+    body: Mapping[str, Any] | None,
+    query: Json | None = None,
+    *,
+    key: str = "",
+    deadline: float = math.inf,
+) -> Request:
+    """A POST if it has a body."""
+    if body is None:
+        return Request("GET", path, _given(query or {}), deadline=deadline)
+    headers = {"Content-Type": "application/json", "Idempotency-Key": key or str(uuid4())}
+    return Request("POST", path, _given(query or {}), as_json(body), headers, deadline)
+
+
+def send(
+    request: Request, retries: int, is_futile: Callable[[], bool] = lambda: False
+) -> Steps[Json]:
+    """Every attempt has the same Idempotency-Key."""
+    attempt = 0
+    while True:
+        answer = yield request
+        pause: float | None = FIRST_PAUSE * 2 ** min(attempt, 6) * random.uniform(0.75, 1.25)
+        error: MnemogateError
+        if not isinstance(answer, httpx.Response):
+            error = Unreachable(
+                f"Mnemogate did not answer ({str(answer) or type(answer).__name__}). "
+                "Check its address, and that it is running."
+            )
+        elif answer.is_success:
+            return _json_in(answer)
+        else:
+            error = error_in(answer)
+            error.retry_after = _seconds_in(answer.headers.get("Retry-After", ""))
+            pause = _pause_after(error, pause)
+        if pause is None or attempt >= retries or is_futile():
+            raise error
+        if time.monotonic() + pause >= request.deadline:
+            raise error
+        yield pause
+        attempt += 1
+
+
+def as_json(body: Mapping[str, Any]) -> bytes:
+    return json.dumps(_given(body), default=_as_json, allow_nan=False).encode()
+
+
+def results_in(shape: type[T], page: Json) -> list[T]:
+    if not isinstance(page.get("results"), list):
+        raise MnemogateError("The server's answer is no list. Check its address and its proxy.")
+    return [read(shape, each) for each in page["results"]]
 
 
 def segment(name: str) -> str:
@@ -110,9 +153,9 @@ def _as_json(value: object) -> object:
     raise TypeError(f"A {type(value).__name__} cannot be sent as JSON.")
 
 
-def _read(shape: type[T], reply: Json) -> T:
+def read(shape: type[T], reply: Json) -> T:
     try:
-        return parse(shape, reply)
+        return shape(**reply) if shape is dict else parse(shape, reply)
     except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise MnemogateError(
             f"The server's answer is no {shape.__name__}. Check its address and its proxy."
@@ -126,14 +169,13 @@ def _json_in(response: httpx.Response) -> Json:
     raise ApiError(response.status_code, {})
 
 
-def _pause_after(response: httpx.Response, error: ApiError, usual: float | None) -> float | None:
-    if response.status_code not in _PASSING or error.code == _CAP:
+def _pause_after(error: ApiError, usual: float | None) -> float | None:
+    if error.status not in _PASSING or error.code == _CAP:
         return None
-    asked = _seconds_in(response.headers.get("Retry-After", ""))
-    if asked is None:
+    if error.retry_after is None:
         # A 429 of Mnemogate's own that names no time is a cap, and not a rate.
-        return None if response.status_code == 429 and error.code else usual
-    return asked if asked <= LONGEST_PAUSE else None
+        return None if error.status == 429 and error.code else usual
+    return error.retry_after if error.retry_after <= LONGEST_PAUSE else None
 
 
 def _seconds_in(header: str) -> float | None:

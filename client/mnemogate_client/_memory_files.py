@@ -94,8 +94,7 @@ class MemoryFiles:
         found = self._removable(at)
         if _is_gated(at):
             return self._propose_files(at, found, dict.fromkeys(found))
-        self._put(dict.fromkeys(found))
-        return f"Successfully deleted {path}"
+        return self._remove(path, found) or f"Successfully deleted {path}"
 
     def rename(self, old_path: str, new_path: str) -> str:
         old, new = _parse(old_path), _parse(new_path)
@@ -115,8 +114,14 @@ class MemoryFiles:
         written = self._put(moved)
         if held := next((each for each in written if each.status != "live"), None):
             return f"{old_path} stays, as its copy was held back. {prompts.about_write(held)}"
-        self._put(dict.fromkeys(found))
+        if note := self._remove(old_path, found):
+            return f"{old_path} was copied to {new_path}. {note}"
         return f"Successfully renamed {old_path} to {new_path}"
+
+    def _remove(self, path: str, found: Mapping[Path, _File]) -> str:
+        """Empty, if it was done."""
+        note = prompts.about_write(self._put(dict.fromkeys(found))[0])
+        return note and f"The deletion of {path} was held back. {note}"
 
     def _under(self, at: Path) -> dict[Path, _File]:
         """The file at this path, or the files in this folder."""

@@ -3,6 +3,7 @@
 ``Blocking`` and ``Awaiting`` carry those out, and ``operation`` gives each the right type.
 """
 
+import math
 from collections.abc import Callable, Coroutine, Generator
 from dataclasses import dataclass, field
 from functools import wraps
@@ -21,6 +22,8 @@ class Request:
     query: dict[str, Any]
     content: bytes | None = None
     headers: dict[str, str] = field(default_factory=dict)
+    #: By ``time.monotonic``. Nobody waits for its answer any longer.
+    deadline: float = math.inf
 
 
 #: It yields a request, and is sent the answer or the failure; or it yields seconds to sleep.

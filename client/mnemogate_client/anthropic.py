@@ -7,6 +7,7 @@ from anthropic.tools import ToolError
 from anthropic.tools.memory import BetaAbstractMemoryTool, BetaAsyncAbstractMemoryTool
 from anthropic.types.beta import BetaCacheControlEphemeralParam
 
+from mnemogate_client import prompts
 from mnemogate_client._memory_files import MemoryFiles, Origin
 from mnemogate_client.api import Source
 from mnemogate_client.clients import Client
@@ -48,7 +49,7 @@ class _Commands:
         try:
             reply: str = getattr(self._files, name)(**arguments)
         except MnemogateError as error:
-            raise ToolError(str(error)) from None
+            raise ToolError(prompts.about_error(error)) from None
         return reply
 
 

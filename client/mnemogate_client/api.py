@@ -4,12 +4,15 @@ import time
 from base64 import b64encode
 from collections.abc import Mapping, Sequence
 from datetime import datetime
-from typing import Any, Literal, NamedTuple, Required, TypedDict, Unpack
+from typing import Any, Literal, NamedTuple, Required, TypedDict, TypeVar, Unpack
 
-from mnemogate_client._calls import Calls, Json, segment
-from mnemogate_client._steps import Steps, operation
-from mnemogate_client.errors import Conflict, StillWaiting
+from mnemogate_client._calls import Calls, Json, deadline_after, read, results_in, segment
+from mnemogate_client._fallback import Fallback, is_fallback
+from mnemogate_client._outbox import Kind, Write
+from mnemogate_client._steps import Request, Steps, operation
+from mnemogate_client.errors import ApiError, Conflict, MnemogateError, StillWaiting, Unreachable
 from mnemogate_client.replies import (
+    Approved,
     Document,
     Export,
     Item,
@@ -21,6 +24,8 @@ from mnemogate_client.replies import (
     Written,
 )
 
+T = TypeVar("T")
+
 DocumentKind = Literal["rulebook", "core", "skill", "setting", "file"]
 RecordKind = Literal["episode", "fact", "summary", "relation"]
 Source = Literal["user", "web", "tool", "agent", "operator"]
@@ -28,6 +33,7 @@ Trust = Literal["untrusted", "reported", "trusted"]
 OutcomeSource = Literal["test", "human", "judge", "metric"]
 
 _STEPS_AT_ONCE = 20
+_MOST_STEPS = 500
 _RECORDS_AT_ONCE = 500
 
 
@@ -100,6 +106,31 @@ class Part(NamedTuple):
 
 
 class Api(Calls):
+    _fallback: Fallback | None = None
+
+    @property
+    def falls_back(self) -> bool:
+        return self._fallback is not None
+
+    @property
+    def is_cut_off(self) -> bool:
+        """With ``fallback``: a call has failed, and the server has not answered since."""
+        return bool(self._fallback and self._fallback.outage)
+
+    @property
+    def queued(self) -> int:
+        """How many writes wait to be sent."""
+        return len(self._fallback.outbox) if self._fallback else 0
+
+    @operation
+    def flush(self, timeout: float | None = None) -> Steps[bool]:
+        """Wait for what is queued, by default for the client's timeout. True if it all arrived."""
+        if self._fallback is None:
+            return True
+        return (
+            yield from self._fallback.flush(self._fallback.timeout if timeout is None else timeout)
+        )
+
     @operation
     def status(self) -> Steps[Json]:
         return self._call("status")
@@ -112,6 +143,24 @@ class Api(Calls):
     @operation
     def documents(self) -> Steps[list[Document]]:
         return self._all(Document, "documents")
+
+    @operation
+    def approved(self) -> Steps[Approved]:
+        """``documents``; with ``fallback``, in an outage, as this method last read them."""
+        if self._fallback is None:
+            return Approved((yield from self._all(Document, "documents")))
+        rules, asked_at = self._fallback.rules, time.monotonic()
+        retries = self.retries if rules.get("documents") is None else 0
+        try:
+            # An agent's list never has a subject's core block.
+            listed = yield from self._all(dict, "documents", retries=retries)
+        except Unreachable:
+            if (listed := rules.get("documents")) is None:
+                raise
+            return Approved([read(Document, each) for each in listed], is_fallback=True)
+        found = [read(Document, each) for each in listed]
+        rules.keep("documents", listed, asked_at)
+        return Approved(found)
 
     @operation
     def document(self, name: str, *, version: int | None = None) -> Steps[Document]:
@@ -132,12 +181,12 @@ class Api(Calls):
         **draft: Unpack[Draft],
     ) -> Steps[Proposal]:
         """A new name, with ``kind``, proposes a new document. A repeat gives the earlier one."""
-        body = {"document": document, "kind": kind, "subject": subject, **draft}
+        body = {"document": document, "kind": kind, "subject": subject, **self._cited(draft)}
         return self._one(Proposal, "proposals", body)
 
     @operation
     def revise(self, proposal: str, **draft: Unpack[Draft]) -> Steps[Proposal]:
-        return self._one(Proposal, f"proposals/{segment(proposal)}/revisions", draft)
+        return self._one(Proposal, f"proposals/{segment(proposal)}/revisions", self._cited(draft))
 
     @operation
     def withdraw(self, proposal: str) -> Steps[Proposal]:
@@ -173,9 +222,10 @@ class Api(Calls):
             pause = min(pause * 1.5, 5)
 
     @operation
-    def identify(self, subject: str, identifiers: Sequence[str]) -> Steps[None]:
+    def identify(self, subject: str, identifiers: Sequence[str]) -> Steps[Written | None]:
         """Add the names, addresses and numbers by which a subject request finds their mentions."""
-        yield from self._call("subjects", {"subject": subject, "identifiers": identifiers})
+        body = {"subject": subject, "identifiers": identifiers}
+        return _unless_sent((yield from self._write("identifiers", "subjects", body)))
 
     @operation
     def remember(
@@ -187,7 +237,7 @@ class Api(Calls):
         **fields: Unpack[RecordFields],
     ) -> Steps[Written]:
         body = _with_kind({"text": text, "subject": subject, "run": run, **fields})
-        return self._one(Written, "records", body)
+        return read(Written, (yield from self._write("record", "records", body)))
 
     @operation
     def remember_all(
@@ -198,7 +248,8 @@ class Api(Calls):
         for body in bodies:
             if stated := body.pop("origin", None) or origin:
                 body["origin"] = stated
-        return self._all(Written, "records/batch", {"records": bodies})
+        reply = yield from self._write("records", "records/batch", {"records": bodies}, len(bodies))
+        return results_in(Written, reply)
 
     @operation
     def recall(
@@ -235,7 +286,7 @@ class Api(Calls):
     def retract(self, record: str, reason: str = "", *, derived: bool = False) -> Steps[Written]:
         """With ``derived``, whatever derives from it goes too."""
         body = {"reason": reason} | ({"derived": True} if derived else {})
-        return self._one(Written, f"records/{segment(record)}/retract", body)
+        return self._one(Written, f"records/{segment(self._stored(record))}/retract", body)
 
     @operation
     def start_run(
@@ -248,24 +299,31 @@ class Api(Calls):
     ) -> Steps[Served]:
         """``metadata`` is for your own ids, such as a trace's or a ticket's."""
         body = {"query": query, "subject": subject, "budget": budget, "metadata": metadata}
+        if self._fallback:
+            return self._fallback.start_run(body, self.retries)
         return self._one(Served, "runs", body)
 
     @operation
     def open_skill(self, run: str, skill: str, path: str = "") -> Steps[SkillFile]:
+        if is_fallback(run):
+            raise Unreachable("This run began while Mnemogate was out of reach, and has no skills.")
         return self._one(SkillFile, f"runs/{segment(run)}/skills", {"skill": skill, "path": path})
 
     @operation
     def report(
         self, run: str, score: float, *, source: OutcomeSource, used: Sequence[str] = ()
-    ) -> Steps[None]:
+    ) -> Steps[Written | None]:
+        """None once it is stored. With ``fallback``, it may say that it is queued or dropped."""
         body = {"score": score, "source": source, "used": used}
-        yield from self._call(f"runs/{segment(run)}/outcomes", body)
+        reply = yield from self._write("outcome", f"runs/{segment(run)}/outcomes", body)
+        return _unless_sent(reply)
 
     @operation
     def end_run(self, run: str) -> Steps[None]:
         """Outcomes can still be reported afterwards."""
         try:
-            yield from self._call(f"runs/{segment(run)}/end", {})
+            if not is_fallback(run):
+                yield from self._write("end", f"runs/{segment(run)}/end", {})
         except Conflict as conflict:
             if conflict.code != "ended":
                 raise
@@ -281,14 +339,15 @@ class Api(Calls):
     ) -> Steps[list[Written]]:
         """Put and delete up to 1,000: all of them or none."""
         body = {"items": [each._asdict() for each in changes], "subject": subject, "source": source}
-        return self._all(Written, "items", body | {"origin": origin})
+        reply = yield from self._write("items", "items", body | {"origin": origin}, len(changes))
+        return results_in(Written, reply)
 
     @operation
     def item(
         self, namespace: Sequence[str], key: str, *, subject: str | None = None
     ) -> Steps[Item | None]:
         body = {"namespace": namespace, "key": key, "subject": subject}
-        return next(iter((yield from self._all(Item, "items/search", body))), None)
+        return next(iter((yield from self._read_items(Item, "items/search", body))), None)
 
     @operation
     def items(
@@ -304,12 +363,12 @@ class Api(Calls):
     ) -> Steps[list[Item]]:
         where = {"namespace": prefix, "subject": subject, "without": without, "filter": filter}
         page = {"query": query, "offset": offset, "limit": limit}
-        return self._all(Item, "items/search", where | page)
+        return self._read_items(Item, "items/search", where | page)
 
     @operation
     def namespaces(self, *, subject: str | None = None) -> Steps[list[tuple[str, ...]]]:
-        found = yield from self._call("items/namespaces", {"subject": subject})
-        return [tuple(each["namespace"]) for each in found["results"]]
+        found = yield from self._read_items(dict, "items/namespaces", {"subject": subject})
+        return [tuple(each["namespace"]) for each in found]
 
     @operation
     def save_parts(
@@ -341,12 +400,51 @@ class Api(Calls):
     ) -> Steps[list[Step]]:
         """The newest first."""
         place = {"thread": thread, "namespace": namespace, "step": step, "subject": subject}
-        page = {"before": before, "limit": min(limit or _STEPS_AT_ONCE, _STEPS_AT_ONCE)}
-        return self._all(Step, "threads/search", place | page, most=limit)
+        deadline, size = deadline_after(self.timeout), min(limit or _STEPS_AT_ONCE, _MOST_STEPS)
+        while True:
+            body = place | {"before": before, "limit": size}
+            try:
+                return (
+                    yield from self._all(
+                        Step, "threads/search", body, most=limit, deadline=deadline
+                    )
+                )
+            except ApiError as error:
+                if error.code != "invalid" or size <= _STEPS_AT_ONCE:
+                    raise
+                # Release 0.1.0 has no larger pages.
+                size = _STEPS_AT_ONCE
 
     @operation
     def delete_thread(self, thread: str, *, subject: str | None = None) -> Steps[None]:
         yield from self._call("threads/delete", {"thread": thread, "subject": subject})
+
+    def _send(self, request: Request, retries: int) -> Steps[Json]:
+        return (self._fallback.send if self._fallback else super()._send)(request, retries)
+
+    def _write(self, kind: Kind, path: str, body: Json, results: int = 1) -> Steps[Json]:
+        """One that can wait for the server, since the caller needs nothing from its answer."""
+        if self._fallback:
+            return self._fallback.write(Write(kind, path, body, results))
+        return self._call(path, body)
+
+    def _read_items(self, shape: type[T], path: str, body: Json) -> Steps[list[T]]:
+        deadline = deadline_after(self.timeout)
+        if self._fallback:
+            yield from self._fallback.after_items(body["subject"], deadline)
+        return (yield from self._all(shape, path, body, deadline=deadline))
+
+    def _stored(self, record: str) -> str:
+        """A record's id on the server, even if it was queued when it was written."""
+        found = self._fallback.outbox.id_of(record) if self._fallback else record
+        if found is None:
+            raise MnemogateError(f"{record} has not reached Mnemogate. Call flush() first.")
+        return found
+
+    def _cited(self, draft: Draft) -> Json:
+        if self._fallback and (evidence := draft.get("evidence")):
+            return {**draft, "evidence": [*map(self._stored, evidence)]}
+        return dict(draft)
 
 
 class RunApi:
@@ -355,6 +453,7 @@ class RunApi:
     def __init__(self, client: Api, served: Served, subject: str | None) -> None:
         self._client, self.served, self.subject = client, served, subject
         self.id, self.system, self.data = served.id, served.system, served.data
+        self.is_fallback = served.is_fallback
 
     @operation
     def remember(self, text: str, **fields: Unpack[RecordFields]) -> Steps[Written]:
@@ -371,8 +470,14 @@ class RunApi:
     @operation
     def report(
         self, score: float, *, source: OutcomeSource, used: Sequence[str] = ()
-    ) -> Steps[None]:
+    ) -> Steps[Written | None]:
         return Api.report.steps(self._client, self.id, score, source=source, used=used)
+
+
+def _unless_sent(reply: Json) -> Written | None:
+    return (
+        read(Written, reply) if reply.get("status") in (Written.QUEUED, Written.DROPPED) else None
+    )
 
 
 def _with_kind(record: Mapping[str, Any]) -> Json:

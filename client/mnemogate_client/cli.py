@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,7 +11,7 @@ from typing import get_args
 
 from mnemogate_client import files
 from mnemogate_client.api import Source
-from mnemogate_client.clients import DEFAULT_URL, Client
+from mnemogate_client.clients import DEFAULT_URL, FALLBACK_TIMEOUT, RULES_MAX_AGE, Client
 from mnemogate_client.errors import MnemogateError
 from mnemogate_client.files.lock import DEFAULT_SKILLS
 
@@ -25,7 +26,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """0 if all is well, 1 if a document needs attention, and 2 if the command could not run."""
     options = _parser().parse_args(arguments)
     try:
-        with Client() as client:
+        with _client_for(options) as client:
             return (_serve if options.command == "mcp" else _sync)(client, options)
     except (MnemogateError, OSError) as error:
         print(_printable(f"mnemogate-client: {error}"), file=sys.stderr)
@@ -99,7 +100,31 @@ def _parser() -> argparse.ArgumentParser:
     mcp.add_argument("--http", action="store_true", help="needs MNEMOGATE_MCP_TOKEN")
     mcp.add_argument("--host", default="127.0.0.1")
     mcp.add_argument("--port", type=int, default=8200)
+    mcp.add_argument(
+        "--timeout",
+        type=float,
+        metavar="SECONDS",
+        help=f"for each call to Mnemogate; default with --fallback: {FALLBACK_TIMEOUT}",
+    )
+    mcp.add_argument(
+        "--fallback",
+        action="store_true",
+        help="in an outage, give the last approved rules and queue records",
+    )
+    mcp.add_argument("--rules-file", metavar="PATH", help="keeps those rules across restarts")
+    mcp.add_argument(
+        "--rules-max-age",
+        type=float,
+        default=RULES_MAX_AGE,
+        metavar="SECONDS",
+        help="older rules are not given; default: %(default)s",
+    )
     return parser
+
+
+def _client_for(options: argparse.Namespace) -> Client:
+    names = ("timeout", "fallback", "rules_file", "rules_max_age")
+    return Client(**{name: getattr(options, name) for name in names if name in options})
 
 
 def _sync(client: Client, options: argparse.Namespace) -> int:
@@ -130,6 +155,15 @@ def _serve(client: Client, options: argparse.Namespace) -> int:
         origin=options.origin,
         token=os.environ.get("MNEMOGATE_MCP_TOKEN", "") if options.http else None,
     )
+
+    def stop(number: int, _: object) -> None:
+        """Hosts end a server by signal, which would lose what is queued without a word."""
+        signal.signal(number, signal.SIG_DFL)
+        client.close()
+        signal.raise_signal(number)
+
+    if client.falls_back:
+        signal.signal(signal.SIGTERM, stop)
     if options.http:
         print(f"Serving MCP at http://{options.host}:{options.port}/mcp", file=sys.stderr)
         server.run("streamable-http", host=options.host, port=options.port, stateless_http=True)

@@ -17,7 +17,7 @@ from pydantic import Field
 from mnemogate_client import prompts
 from mnemogate_client.api import DocumentKind, Draft, Source
 from mnemogate_client.clients import Client
-from mnemogate_client.errors import MnemogateError, StillWaiting
+from mnemogate_client.errors import MnemogateError, StillWaiting, is_outage
 from mnemogate_client.gated import document_name, live_document
 from mnemogate_client.replies import Proposal
 
@@ -96,7 +96,7 @@ def _explaining(tool: Callable[P, T]) -> Callable[P, T]:
         try:
             return tool(*args, **kwargs)
         except MnemogateError as error:
-            raise ToolError(str(error)) from None
+            raise ToolError(prompts.about_error(error)) from None
 
     return call
 
@@ -150,11 +150,14 @@ class _Tools:
         """Begin a task. `system` is your approved rules; `data` is what you recall about it."""
         subject = self._subject_of(context)
         served = self._client.start_run(task, subject=subject)
-        return {
+        run: Json = {
             "run": self._handle(served.id, subject),
             "system": served.system,
             "data": served.data,
         }
+        return (
+            run | {"is_fallback": True, "note": prompts.FALLBACK_RUN} if served.is_fallback else run
+        )
 
     def remember(
         self,
@@ -242,6 +245,10 @@ class _Tools:
             proposal = self._client.wait(proposal.id, until="checked", timeout=_CHECKING_SECONDS)
         except StillWaiting as slow:
             proposal = slow.proposal
+        except MnemogateError as error:
+            # It has been made, and the model must hear so.
+            if not is_outage(error):
+                raise
         return _shown(proposal) | {"note": prompts.about_proposal(proposal)}
 
     def list_proposals(
@@ -262,8 +269,8 @@ class _Tools:
     ) -> str:
         """Say how a task went. People see it as self-reported."""
         run_id = self._run_id(run, self._subject_of(context))
-        self._client.report(run_id, score, source="judge", used=used or ())
-        return "Reported."
+        unsent = self._client.report(run_id, score, source="judge", used=used or ())
+        return prompts.about_write(unsent) if unsent else "Reported."
 
     def _proposals(self, status: str | None) -> list[Proposal]:
         """Not those on a subject's core block, whose reasons may speak of another person."""

@@ -62,11 +62,20 @@ class Document:
     files: dict[str, str | bytes] = field(default_factory=dict)
     #: A skill with ``disable-model-invocation``.
     user_only: bool = False
+    #: Its agent's id, unless it is shared.
+    owner: str | None = None
 
     @property
     def is_offered(self) -> bool:
         """Whether a model may be told of it."""
         return self.kind != "file" and not self.user_only
+
+
+@dataclass(frozen=True)
+class Approved:
+    documents: list[Document]
+    #: The server was out of reach, so they are as it last gave them.
+    is_fallback: bool = False
 
 
 @dataclass(frozen=True)
@@ -151,7 +160,13 @@ class Proposal:
 
 @dataclass(frozen=True)
 class Written:
-    """Unless ``status`` is ``live`` or ``deleted``, it is stored but not served."""
+    """Unless ``status`` is ``live`` or ``deleted``, it is not served.
+
+    With ``fallback`` it can be ``queued`` or ``dropped``, and then it is not stored either.
+    """
+
+    QUEUED = "queued"
+    DROPPED = "dropped"
 
     id: str | None
     status: str
@@ -221,6 +236,8 @@ class Served:
     documents: list[ServedDocument]
     records: list[str]
     metadata: dict[str, Any] = field(default_factory=dict)
+    #: The server was out of reach. ``system`` is the last approved text, and there are no records.
+    is_fallback: bool = False
 
 
 @dataclass(frozen=True)

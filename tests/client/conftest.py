@@ -5,6 +5,7 @@ from itertools import count
 import pytest
 from mnemogate_client import Client
 
+from tests.client.proxy import Proxy
 from tests.support.installation import CHECKOUT
 
 _numbers = count()
@@ -24,6 +25,26 @@ def agent(team):
 @pytest.fixture
 def memory(server, agent):
     with Client(server.url, agent.key) as client:
+        yield client
+
+
+@pytest.fixture
+def proxy(server):
+    with Proxy(server.url) as running:
+        yield running
+
+
+@pytest.fixture
+def dropped():
+    return []
+
+
+@pytest.fixture
+def hardy(proxy, agent, dropped):
+    """A client with fallback, whose way to the server can be cut."""
+    with Client(
+        proxy.url, agent.key, timeout=30, retries=0, fallback=True, on_dropped=dropped.append
+    ) as client:
         yield client
 
 

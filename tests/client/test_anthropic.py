@@ -147,3 +147,24 @@ def test_the_documented_example(configured, monkeypatch, capsys):
     monkeypatch.setattr(anthropic, "Anthropic", stand_in)
     run_example("anthropic")
     assert capsys.readouterr().out == f"File created successfully at: {NOTE}\n"
+
+
+@pytest.mark.one_database
+def test_in_an_outage_the_model_hears_neither_not_found_nor_saved(proxy, hardy):
+    def call(command, **arguments):
+        return MemoryTool(hardy, subject="ann").call({"command": command} | arguments)
+
+    call("create", path=NOTE, file_text="one")
+    # Its reads are answered, and its write is not.
+    proxy.switch("503", only=b"POST /api/v1/items ")
+    answer = call("delete", path=NOTE)
+    assert "queued" in answer
+    assert "Success" not in answer
+    proxy.switch("refuse")
+    for command, arguments in [("view", {}), ("create", {"file_text": "two"})]:
+        with pytest.raises(ToolError, match="cannot be reached"):
+            call(command, path=NOTE, **arguments)
+    proxy.switch("pass")
+    assert hardy.flush()
+    with pytest.raises(ToolError, match="does not exist"):
+        call("view", path=NOTE)

@@ -7,6 +7,7 @@ from contextlib import suppress
 import httpx
 import httpx2
 import mcp
+import pytest
 from mcp.client.streamable_http import streamable_http_client
 from mnemogate_client.cli import main
 from mnemogate_client.mcp import make_server
@@ -98,8 +99,9 @@ def test_records_skills_outcomes_and_reasons(team, agent, memory):
             await use(session, "report_outcome", run=run, score=1)
             file = await use(session, "read_document", name="track-parcel", path="a.md")
             assert file["text"] == "Notes.\n"
-            body = {"entry": memory.document("track-parcel").entries[0].id, "reason": "Bad."}
-            team.person("reviewer").post("/documents/track-parcel/revoke", body)
+            skill = memory.document("track-parcel")
+            body = {"entry": skill.entries[0].id, "reason": "Bad."}
+            team.person("reviewer").post(f"/documents/{skill.id}/revoke", body).raise_for_status()
             assert "stopped" in await refused(session, "read_document", name="track-parcel")
             assert await use(session, "list_documents") == {"documents": []}
 
@@ -145,3 +147,41 @@ def test_http_needs_its_token_and_takes_the_subject_from_a_header(configured, me
         finally:
             process.terminate()
     assert len(memory.recall("bicycle", subject="ann")) == 1
+
+
+@pytest.mark.one_database
+def test_in_an_outage_the_command_gives_its_rules_and_says_what_it_could_not_do(
+    configured, team, agent, memory, proxy, tmp_path
+):
+    team.document(agent, text="- Be kind.\n")
+    launch = mcp.StdioServerParameters(
+        command="mnemogate-client",
+        args=["mcp", "--subject=ann", "--fallback", "--timeout=30", f"--rules-file={tmp_path}/r"],
+        env={"MNEMOGATE_URL": proxy.url, "MNEMOGATE_KEY": agent.key},
+    )
+
+    async def talk():
+        async with mcp.Client(launch) as session:
+            real = await use(session, "start_run", task="Hello")
+            proxy.switch("refuse")
+            run = await use(session, "start_run", task="Hello")
+            assert (run["system"], run["is_fallback"]) == (real["system"], True)
+            assert "cannot be reached" in run["note"]
+            written = await use(session, "remember", text="Owns a bicycle.", run=run["run"])
+            assert (written["status"], "not stored yet" in written["note"]) == ("queued", True)
+            for of, told in [(real, "queued"), (run, "will not be")]:
+                assert told in str(await use(session, "report_outcome", run=of["run"], score=1))
+            for tool, arguments in {
+                "recall": {"query": "bicycle"},
+                "list_documents": {},
+                "list_proposals": {},
+                "read_document": {"name": "rules"},
+                "propose": {"document": "rules", "add": "- Be brief.", "rationale": "Ok"},
+            }.items():
+                assert "cannot be reached" in await refused(session, tool, **arguments)
+            proxy.switch("pass")
+            await asyncio.to_thread(wait_for, lambda: memory.list_records(subject="ann"), "it")
+
+    asyncio.run(talk())
+    assert [each.text for each in memory.list_records(subject="ann")] == ["Owns a bicycle."]
+    assert (tmp_path / "r").exists()
