@@ -18,6 +18,7 @@ pytest_plugins = [
     "tests.support.axe",
     "tests.support.markers",
     "tests.support.audit_guards",
+    "tests.support.outside_calls",
 ]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

@@ -36,7 +36,9 @@ def export_workspace(actor: Actor, path: Path) -> Manifest:
         with read_snapshot():
             manifest = partial(Manifest, made_at=timezone.now(), migrations=_migrations())
             _add_tables(writer, actor)
-            files.add(writer, actor.workspace)
+            files.add_downloads(writer, actor.workspace)
+            segments = files.segments_of(actor.workspace)
+        files.add_archive(writer, segments)
         made = manifest(
             release=version("mnemogate"),
             workspace=actor.workspace_id,

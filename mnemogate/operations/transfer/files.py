@@ -2,7 +2,7 @@
 
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, suppress
 from functools import partial
 
@@ -13,15 +13,25 @@ from audit.storage import Archive
 from governance.compliance.models import EXPORTS, SubjectRequest
 from memory.errors import Conflict, Invalid
 from memory.workspaces.models import Workspace
-from mnemogate.operations.transfer.container import Reader, Writer
+from mnemogate.operations.transfer.container import Reader, Row, Writer
 
 
-def add(writer: Writer, workspace: Workspace) -> None:
-    for name, part in _segments(workspace):
+def segments_of(workspace: Workspace) -> list[Row]:
+    return [*map(dict, Segment.objects.filter(workspace=workspace.id).order_by("end").values())]
+
+
+def add_archive(writer: Writer, segments: list[Row]) -> None:
+    """Outside the snapshot, since it may be in a bucket. An archived file never changes."""
+    for segment in segments:
         try:
-            writer.add(part, (line + b"\n" for line in Archive().read(name)))
+            writer.add(
+                _part_of(segment), (line + b"\n" for line in Archive().read(segment["name"]))
+            )
         except errors.Invalid as error:
             raise Conflict(str(error)) from None
+
+
+def add_downloads(writer: Writer, workspace: Workspace) -> None:
     for request, part in _downloads(workspace):
         if request.has_download:
             # An erasure may have withdrawn it since the snapshot.
@@ -29,14 +39,18 @@ def add(writer: Writer, workspace: Workspace) -> None:
                 writer.add(part, iter(partial(file.read, 2**20), b""))
 
 
-def put_back(reader: Reader, workspace: Workspace, undo: ExitStack) -> None:
-    """An archived file is named by its contents and holds no text, so it needs no undoing."""
-    for name, part in _segments(workspace):
-        _require_plain(rf"{workspace.id}/[\w-]+\.jsonl\.gz", name)
+def put_back_archive(reader: Reader, segments: Iterable[Row]) -> None:
+    """Before the transaction. A file is named by its contents and holds no text, so it may stay."""
+    _require_plain(r"\w+", workspace_id := reader.manifest.workspace)
+    for segment in segments:
+        _require_plain(rf"{workspace_id}/[\w-]+\.jsonl\.gz", segment["name"])
         try:
-            Archive().write(name, reader.zipped.read(part).splitlines())
+            Archive().write(segment["name"], reader.zipped.read(_part_of(segment)).splitlines())
         except errors.Invalid as error:
             raise Conflict(str(error)) from None
+
+
+def put_back_downloads(reader: Reader, workspace: Workspace, undo: ExitStack) -> None:
     for request, part in _downloads(workspace):
         _require_plain(r"\w+", request.id)
         if part in reader.manifest.parts and not request.export_path.exists():
@@ -45,9 +59,8 @@ def put_back(reader: Reader, workspace: Workspace, undo: ExitStack) -> None:
                 shutil.copyfileobj(copy, file)
 
 
-def _segments(workspace: Workspace) -> Iterator[tuple[str, str]]:
-    for segment in Segment.objects.filter(workspace=workspace.id).order_by("end"):
-        yield segment.name, f"archive/{segment.start:012}.jsonl"
+def _part_of(segment: Row) -> str:
+    return f"archive/{segment['start']:012}.jsonl"
 
 
 def _downloads(workspace: Workspace) -> Iterator[tuple[SubjectRequest, str]]:

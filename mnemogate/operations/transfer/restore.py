@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from django.db import DatabaseError, transaction
-from django.db.models import Q
+from django.db.models import Model, Q
 
 from audit import archive, checkpoint_files, epochs, errors, ledger, read_log
-from audit.models import Event, Log
+from audit.models import Event, Log, Segment
 from governance.compliance import purge
 from governance.compliance.after_restore import reapply
 from governance.compliance.integrity import reports
@@ -38,8 +38,13 @@ def restore_workspace(path: Path, *, into: str | None = None) -> Restored:
     """With ``into``, it replaces that empty workspace and takes its name."""
     try:
         with container.opened(path) as reader, ExitStack() as undo:
+            with load_rows.fitting("contents"):
+                found = upgrades.tables_in(reader)
+                _refuse_if_known(reader.manifest.workspace)
+            with load_rows.fitting("other files"):
+                files.put_back_archive(reader, found.get(Segment, []))
             with transaction.atomic():
-                restored = _restore(reader, into, undo)
+                restored = _restore(reader, found, into, undo)
             undo.pop_all()
     except Refusal as refusal:
         raise Conflict(f"{refusal.detail} Nothing was changed.") from None
@@ -53,10 +58,11 @@ def restore_workspace(path: Path, *, into: str | None = None) -> Restored:
     return restored
 
 
-def _restore(reader: Reader, into: str | None, undo: ExitStack) -> Restored:
+def _restore(
+    reader: Reader, found: dict[type[Model], upgrades.Table], into: str | None, undo: ExitStack
+) -> Restored:
     manifest = reader.manifest
     with load_rows.fitting("contents"):
-        found = upgrades.tables_in(reader)
         [row] = found[Workspace]
         _refuse_if_known(manifest.workspace)
         row |= {"id": manifest.workspace} | (_make_way(into) if into else _free_names(row))
@@ -66,7 +72,7 @@ def _restore(reader: Reader, into: str | None, undo: ExitStack) -> Restored:
 
     actor = Actor.operator(Workspace.objects.get(id=manifest.workspace))
     with load_rows.fitting("other files"):
-        files.put_back(reader, actor.workspace, undo)
+        files.put_back_downloads(reader, actor.workspace, undo)
     try:
         epochs.sign_anew(actor.workspace_id, [manifest.verifier_key])
     except errors.Invalid as error:
