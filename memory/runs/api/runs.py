@@ -10,9 +10,10 @@ from rest_framework.response import Response
 from memory import limits
 from memory.documents.api import file_content
 from memory.documents.models import Arm
+from memory.documents.snapshots import snapshot
 from memory.runs import prompt, selectors, served
 from memory.runs.actions.report_outcome import report_outcome
-from memory.runs.actions.start_run import open_skill, start_run
+from memory.runs.actions.start_run import open_skill, plan_run
 from memory.runs.models import OutcomeSource
 from memory.web.serializers import Body, Extended, Fraction, Number, Reply, Text, TextOrNull
 from memory.workspaces.actions.subjects import note_viewing
@@ -42,6 +43,11 @@ class ServedDocument(Reply):
 class Run(Reply):
     id = Text()
     system = Text(help_text="Approved text, for the system prompt.")
+    rules = Text(
+        allow_null=True,
+        help_text="`system` without the subject's core blocks and any trial's candidate: the part "
+        "that may be kept for other runs. Null if that is all of `system`.",
+    )
     data = Text(help_text="The records, in a block that their text cannot close.")
     documents = ServedDocument(many=True)
     records = serializers.ListField(child=Text())
@@ -63,10 +69,19 @@ def present(actor: Actor, run_id: str) -> object:
     record_ids = [each.record_id for each in selectors.records_served(run.id)]
     live = {each.id: each for each in selectors.live_records(timezone.now(), *record_ids)}
     still_served = {each.id for each in selectors.documents_still_served(actor, run)}
-    texts = ((e.document, served.as_servable(e)) for e in versions if e.document_id in still_served)
+    current = [each for each in versions if each.document_id in still_served]
+    system = prompt.system_text((each.document, served.as_servable(each)) for each in current)
+    rules = system
+    if any(each.document.subject_id or not each.version for each in current):
+        rules = prompt.system_text(
+            (each.document, snapshot(each.document, each.version or None))
+            for each in current
+            if not each.document.subject_id
+        )
     shown = Extended(
         run,
-        system=prompt.system_text(texts),
+        system=system,
+        rules=None if rules == system else rules,
         data=prompt.data_text([live[each] for each in record_ids if each in live]),
         documents=[Extended(each, arm=arms.get(each.document_id)) for each in versions],
         records=record_ids,
@@ -78,9 +93,12 @@ def present(actor: Actor, run_id: str) -> object:
 class RunsView(ActionView):
     body = NewRun
 
-    def perform(self, body: dict[str, Any]) -> Outcome:
+    def prepare(self, body: dict[str, Any]) -> dict[str, Any]:
         given = {name: value for name, value in body.items() if value is not None}
-        return 201, start_run(self.actor, **given).id
+        return {"start": plan_run(self.actor, **given)}
+
+    def perform(self, body: dict[str, Any]) -> Outcome:
+        return 201, body["start"]().id
 
     def reply(self, status: int, result: Any) -> HttpResponseBase:
         return Response(present(self.actor, result), status)
