@@ -85,7 +85,7 @@ def test_a_pull_request_is_held_until_it_is_approved_and_is_live_once_merged(git
     review(pull)
     pending = status(pull, "pending")
     [proposal] = [p for p in agent.read("/proposals")["results"] if p["status"] != "applied"]
-    assert pending["target_url"] == f"{team.url}proposals/{proposal['id']}"
+    assert pending["target_url"].endswith(f"/w/{team.slug}/proposals/{proposal['id']}")
     refused = merge(pull)
     assert (refused.status_code, "status checks" in refused.text) == (405, True)
 
