@@ -15,7 +15,6 @@ from mnemogate_client._calls import _seconds_in
 from mnemogate_client._memory_files import _parse as memory_path
 from mnemogate_client.errors import MnemogateError
 from mnemogate_client.files import lock
-from mnemogate_client.files.commands import _decoded
 from mnemogate_client.files.folder import Folder
 
 from audit import bundles, errors, merkle, notes
@@ -26,6 +25,7 @@ from governance.compliance.rights.redact import Cutter
 from governance.evaluation import case_files
 from governance.importers.readers.dates import Dates
 from governance.importers.readers.result import Choices
+from governance.repositories.contents import ONLY, Contents, Upload
 from memory.errors import Refusal
 from memory.formats import constraints, encodings, markdown, settings
 from memory.formats._front_matter import front_matter
@@ -133,6 +133,10 @@ def locked(data, folder):
     return found
 
 
+def pushed(data, _):
+    return Contents(Kind.RULEBOOK, "a.md", {}).overlaid({ONLY: Upload(data, False)})
+
+
 def checkpoint(note):
     assert LogCheckpoint.open(note, signed.VERIFIER) == LogCheckpoint.unverified(NOTE)
     return True
@@ -191,9 +195,7 @@ PARSERS = {
     "workspace file": Parser(opened(workspace_files), WORKSPACE, is_zip=True),
     "reply to the client": Parser(reply, REPLY),
     "lock file": Parser(locked, LOCK),
-    "pushed file": Parser(
-        lambda data, _: _decoded(data, lock.Tracked("a", "rulebook", "a.md")), "é".encode("utf-16")
-    ),
+    "pushed file": Parser(pushed, "é".encode("utf-16")),
     "memory tool's path": Parser(of_text(memory_path), "/memories/a/./b.md"),
     "Retry-After": Parser(of_text(_seconds_in), "Fri, 31 Dec 2100 23:59:59 +0000"),
     "webhook timestamp": Parser(webhook_header("webhook-timestamp"), "SOUND"),
