@@ -12,5 +12,5 @@ class AccessRules(Section):
         default=False,
         title="Require a second factor",
         description="Members need an authenticator app to open this workspace in a browser. "
-        "API tokens go on working.",
+        "API tokens go on working, but only new ones can administer.",
     )
