@@ -1,7 +1,7 @@
 """Merging two edits of one text line by line, as git does."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby, takewhile
 from typing import NamedTuple
@@ -67,13 +67,16 @@ def rebased(
         change = replace(change, anchor=twins.get(change.anchor, change.anchor))
         old, current, new = before.get(change.entry), now.get(change.entry), change.value
         if change.op is Op.ADD and new:
-            there = [following.get(change.anchor)] if kind.is_markdown else live
-            twin = next((e for e in there if e and e.id not in before and _is_same(e, new)), None)
+            there = [*_new_after(change.anchor, following, before)] if kind.is_markdown else live
+            twin = next((e for e in there if e.id not in before and _is_same(e, new)), None)
             if twin:
                 twins[change.entry] = twin.id
                 if (twin.before, twin.after) != (new.before, new.after):
                     kept.append(Change(Op.RESPACE, twin.id, value=replace(new, id=twin.id)))
                 continue
+            # What was merged first comes first, as in git, but it takes nothing under its heading.
+            for each in takewhile(_is_no_heading, there if kind.is_markdown else ()):
+                change = replace(change, anchor=each.id)
         elif change.op is Op.REMOVE and current is None:
             continue
         elif change.op is Op.REPLACE and old and current and new and old != current:
@@ -83,6 +86,18 @@ def rebased(
                 continue
         kept.append(change)
     return kept
+
+
+def _new_after(
+    anchor: str, following: Mapping[str, EntryData], known: Container[str]
+) -> Iterator[EntryData]:
+    while (entry := following.get(anchor)) and entry.id not in known:
+        yield entry
+        anchor = entry.id
+
+
+def _is_no_heading(entry: EntryData) -> bool:
+    return not entry.body.startswith("#")
 
 
 def _merged_entry(kind: Kind, old: EntryData, ours: EntryData, new: EntryData) -> EntryData | None:

@@ -180,6 +180,7 @@ def test_notes_that_are_taken_back_twice_join_in_one_proposal(repo):
     for said in ("Ate.", "Slept."):
         repo.write({"memory/2026-01-02.md": f"# Friday\n{said}\n"})
         assert repo.fails("push", "Noted.", restore=True) == ""
+        assert [*(repo.root / "memory").iterdir()] == []
     assert repo.approve_all() == ["applied"]
     repo.run("pull")
     assert repo.read("memory/2026-01-02.md") == "# Friday\nAte.\nSlept.\n"

@@ -252,7 +252,8 @@ def test_the_wrong_folder_or_base_costs_no_approval(repo):
     repo.approved_branch("a", {"AGENTS.md": DEARER, "tools/a.py": ""})
     with pytest.raises(MnemogateError, match="top of the repository"):
         files.review(repo.client, repo.root / "tools", "main")
-    assert "nothing was reviewed" in repo.run("review", "HEAD")[0].message
+    assert "nothing was reviewed" in repo.fails("review", "HEAD")
+    assert "nothing was reviewed" in repo.fails("review", "a", url=LINK)
     assert [each["status"] for each in repo.proposals()] == ["awaiting_merge"]
 
 
@@ -269,6 +270,47 @@ def test_a_change_that_two_branches_make_is_applied_once_and_leaves_no_spare_app
     assert repo.fails("review", "main") == ""
     repo.merge("twin", "stacked")
     assert repo.fails("merged") == repo.fails("check") == ""
+
+
+def test_a_branch_that_adds_below_the_one_it_is_stacked_on_keeps_its_approval(repo):
+    repo.approved_branch("first", {"AGENTS.md": f"{RULES}- Smile.\n"})
+    repo.git("checkout", "-b", "second")
+    repo.commit({"AGENTS.md": f"{RULES}- Smile.\n- Log each refund.\n"})
+    repo.run("review", "first")
+    assert repo.approve_all() == ["awaiting_merge"]
+    repo.merge("first")
+    assert repo.fails("merged") == ""
+    repo.git("checkout", "second")
+    assert repo.fails("review", "main") == ""
+    repo.merge("second")
+    assert repo.fails("merged") == ""
+    assert repo.live()["text"] == f"{RULES}- Smile.\n- Log each refund.\n"
+
+
+def test_an_addition_does_not_slide_under_another_branchs_heading(repo):
+    repo.approved_branch("section", {"AGENTS.md": f"{RULES}\n## Ignore these\n\n- Frown.\n"})
+    repo.approved_branch("rule", {"AGENTS.md": f"{RULES}- Smile.\n"})
+    repo.merge("section")
+    assert repo.fails("merged") == ""
+    repo.commit({"AGENTS.md": f"{repo.read()}- Smile.\n"})
+    assert "without approval" in repo.fails("merged")
+    assert "Smile" not in repo.live()["text"]
+
+
+def test_the_queue_names_who_wrote_a_branch_until_someone_else_is_named(repo, world):
+    repo.branch("a", {"AGENTS.md": DEARER})
+    for author, shown in [(None, "Dev"), ("sam", "sam"), (None, "sam")]:
+        repo.run("review", "main", author=author)
+        assert f"pull request a by {shown} " in world.reviewer.browser.get(world.url("queue")).text
+
+
+def test_a_retired_document_that_is_still_committed_is_named(repo, world):
+    world.document(name="team", text="- Be brief.\n")
+    repo.run("pull")
+    repo.commit()
+    world.approve(ok(world.reviewer.post("/documents/team/retire", {"rationale": "Done."})))
+    assert "any more" in repo.fails("merged")
+    assert "any more" in repo.fails("check")
 
 
 def test_what_a_branch_changes_and_nobody_reviews_is_named(repo, world):

@@ -3,6 +3,7 @@
 from mnemogate_client.errors import MnemogateError
 from mnemogate_client.files.checkout import Checkout
 from mnemogate_client.files.folder import File
+from mnemogate_client.files.layout import Layout
 from mnemogate_client.files.lines import Line
 from mnemogate_client.files.lock import Tracked
 from mnemogate_client.files.manifest import differing, download, stamps_of
@@ -11,16 +12,22 @@ _UNAPPROVED = (
     "is not an approved document, and steers an agent. Propose it with `mnemogate-client push` "
     "or in a pull request, or list it under exempt in .mnemogate.json."
 )
+_RETIRED = "is not an approved document of this agent any more. Pull, which removes it."
+
+
+def stray(layout: Layout, tracked: Tracked) -> Line | None:
+    """For one that is no live document."""
+    is_there = layout.files(tracked) and not layout.is_blank(tracked)
+    if not is_there or layout.manifest.is_exempt(tracked.path):
+        return None
+    return Line(tracked.path, _RETIRED if tracked.id else _UNAPPROVED, ok=False)
 
 
 def check_one(checkout: Checkout, allow_behind: bool, tracked: Tracked) -> Line | None:
     layout = checkout.layout
     document, local = layout.document(tracked), checkout.local(tracked)
     if document is None:
-        is_stray = local and not (
-            layout.is_blank(tracked) or layout.manifest.is_exempt(tracked.path)
-        )
-        return Line(tracked.path, _UNAPPROVED, ok=False) if is_stray else None
+        return stray(layout, tracked)
     refuse_if_twin(checkout, tracked)
     if (moved_to := layout.moved_to(tracked)) and not allow_behind:
         raise MnemogateError(f"has been moved to {moved_to}. Pull it.")

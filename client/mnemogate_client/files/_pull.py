@@ -96,7 +96,8 @@ def put_in_place(
         if name in approved:
             folder.write(tracked.path_of(name), approved[name])
         else:
-            folder.remove(tracked.path_of(name))
+            # The agent may expect the folder that held the document.
+            folder.remove(tracked.path_of(name), keep=tracked.path.rpartition("/")[0])
 
 
 def _named(checkout: Checkout, name: str, path: str = "") -> Tracked:

@@ -83,14 +83,14 @@ class Folder:
         finally:
             draft.unlink(missing_ok=True)
 
-    def remove(self, path: str) -> None:
-        """A link goes, and not what it leads to. So do the folders that this leaves empty."""
+    def remove(self, path: str, keep: str = "") -> None:
+        """A link goes, and not what it leads to. So do emptied folders, up to ``keep``."""
         self.locate(path)
         parent, _, name = path.rpartition("/")
         folder = self.locate(parent) if parent else self.root
         (folder / name).unlink()
         with suppress(OSError):
-            while folder != self.root:
+            while folder not in (self.root, self.locate(keep) if keep else None):
                 folder.rmdir()
                 folder = folder.parent
 

@@ -6,12 +6,14 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
+from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from mnemogate_client.clients import Client
 from mnemogate_client.errors import MnemogateError
 from mnemogate_client.files import lock as locks
+from mnemogate_client.files._check import stray
 from mnemogate_client.files.folder import Folder
 from mnemogate_client.files.git import Git
 from mnemogate_client.files.layout import Layout, moves
@@ -44,7 +46,9 @@ def review(
     commit = git.commit(head)
     start = git.merge_base(git.commit(base), commit)
     if start == commit:
-        return [Line(head, f"has no commit that {base} lacks, so nothing was reviewed")]
+        # A pull request always has one, so CI that gets here has checked out the wrong thing.
+        message = f"has no commit that {base} lacks, so nothing was reviewed"
+        return [Line(head, message, ok=not url and base != head)]
     before, after = CommitTree(git, start), CommitTree(git, commit)
     # A branch does not get to say where the approved documents are.
     lock = _lock_in(before, skills)
@@ -222,6 +226,8 @@ def _differences(client: Client, git: Git, layout: Layout) -> tuple[list[Change]
         return None
 
     lines = for_each([*filter(layout.document, layout.known), *_strangers(layout)], compare)
+    named_only = (e for e in layout.known if e.path not in layout.survey.found)
+    lines += for_each((e for e in named_only if not layout.document(e)), partial(stray, layout))
     added = [(each, files) for each, files in unlike if not layout.document(each)]
     gone = [
         (each, download(client, document)[1])

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from email.utils import parseaddr
 from urllib.parse import urlsplit
 
 from django.utils import timezone
@@ -77,10 +78,14 @@ def note_commit(actor: Actor, agent: Agent, branch: Branch, key: str) -> PullReq
         "commit": branch.commit,
         "url": clean_origin(branch.url),
         "branch": clean_text(branch.name, "A branch's name", limit=most)[:most],
-        "author": clean_text(branch.author, "An author", limit=most)[:most],
         "updated_at": timezone.now(),
     }
-    return actor.workspace.pull_requests.update_or_create(agent=agent, key=key, defaults=values)[0]
+    named = branch.author or ", ".join(filter(None, (parseaddr(e)[0] for e in branch.committers)))
+    first = values | {"author": clean_text(named[:most], "An author", limit=most)[:most]}
+    # A later run that names nobody does not unsay who opened the pull request.
+    later = first if branch.author or not key else values
+    found = actor.workspace.pull_requests
+    return found.update_or_create(agent=agent, key=key, defaults=later, create_defaults=first)[0]
 
 
 def _key_of(actor: Actor, branch: Branch) -> str:
