@@ -1,4 +1,4 @@
-"""Over 200 faults under load, and then every promise against what the clients were told."""
+"""500 faults under load, and then every promise against what the clients were told."""
 
 import os
 from collections import Counter
@@ -11,31 +11,37 @@ from tests.faults.aftermath import Aftermath
 from tests.faults.checks import erased_markers, violations
 from tests.faults.journal import Told
 from tests.faults.servers import PROGRAMS
-from tests.faults.sites import Embedded, Production
+from tests.faults.sites import Embedded, Production, Site
 from tests.faults.storm import Storm
-from tests.support.installation import ON_SERVICES
 
-FAULTS = 205
+#: In each mode.
+FAULTS = 250
 
 
 def measure() -> Iterator[Figure]:
-    if ON_SERVICES and not PROGRAMS:
-        raise SystemExit("This starts servers of its own. Run it under .ci/services.")
+    if not PROGRAMS:
+        print("  Only embedded mode runs. Under .ci/services, production does too.")
     seed = int(os.environ.get("FAULTS_SEED") or 1)
-    kind = Production if ON_SERVICES else Embedded
+    faults = int(os.environ.get("FAULTS") or FAULTS)
+    for kind in [Production, Embedded] if PROGRAMS else [Embedded]:
+        for name, count, target in _storm(kind, seed, faults):
+            yield Figure(f"{kind.__name__.lower()}: {name}", count, f"{count:,}", **target)
+
+
+def _storm(kind: type[Site], seed: int, faults: int) -> Iterator[tuple[str, int, dict[str, int]]]:
     with TemporaryDirectory() as folder, kind(Path(folder)) as site:
         storm = Storm(site, seed)
-        left = storm.run(FAULTS)
+        left = storm.run(faults)
     if isinstance(site, Embedded):
         print(f"  The disk was filled with {site.disk.name}.")
     found = violations(storm.journal, left)
     for name, cases in found.items():
         print(f"  {name}: {len(cases)}, such as {cases[0]}")
 
-    yield _count("faults", storm.struck.total(), at_least=201)
+    yield "faults", storm.struck.total(), {"at_least": faults}
     for name, count in {**storm.struck, **_tally(storm, left)}.items():
-        yield _count(name, count)
-    yield _count("violations", sum(map(len, found.values())), at_most=0)
+        yield name, count, {}
+    yield "violations", sum(map(len, found.values())), {"at_most": 0}
 
 
 def _tally(storm: Storm, left: Aftermath) -> dict[str, int]:
@@ -58,9 +64,7 @@ def _tally(storm: Storm, left: Aftermath) -> dict[str, int]:
         "replies to agents checked": len(journal.acknowledged("run", "search", "rules")),
         "versions checked": len(left.tables["documents_version"]),
         "erased markers looked for": len(erased_markers(journal, left)),
+        "records embedded": sum(r["vector"] is not None for r in left.tables["records_record"]),
+        "records refused": sum(r["vector"] is None for r in left.tables["records_record"]),
         "events": len(left.tables["audit_event"]),
     }
-
-
-def _count(what: str, count: int, **target: int) -> Figure:
-    return Figure(what, count, f"{count:,}", **target)

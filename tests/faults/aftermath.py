@@ -6,15 +6,19 @@ from dataclasses import dataclass
 from typing import Any
 
 from tests.faults.journal import MARKER
-from tests.faults.sites import Site
+from tests.faults.sites import REFUSED_TEXT, Site
 from tests.support.team import Json
 
 _UNFINISHED = {
     "job": "SELECT name || ' ' || id FROM jobs_job",
     "proposal": "SELECT id FROM proposals_proposal WHERE status IN ('checking', 'approved')",
     "check": """SELECT verifier || ' of ' || p.id FROM proposals_check c, proposals_proposal p
-        WHERE c.revision_id = p.current_id AND c.status = 'pending' AND p.status = 'pending'""",
-    "batch": "SELECT id FROM proposals_batch WHERE status = 'checking'",
+        WHERE c.revision_id = p.current_id AND p.status = 'pending'
+        AND c.status IN ('pending', 'errored')""",
+    "batch": """SELECT id FROM proposals_batch
+        WHERE status = 'checking' OR detail = 'The checks could not be completed.'""",
+    "record": f"""SELECT id FROM records_record
+        WHERE embedder = '' OR vector IS NULL AND text NOT LIKE '{REFUSED_TEXT}%'""",
     "request": """SELECT id FROM compliance_subjectrequest
         WHERE status NOT IN ('open', 'completed')""",
     "purge": "SELECT id FROM compliance_purge WHERE done_at IS NULL",

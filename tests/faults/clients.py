@@ -203,9 +203,7 @@ class Reviewer(Client):
     def _decide(self, verdict: str) -> None:
         for proposal in self._queue()[:1]:
             path, marker = f"/proposals/{proposal['id']}", self.marker()
-            if any(check["status"] == "errored" for check in proposal["checks"]):
-                self.write("recheck", f"{path}/recheck", {})
-            elif diff := self._diff(proposal):
+            if diff := self._diff(proposal):
                 body = {"decision": verdict, "revision": diff["revision"], "reason": marker}
                 if verdict == "approve":
                     body["waive"] = dict.fromkeys(_warnings(proposal), "Expected.")
@@ -251,9 +249,8 @@ class Officer(Client):
         for request, subject in list(self.under_way.items()):
             path = f"/subject-requests/{request}"
             status = self.read("follow", path, subject=subject).get("status")
-            if status in ("open", "failed"):
-                action = "erase" if status == "open" else "erase again"
-                self.write(action, f"{path}/execute", {}, subject=subject)
+            if status == "open":
+                self.write("erase", f"{path}/execute", {}, subject=subject)
             elif status == "completed":
                 del self.under_way[request]
                 self.office.leaving.remove(subject)

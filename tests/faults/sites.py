@@ -15,12 +15,17 @@ import psycopg
 
 from tests.faults.disks import SizeLimit, SmallDisk
 from tests.faults.journal import Journal
+from tests.faults.network import Proxy
 from tests.faults.servers import PostgreSQL, Redis
+from tests.support.embedders import Embeddings
 from tests.support.installation import Installation, wait_for
 from tests.support.loopback import free_port
 
 #: Called, it waits until it can strike. The block that it gives then strikes and recovers.
 Fault = Callable[[Random, Journal], AbstractContextManager[None]]
+
+#: Even when it is well, the embedder refuses the records that start so: about one in 26.
+REFUSED_TEXT = "The parcel zqa"
 
 
 class Service:
@@ -35,7 +40,8 @@ class Service:
 
     def is_up(self) -> bool:
         if self.process.poll() is not None:
-            (self.site.crashes if self.was_up else self.site.failed_starts).append(self.process.log)
+            is_excused = self.site.may_fail_to_start and not self.was_up
+            (self.site.failed_starts if is_excused else self.site.crashes).append(self.process.log)
             self._start()
         self.was_up = self.was_up or self._has_started()
         return self.was_up
@@ -61,6 +67,7 @@ class Service:
 class Site(Installation):
     #: Each fault by its name, with its share of all.
     faults: dict[str, tuple[Fault, int]]
+    may_fail_to_start = False
 
     def __init__(self, folder: Path, template: Installation | None = None, /) -> None:
         super().__init__(folder, template, MNEMOGATE_PURGE_HOURS="0")
@@ -69,13 +76,20 @@ class Site(Installation):
             self.environment.pop(name, None)
         self.webs: list[Service] = []
         self.workers: list[Service] = []
-        #: The logs of processes that ended by themselves, after and before they were up.
+        #: The logs of processes that ended by themselves, and of those that could not start.
         self.crashes: list[Path] = []
         self.failed_starts: list[Path] = []
 
     def __enter__(self) -> Self:
         try:
+            self.embedder = self.cleanup.enter_context(Embeddings())
+            self.embedder.refusal = _as_usual
+            self.environment["MNEMOGATE_EMBEDDER"] = self.embedder.spec
+            # So that a short hang is one that it notices.
+            self.environment["MNEMOGATE_EMBEDDER_SECONDS"] = "1"
             self._set_up()
+            self.faults["embedder hanging"] = self._embedder_hanging, 1
+            self.faults["embedder refusing"] = self._embedder_refusing, 1
             self.url = self.webs[0].url
             wait_for(self.is_up, "every process to start", seconds=300)
         except BaseException:
@@ -96,7 +110,8 @@ class Site(Installation):
 
     def claimed_jobs(self) -> set[tuple[str, int]]:
         with suppress(psycopg.Error, sqlite3.Error), self.connect() as database:
-            return set(database.execute("SELECT id, attempts FROM jobs_job WHERE attempts > 0"))
+            starts = "attempts + outages + unfinished"
+            return set(database.execute(f"SELECT id, {starts} FROM jobs_job WHERE unfinished > 0"))
         return set()
 
     def _set_up(self) -> None:
@@ -110,6 +125,29 @@ class Site(Installation):
             random.choice(up).kill()
 
         return kill
+
+    @contextmanager
+    def _embedder_hanging(self, random: Random, journal: Journal) -> Iterator[None]:
+        yield
+        self.embedder.is_awake.clear()
+        self._go_on_without_the_embedder(journal, random.uniform(1.1, 2))
+        self.embedder.is_awake.set()
+
+    @contextmanager
+    def _embedder_refusing(self, random: Random, journal: Journal) -> Iterator[None]:
+        status = random.choice([400, 401, 429, 500, 503])
+        yield
+        self.embedder.refusal = lambda texts: status
+        self._go_on_without_the_embedder(journal, random.uniform(0, 0.5))
+        self.embedder.refusal = _as_usual
+
+    def _go_on_without_the_embedder(self, journal: Journal, seconds: float) -> None:
+        """It stays out of order until it has been called, and writes have got through since."""
+        self.embedder.calls.clear()
+        wait_for(lambda: self.is_up() and self.embedder.calls, "a call to the embedder", 300)
+        goal = journal.writes + 3
+        time.sleep(seconds)
+        wait_for(lambda: self.is_up() and journal.writes >= goal, "writes with no embedder", 300)
 
 
 class Production(Site):
@@ -125,7 +163,10 @@ class Production(Site):
     def _set_up(self) -> None:
         self.postgresql = PostgreSQL(self.folder, self.cleanup)
         broker = Redis(self.folder, self.cleanup)
-        self.environment |= {"DATABASE_URL": self.postgresql.url, "REDIS_URL": broker.url}
+        to_database, to_broker = (Proxy(e.url, self.cleanup) for e in (self.postgresql, broker))
+        self.environment |= {"DATABASE_URL": to_database.url, "REDIS_URL": to_broker.url}
+        # The default would make each lost connection a minute's wait.
+        self.environment["MNEMOGATE_DATABASE_SECONDS"] = "3"
         self.run("migrate", "--skip-checks").check_returncode()
         self.webs += [Service(self, is_web=True) for _ in range(2)]
         self.workers += [Service(self, is_web=False) for _ in range(2)]
@@ -135,10 +176,15 @@ class Production(Site):
             "Redis emptied": (_at_once(broker.empty), 2),
             "PostgreSQL restarted": (_at_once(lambda: self.postgresql.restart(immediate=False)), 1),
             "PostgreSQL crashed": (_at_once(lambda: self.postgresql.restart(immediate=True)), 1),
+            "network to PostgreSQL stalled": (_stalling(to_database), 1),
+            "network to Redis stalled": (_stalling(to_broker), 1),
         }
 
 
 class Embedded(Site):
+    #: On a full disk.
+    may_fail_to_start = True
+
     @contextmanager
     def connect(self) -> Iterator[Any]:
         # Never left open, which would spare the server its recovery of the write-ahead log.
@@ -197,6 +243,23 @@ class Embedded(Site):
             return journal.server_errors > errors
 
         wait_for(is_felt, "a write to fail on the full disk", 300, every=0.05)
+
+
+def _as_usual(texts: list[str]) -> int | None:
+    if len(texts) > 32:
+        return 413
+    return 422 if any(each.startswith(REFUSED_TEXT) for each in texts) else None
+
+
+def _stalling(proxy: Proxy) -> Fault:
+    @contextmanager
+    def fault(random: Random, journal: Journal) -> Iterator[None]:
+        yield
+        proxy.stall()
+        time.sleep(random.uniform(0.2, 1.5))
+        proxy.resume(losing=random.random() < 0.5)
+
+    return fault
 
 
 def _at_once(strike: Callable[[], None]) -> Fault:

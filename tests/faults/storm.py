@@ -145,7 +145,7 @@ class Storm:
         return False
 
     def _rest(self) -> list[str]:
-        """Officers see their erasures through. Nobody else does a thing. Gives what is stuck."""
+        """Officers watch their erasures, and nobody runs a thing again. Gives what is stuck."""
         began = time.monotonic()
         officers = self._all(Officer)
         while True:

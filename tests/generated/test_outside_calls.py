@@ -7,6 +7,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
 
+from audit import snapshot
 from audit.archive import archive
 from governance.evaluation.actions.endpoints import set_endpoint
 from governance.forges.actions import set_forge
@@ -18,6 +19,7 @@ from memory.jobs.registry import JOB_TYPES, ROUTINES, service_of
 from memory.jobs.runner import drain
 from memory.records import embedding
 from memory.web import encryption, outbound
+from memory.workspaces.locking import locked, writing
 from memory.workspaces.models import User
 from mnemogate.runtime.thread_pools import CALLING_OUT, EMERGENCY, pool_for
 from tests.evaluation.support import CALM, as_both_judges, example_agent, set_up
@@ -138,5 +140,8 @@ def test_the_guard_tells_the_products_transactions_from_the_tests(scene, closed_
 
     assert not is_noticed(outbound.post)
     with transaction.atomic():
-        assert is_noticed(outbound.post)
+        assert not is_noticed(outbound.post)
+    for block in (locked(scene.world.workspace), writing("any"), snapshot.read_snapshot()):
+        with block:
+            assert is_noticed(outbound.post)
     assert not is_noticed(outbound.post)

@@ -41,6 +41,7 @@ _SERVICES = [
     (Archive, "write"),
 ]
 _PRODUCT = tuple(str(CHECKOUT / each) for each in ("audit", "governance", "memory", "mnemogate"))
+_TESTS = str(CHECKOUT / "tests")
 
 
 class _Open(threading.local):
@@ -85,6 +86,9 @@ def _watched(owner, name):
 def _note(label):
     stack = traceback.extract_stack()
     ours = [each for each in stack if each.filename.startswith(_PRODUCT)]
+    # The sample is made in one transaction, with the embedder switched off.
+    if label == "memory.embedder.current" and any(each.name == "fill_sample" for each in ours):
+        return
     # A test may hold a lock itself, while it talks to a server.
     if ours or _open.inherited or not label.startswith(("socket", "SSLSocket")):
         violations.append(f"{label}, from\n{''.join(traceback.format_list(ours))}")
@@ -95,7 +99,8 @@ def _follow_transactions(patch):
 
     def entering(block):
         enter(block)
-        _open.own.append(not block._from_testcase)
+        is_by_a_test = sys._getframe(1).f_code.co_filename.startswith(_TESTS)
+        _open.own.append(not (block._from_testcase or is_by_a_test))
 
     def leaving(block, *failure):
         # First, since what waits for the commit runs as the block is left.
