@@ -37,7 +37,7 @@ LONGEST_WRITE = 60
 _RUNS_KEPT = 10_000
 _POLL_SECONDS = 0.01
 #: A server may answer a read and still fail to start a run, so the probe is a run.
-_PROBE = {"query": "Is Mnemogate answering again?"}
+_PROBE = "Is Mnemogate answering again?"
 _TRUSTS = ("untrusted", "reported", "trusted")
 _TRUST_OF = {"user": 1, "tool": 1, "agent": 1, "operator": 2}
 
@@ -107,6 +107,15 @@ class Fallback:
             return Served(id, system, "", [], [], dict(body["metadata"] or {}), is_fallback=True)
         return self._keep_rules(reply, body["subject"], asked_at)
 
+    def read_rules(
+        self, send: Callable[[Request, int], Steps[Json]], query: str, deadline: float
+    ) -> Steps[None]:
+        """By a run of the client's own, which it ends at once."""
+        asked_at = time.monotonic()
+        reply = yield from send(request_for("runs", {"query": query}, deadline=deadline), 0)
+        run = self._keep_rules(reply, None, asked_at)
+        yield from send(request_for(f"runs/{segment(run.id)}/end", {}, deadline=deadline), 0)
+
     def write(self, write: Write) -> Steps[Json]:
         """The server's reply, or one like it which says that the write is queued or dropped."""
         for record in write.records:
@@ -167,11 +176,8 @@ class Fallback:
                 yield from self._deliver(write)
 
     def _probe(self, pause: float) -> Steps[None]:
-        asked_at = time.monotonic()
         try:
-            reply = yield from send(self._request("runs", _PROBE), 0)
-            run = self._keep_rules(reply, None, asked_at)
-            yield from send(self._request(f"runs/{segment(run.id)}/end", {}), 0)
+            yield from self.read_rules(send, _PROBE, deadline_after(self.timeout))
         except MnemogateError as error:
             if refuses_key(error):
                 self.rules.forget()
@@ -246,7 +252,9 @@ class Fallback:
             if not run.system.startswith(self.rules.get("system") or ""):
                 self.rules.keep("system", None, asked_at)
             return run
-        self.rules.keep("system", rules, asked_at)
+        is_all_shared = rules == run.system
+        shared = (e for e in run.documents if e.version and (is_all_shared or e.kind != "core"))
+        self.rules.learn("system", rules, {each.id: each.version for each in shared}, asked_at)
         return run
 
     def _detach(self, write: Write) -> bool:

@@ -7,6 +7,7 @@ import os
 import tempfile
 import threading
 import time
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal
@@ -21,7 +22,10 @@ _CLOCK_SLACK_SECONDS = 60
 
 
 class KeptRules:
-    """``asked_at`` is when a request left, so that a slow answer never undoes a later one."""
+    """A run's text and the list of documents. News of a change in one puts the other out of date.
+
+    ``asked_at`` is when a request left, so that a slow answer never undoes a later one.
+    """
 
     def __init__(self, key: str, max_age: float, file: str | os.PathLike[str] | None) -> None:
         self._key, self._max_age = key.encode(), max_age
@@ -30,6 +34,10 @@ class KeptRules:
         self._asked_at: dict[str, float] = {}
         self._is_unwritable = False
         self.lock = threading.Lock()
+        #: Those that were dropped as out of date, and should be read again.
+        self.wanted: set[Name] = set()
+        #: The latest version that any answer has shown, of each document that is no subject's.
+        self._versions: dict[str, int] = {}
         #: By name, the time of day at which it was read, and the value.
         self._kept: dict[str, tuple[float, Any]] = self._load()
 
@@ -37,6 +45,28 @@ class KeptRules:
         """None if there is none, or it is too old."""
         at, value = self._kept.get(name, (0, None))
         return value if self._is_fresh(at) else None
+
+    def learn(self, name: Name, value: object, versions: Mapping[str, int], at: float) -> None:
+        is_news = value != self.get(name) and name not in self.wanted
+        if is_news or self._has_moved(versions):
+            self._outdate("documents" if name == "system" else "system", at)
+        self._versions |= versions
+        self.wanted.discard(name)
+        self.keep(name, value, at)
+
+    def notice(self, document: str, version: int, asked_at: float) -> None:
+        """One document was read by itself."""
+        if self._has_moved({document: version}):
+            self._outdate("system", asked_at)
+            self._outdate("documents", asked_at)
+
+    def _has_moved(self, versions: Mapping[str, int]) -> bool:
+        return any(version > self._versions.get(id, version) for id, version in versions.items())
+
+    def _outdate(self, name: Name, asked_at: float) -> None:
+        if self.get(name) is not None:
+            self.keep(name, None, asked_at)
+            self.wanted.add(name)
 
     def keep(self, name: Name, value: object, asked_at: float) -> None:
         with self.lock:
@@ -51,6 +81,7 @@ class KeptRules:
     def forget(self) -> None:
         with self.lock:
             self._forgotten_at, self._kept = time.monotonic(), {}
+            self.wanted.clear()
             self._remove()
 
     def _is_fresh(self, at: float) -> bool:

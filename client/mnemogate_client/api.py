@@ -3,6 +3,7 @@
 import time
 from base64 import b64encode
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from datetime import datetime
 from typing import Any, Literal, NamedTuple, Required, TypedDict, TypeVar, Unpack
 
@@ -142,29 +143,37 @@ class Api(Calls):
 
     @operation
     def documents(self) -> Steps[list[Document]]:
-        return self._all(Document, "documents")
+        if self._fallback is None:
+            return (yield from self._all(Document, "documents"))
+        deadline = deadline_after(self.timeout)
+        found = yield from self._keep_documents(self._fallback, self.retries, deadline)
+        yield from self._renew_rules(deadline)
+        return found
 
     @operation
     def approved(self) -> Steps[Approved]:
-        """``documents``; with ``fallback``, in an outage, as this method last read them."""
+        """``documents``; with ``fallback``, in an outage, as they were last read."""
         if self._fallback is None:
             return Approved((yield from self._all(Document, "documents")))
-        rules, asked_at = self._fallback.rules, time.monotonic()
+        rules, deadline = self._fallback.rules, deadline_after(self.timeout)
         retries = self.retries if rules.get("documents") is None else 0
         try:
-            # An agent's list never has a subject's core block.
-            listed = yield from self._all(dict, "documents", retries=retries)
+            found = yield from self._keep_documents(self._fallback, retries, deadline)
         except Unreachable:
             if (listed := rules.get("documents")) is None:
                 raise
             return Approved([read(Document, each) for each in listed], is_fallback=True)
-        found = [read(Document, each) for each in listed]
-        rules.keep("documents", listed, asked_at)
+        yield from self._renew_rules(deadline)
         return Approved(found)
 
     @operation
     def document(self, name: str, *, version: int | None = None) -> Steps[Document]:
-        return self._one(Document, f"documents/{segment(name)}", version=version)
+        asked_at, deadline = time.monotonic(), deadline_after(self.timeout)
+        found = yield from self._one(Document, f"documents/{segment(name)}", version=version)
+        if self._fallback:
+            self._fallback.rules.notice(found.id, found.version, asked_at)
+            yield from self._renew_rules(deadline)
+        return found
 
     @operation
     def export(self, name: str) -> Steps[Export]:
@@ -299,9 +308,12 @@ class Api(Calls):
     ) -> Steps[Served]:
         """``metadata`` is for your own ids, such as a trace's or a ticket's."""
         body = {"query": query, "subject": subject, "budget": budget, "metadata": metadata}
-        if self._fallback:
-            return self._fallback.start_run(body, self.retries)
-        return self._one(Served, "runs", body)
+        if self._fallback is None:
+            return (yield from self._one(Served, "runs", body))
+        deadline = deadline_after(self.timeout)
+        run = yield from self._fallback.start_run(body, self.retries)
+        yield from self._renew_rules(deadline)
+        return run
 
     @operation
     def open_skill(self, run: str, skill: str, path: str = "") -> Steps[SkillFile]:
@@ -418,6 +430,25 @@ class Api(Calls):
     @operation
     def delete_thread(self, thread: str, *, subject: str | None = None) -> Steps[None]:
         yield from self._call("threads/delete", {"thread": thread, "subject": subject})
+
+    def _keep_documents(
+        self, fallback: Fallback, retries: int, deadline: float
+    ) -> Steps[list[Document]]:
+        asked_at = time.monotonic()
+        # An agent's list never has a subject's core block.
+        listed = yield from self._all(dict, "documents", retries=retries, deadline=deadline)
+        found = [read(Document, each) for each in listed]
+        fallback.rules.learn("documents", listed, {e.id: e.version for e in found}, asked_at)
+        return found
+
+    def _renew_rules(self, deadline: float) -> Steps[None]:
+        """Read again what an answer has put out of date. If that fails, a later call tries."""
+        assert self._fallback
+        with suppress(MnemogateError):
+            if "documents" in self._fallback.rules.wanted:
+                yield from self._keep_documents(self._fallback, 0, deadline)
+            if "system" in self._fallback.rules.wanted:
+                yield from self._fallback.read_rules(self._send, "What are the rules?", deadline)
 
     def _send(self, request: Request, retries: int) -> Steps[Json]:
         return (self._fallback.send if self._fallback else super()._send)(request, retries)

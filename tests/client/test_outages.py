@@ -204,6 +204,20 @@ def test_rules_outlive_the_agent_and_hold_nothing_of_a_subject(
         assert "ignored" in caplog.text
 
 
+@pytest.mark.parametrize("seen_by", ["start_run", "approved", "documents", "document"])
+def test_a_revocation_that_any_call_has_seen_holds_in_an_outage(team, agent, proxy, hardy, seen_by):
+    rules = team.document(agent, text=f"{RULES}- Offer pickup points.\n")
+    hardy.start_run()
+    hardy.approved()
+    revocation = {"entry": rules["entries"][-1]["id"], "reason": "They have closed."}
+    team.reviewers[0].post(f"/documents/{rules['id']}/revoke", revocation).raise_for_status()
+    getattr(hardy, seen_by)(*["rules"] * (seen_by == "document"))
+    proxy.switch("refuse")
+    run, approved = hardy.start_run(), hardy.approved()
+    assert (run.is_fallback, run.system) == (True, RULES)
+    assert (approved.is_fallback, [each.text for each in approved.documents]) == (True, [RULES])
+
+
 @pytest.mark.parametrize("is_cut_off", [False, True])
 def test_a_suspended_agent_stops_and_no_outage_revives_it(
     team, agent, proxy, tmp_path, dropped, is_cut_off
