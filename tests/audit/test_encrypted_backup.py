@@ -5,11 +5,20 @@ import pytest
 from memory.errors import Invalid
 from mnemogate.operations.backups import container, encryption
 
+WITH_A_SECRET = """
+workspaces:
+  acme:
+    endpoints:
+      judge: {url: "https://judge.example/v1", model: small, key: {env: JUDGE_KEY}}
+"""
+
 
 def test_only_the_operators_key_restores_it(installation, tmp_path_factory):
     safe = tmp_path_factory.mktemp("safe")
     keys = [installation.json("keygen", safe / name)["public_key"] for name in ("key", "spare")]
-    installation.json("workspace", "create", "acme")
+    (described := installation.folder / "acme.yaml").write_text(WITH_A_SECRET)
+    installation.environment["JUDGE_KEY"] = "sk-made-up"
+    installation.json("apply", described)
     installation.environment["MNEMOGATE_BACKUP_RECIPIENTS"] = ", ".join(keys)
     assert installation.json("backup", safe / "backup")["encrypted"]
     assert b"manifest.json" not in (safe / "backup").read_bytes()
@@ -17,7 +26,9 @@ def test_only_the_operators_key_restores_it(installation, tmp_path_factory):
 
     installation.json("workspace", "create", "later")
     assert "--identity" in installation.run("restore", safe / "backup").stderr
-    installation.json("restore", safe / "backup", "--identity", safe / "spare")
+    installation.environment["MNEMOGATE_SECRET_KEY"] = "another " * 8
+    restored = installation.json("restore", safe / "backup", "--identity", safe / "spare")
+    assert restored["unreadable_secrets"] == 1
     assert installation.json("audit", "verify", "--workspace", "acme")["ok"]
     assert installation.run("audit", "verify", "--workspace", "later").returncode == 1
 
