@@ -163,7 +163,8 @@ def answer(
         faults.append("The runner failed it")
     texts = (reply.output, "\n".join(grading.written(reply)), "\n".join(faults))
     score = Score(not faults, milliseconds, len(violations))
-    return Answered(score, *(_kept(text, endpoint.secret) for text in texts))
+    output, writes, why = (_kept(text, endpoint.secret) for text in texts)
+    return Answered(score, output, writes, why)
 
 
 @needs_lock

@@ -1,6 +1,7 @@
 from governance.proposals.actions import bulk, drills, measure_judge, run_checks
 from governance.proposals.actions.expire import expire_neglected
 from governance.proposals.checks import schedule
+from governance.proposals.models import Proposal
 from governance.proposals.oversight import sampling
 from governance.verifiers.judge import Judge
 from governance.verifiers.registry import all_verifiers
@@ -15,7 +16,11 @@ def _service_of_check(proposal_id: str, which: str) -> Service | None:
     verifier = all_verifiers().get(which)
     if verifier and verifier.without_endpoint:
         return Service.JUDGE if which == Judge.name else Service.RUNNER
-    return Service.EMBEDDER if which != schedule.QUICK and embedder.is_outside() else None
+    if which == schedule.QUICK or not embedder.is_outside():
+        return None
+    # The checks of a new document are given no embedder.
+    is_new = Proposal.objects.filter(id=proposal_id, document=None).exists()
+    return None if is_new else Service.EMBEDDER
 
 
 @job("proposals.check", give_up=run_checks.give_up, calls=_service_of_check)

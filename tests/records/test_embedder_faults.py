@@ -8,7 +8,7 @@ from django.utils import timezone
 from governance.drift.alarms.actions import review
 from memory import embedder
 from memory.jobs.models import Job
-from memory.jobs.registry import ROUTINES
+from memory.jobs.registry import JOB_TYPES, ROUTINES, Service, service_of
 from memory.jobs.runner import ATTEMPTS, drain
 from memory.records import embedding
 from memory.text import line_vectors
@@ -155,6 +155,13 @@ def test_the_gate_stays_open_and_a_decision_ends_the_tries(world, rules, model):
     assert ok(world.reviewer.decide(proposal))["status"] == "applied"
     later()
     assert not Job.objects.exists()
+
+
+def test_only_a_check_that_needs_it_waits_for_its_threads(world, rules, model):
+    edit = world.agent.propose("rules", changes=[add("- Be brief.")])
+    new = world.agent.propose("persona", kind="core", text="Be calm.")
+    services = [service_of(JOB_TYPES["proposals.check"], p["id"], "drift") for p in (edit, new)]
+    assert services == [Service.EMBEDDER, None]
 
 
 def test_a_line_that_it_refuses_is_not_tried_again(world, rules, model):
