@@ -71,7 +71,9 @@ services:
   postgres:
     image: postgres:18-bookworm
     # A failed statement, quoted in the log, would be memory that erasure cannot reach.
-    command: [postgres, -c, log_min_error_statement=panic, -c, log_error_verbosity=terse]
+    # Keepalives free the locks of a client that was cut off.
+    command: [postgres, -c, log_min_error_statement=panic, -c, log_error_verbosity=terse,
+      -c, tcp_keepalives_idle=30, -c, tcp_keepalives_interval=5]
     environment:
       POSTGRES_USER: mnemogate
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?see docs/deploying.md}
