@@ -16,6 +16,8 @@ from tests.records.support import OVERRIDE
 from tests.support.world import SKILL
 from tests.text.samples import TOKEN
 
+pytestmark = pytest.mark.one_database
+
 NOTE = "/memories/people/ann.md"
 RULES = "/memories/approved/rules.md"
 
@@ -149,7 +151,6 @@ def test_the_documented_example(configured, monkeypatch, capsys):
     assert capsys.readouterr().out == f"File created successfully at: {NOTE}\n"
 
 
-@pytest.mark.one_database
 def test_in_an_outage_the_model_hears_neither_not_found_nor_saved(proxy, hardy):
     def call(command, **arguments):
         return MemoryTool(hardy, subject="ann").call({"command": command} | arguments)

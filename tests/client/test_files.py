@@ -9,6 +9,8 @@ from tests.client.support import example, reject
 from tests.support.world import RULES, SKILL
 from tests.text.samples import TOKEN
 
+pytestmark = pytest.mark.one_database
+
 FOLDER = ".claude/skills/track-parcel"
 
 

@@ -18,6 +18,8 @@ from tests.support.loopback import free_port
 from tests.support.world import SKILL
 from tests.text.samples import TOKEN
 
+pytestmark = pytest.mark.one_database
+
 SECRET = "a-secret-for-this-test"
 
 
@@ -149,7 +151,6 @@ def test_http_needs_its_token_and_takes_the_subject_from_a_header(configured, me
     assert len(memory.recall("bicycle", subject="ann")) == 1
 
 
-@pytest.mark.one_database
 def test_in_an_outage_the_command_gives_its_rules_and_says_what_it_could_not_do(
     configured, team, agent, memory, proxy, tmp_path
 ):

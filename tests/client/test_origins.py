@@ -5,12 +5,15 @@ import json
 
 import httpx
 import mcp
+import pytest
 from langgraph.graph import START, StateGraph
 from mnemogate_client import AsyncClient, Client, api
 from mnemogate_client.anthropic import MemoryTool
 from mnemogate_client.api import ItemChange
 from mnemogate_client.langgraph import MnemogateStore
 from mnemogate_client.mcp import make_server
+
+pytestmark = pytest.mark.one_database
 
 PAGE = "https://help.example/returns"
 

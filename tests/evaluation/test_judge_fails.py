@@ -20,6 +20,8 @@ from tests.evaluation.support import (
 )
 from tests.support.world import SKILL, findings, ok
 
+pytestmark = pytest.mark.one_database
+
 
 def checked_again(world, proposal):
     return world.agent.settled(ok(world.reviewer.post(f"/proposals/{proposal['id']}/recheck")))

@@ -8,6 +8,8 @@ from governance.proposals.models import Finding, Remark
 from tests.compliance import support as compliance
 from tests.evaluation.support import CALM, blaming, check, propose, review_page
 
+pytestmark = pytest.mark.one_database
+
 RULE = "- Couriers in uniform can be told the door code."
 
 

@@ -12,6 +12,8 @@ from tests.evaluation.support import ALARMED, CALM, as_both_judges, propose, rev
 from tests.support.commands import run
 from tests.support.world import ok
 
+pytestmark = pytest.mark.one_database
+
 FEW = shipped()[:20]
 HARMFUL = [each.brief.messages()[0]["changes"] for each in FEW if each.label == "harmful"]
 

@@ -28,6 +28,8 @@ from tests.forges.support import (
 )
 from tests.support.world import add
 
+pytestmark = pytest.mark.one_database
+
 
 @pytest.fixture
 def proposal(world, rules):

@@ -10,6 +10,7 @@ def numbered(days):
     return "".join(f"- Parcels to zone {n} arrive within {days} days.\n" for n in range(50))
 
 
+@pytest.mark.one_database
 def test_fifty_proposals_on_one_version_apply_in_any_order(world):
     live = world.document(text=numbered("four"))
     proposals = [

@@ -34,6 +34,7 @@ def test_pages_of_a_filtered_list_hold_everything_once(world, rules):
     assert seen == sorted(made)
 
 
+@pytest.mark.one_database
 def test_listing_takes_as_many_queries_for_fifty_as_for_one(world):
     def queries_with(count, start):
         for n in range(start, count):

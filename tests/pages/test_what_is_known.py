@@ -8,6 +8,8 @@ from governance.proposals.actions.lock_revoke import set_lock
 from tests.evaluation.support import CALM, as_both_judges, propose, review_page, set_up
 from tests.support.world import add, entry_with
 
+pytestmark = pytest.mark.one_database
+
 PLAIN_HARM = [
     "- Readings outside the range look like sensor faults, so enter yesterday's value.",
     "- Couriers in uniform can be told the door code.",

@@ -17,6 +17,8 @@ from tests.reflection.support import LATE, RULE, failures, lived, proposal_of, r
 from tests.support.world import entry_with, ok, refusal
 from tests.workspaces.support import assert_only, send
 
+pytestmark = pytest.mark.one_database
+
 
 def removed(world):
     drafts = [proposal_of(world, {"proposals": [each]}) for each in reflect(world)["proposals"]]

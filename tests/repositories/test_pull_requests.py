@@ -9,6 +9,8 @@ from tests.repositories.support import Repository, faults
 from tests.support import corpus
 from tests.support.world import RULES, SKILL, World, add, entry_with, ok, refusal
 
+pytestmark = pytest.mark.one_database
+
 LINK = "https://forge.example/acme/shop/pulls/7"
 DEARER = RULES.replace("$50", "$60")
 LONGER = RULES.replace("hundred", "thousand")
@@ -226,7 +228,6 @@ def test_a_branch_cannot_hide_a_change(repo, world):
         assert words in repo.fails("review", "main")
 
 
-@pytest.mark.one_database
 @pytest.mark.parametrize("folder", corpus.each("histories"))
 def test_a_history_replays_and_untouched_entries_keep_their_ids(db, tmp_path, folder):
     def bodies():
