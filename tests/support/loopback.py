@@ -41,6 +41,8 @@ class Call(BaseHTTPRequestHandler):
 
     def do_POST(self) -> None:
         self.raw = self.rfile.read(int(self.headers["Content-Length"]))
+        if len(self.raw) < int(self.headers["Content-Length"]):
+            return  # Its sender was killed.
         self.server.calls.append(self)
         with suppress(OSError):
             answer = self.server.answer(self)
