@@ -254,7 +254,7 @@ class Fallback:
             return run
         is_all_shared = rules == run.system
         shared = (e for e in run.documents if e.version and (is_all_shared or e.kind != "core"))
-        self.rules.learn("system", rules, {each.id: each.version for each in shared}, asked_at)
+        self.rules.learn("system", rules, shared, asked_at)
         return run
 
     def _detach(self, write: Write) -> bool:

@@ -7,14 +7,17 @@ import os
 import tempfile
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal
 
+from mnemogate_client.replies import Document, ServedDocument
+
 logger = logging.getLogger("mnemogate_client")
 
 Name = Literal["system", "documents"]
+Seen = Document | ServedDocument
 
 #: Text that has not changed is written again only this often, to note that it is still current.
 _SAVE_SECONDS = 60
@@ -36,8 +39,8 @@ class KeptRules:
         self.lock = threading.Lock()
         #: Those that were dropped as out of date, and should be read again.
         self.wanted: set[Name] = set()
-        #: The latest version that any answer has shown, of each document that is no subject's.
-        self._versions: dict[str, int] = {}
+        #: By id, each document that is no subject's, as an answer last showed it.
+        self._seen: dict[str, Seen] = {}
         #: By name, the time of day at which it was read, and the value.
         self._kept: dict[str, tuple[float, Any]] = self._load()
 
@@ -46,22 +49,26 @@ class KeptRules:
         at, value = self._kept.get(name, (0, None))
         return value if self._is_fresh(at) else None
 
-    def learn(self, name: Name, value: object, versions: Mapping[str, int], at: float) -> None:
+    def learn(self, name: Name, value: object, documents: Iterable[Seen], asked_at: float) -> None:
+        shown = {each.id: each for each in documents}
         is_news = value != self.get(name) and name not in self.wanted
-        if is_news or self._has_moved(versions):
-            self._outdate("documents" if name == "system" else "system", at)
-        self._versions |= versions
+        if is_news or any(map(self._has_moved, shown.values())):
+            self._outdate("documents" if name == "system" else "system", asked_at)
+        self._seen = self._seen | shown
         self.wanted.discard(name)
-        self.keep(name, value, at)
+        self.keep(name, value, asked_at)
 
-    def notice(self, document: str, version: int, asked_at: float) -> None:
-        """One document was read by itself."""
-        if self._has_moved({document: version}):
+    def notice(self, name: str, found: Document | None, asked_at: float) -> None:
+        """One document was asked for by itself. None if the server has no such one."""
+        seen = self._seen
+        if found is None:
+            self._seen = {id: each for id, each in seen.items() if name not in (id, each.name)}
+        if self._has_moved(found) if found else len(self._seen) < len(seen):
             self._outdate("system", asked_at)
             self._outdate("documents", asked_at)
 
-    def _has_moved(self, versions: Mapping[str, int]) -> bool:
-        return any(version > self._versions.get(id, version) for id, version in versions.items())
+    def _has_moved(self, document: Seen) -> bool:
+        return document.version > self._seen.get(document.id, document).version
 
     def _outdate(self, name: Name, asked_at: float) -> None:
         if self.get(name) is not None:

@@ -23,7 +23,14 @@ from mnemogate_client.arguments import (
     Source,
     Trust,
 )
-from mnemogate_client.errors import ApiError, Conflict, MnemogateError, StillWaiting, Unreachable
+from mnemogate_client.errors import (
+    ApiError,
+    Conflict,
+    MnemogateError,
+    NotFound,
+    StillWaiting,
+    Unreachable,
+)
 from mnemogate_client.replies import (
     Approved,
     Document,
@@ -122,11 +129,18 @@ class Api(Calls):
 
     @operation
     def document(self, name: str, *, version: int | None = None) -> Steps[Document]:
+        reading = self._one(Document, f"documents/{segment(name)}", version=version)
+        if self._fallback is None or version is not None:
+            return (yield from reading)
         asked_at, deadline = time.monotonic(), deadline_after(self.timeout)
-        found = yield from self._one(Document, f"documents/{segment(name)}", version=version)
-        if self._fallback:
-            self._fallback.rules.notice(found.id, found.version, asked_at)
+        try:
+            found = yield from reading
+        except NotFound:
+            self._fallback.rules.notice(name, None, asked_at)
             yield from self._renew_rules(deadline)
+            raise
+        self._fallback.rules.notice(name, found, asked_at)
+        yield from self._renew_rules(deadline)
         return found
 
     @operation
@@ -392,7 +406,7 @@ class Api(Calls):
         # An agent's list never has a subject's core block.
         listed = yield from self._all(dict, "documents", retries=retries, deadline=deadline)
         found = [read(Document, each) for each in listed]
-        fallback.rules.learn("documents", listed, {e.id: e.version for e in found}, asked_at)
+        fallback.rules.learn("documents", listed, found, asked_at)
         return found
 
     def _renew_rules(self, deadline: float) -> Steps[None]:

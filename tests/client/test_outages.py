@@ -19,6 +19,7 @@ from mnemogate_client import (
     Client,
     Forbidden,
     MnemogateError,
+    NotFound,
     Proposal,
     StillWaiting,
     Unreachable,
@@ -216,6 +217,18 @@ def test_a_revocation_that_any_call_has_seen_holds_in_an_outage(team, agent, pro
     run, approved = hardy.start_run(), hardy.approved()
     assert (run.is_fallback, run.system) == (True, RULES)
     assert (approved.is_fallback, [each.text for each in approved.documents]) == (True, [RULES])
+
+
+def test_a_document_that_was_found_gone_is_not_fallen_back_on(team, agent, proxy, hardy):
+    team.document(agent, text=RULES)
+    old = team.document(agent, "old", text="- Offer pickup points.\n")
+    hardy.start_run()
+    retiring = team.person("admin").post(f"/documents/{old['id']}/retire", {"rationale": "Done."})
+    team.approve(retiring.json())
+    with pytest.raises(NotFound):
+        hardy.document("old")
+    proxy.switch("refuse")
+    assert hardy.start_run().system == RULES
 
 
 @pytest.mark.parametrize("is_cut_off", [False, True])
