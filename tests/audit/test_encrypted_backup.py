@@ -5,6 +5,8 @@ import pytest
 from memory.errors import Invalid
 from mnemogate.operations.backups import container, encryption
 
+pytestmark = pytest.mark.one_database
+
 WITH_A_SECRET = """
 workspaces:
   acme:

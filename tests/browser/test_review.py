@@ -168,7 +168,11 @@ def test_the_api_reference_needs_only_this_server(page, server):
     requested = []
     page.on("request", lambda request: requested.append(request.url))
     page.goto(f"{server.url}/api/v1/docs")
-    expect(page.get_by_text("Approve, reject or request changes")).to_be_visible()
+    expect(page.get_by_text("List agents")).to_be_visible()
+    # Of so long a list, Swagger UI draws only what is in view.
+    page.wait_for_function(
+        """() => (scrollBy(0, 200), document.body.innerText.includes("Approve, reject"))"""
+    )
     assert all(url.startswith((server.url, "data:")) for url in requested)
 
 

@@ -10,6 +10,8 @@ from tests.gate.test_rollback import roll_back
 from tests.pages.test_review import shown
 from tests.support.world import ok
 
+pytestmark = pytest.mark.one_database
+
 WARNING = "Sign it off all the same"
 
 

@@ -11,6 +11,8 @@ from tests.evaluation.support import check, requirement, review_page
 from tests.support.tables import holding
 from tests.support.world import SKILL, Caller, add, findings, ok, refusal
 
+pytestmark = pytest.mark.one_database
+
 
 def ci_for(world, name="tests"):
     return Caller(None, check_keys.issue_check_key(world.operator, name))

@@ -8,6 +8,8 @@ from memory.workspaces.policy import Policy
 from tests.support.tables import nothing_stored
 from tests.support.world import RULES, SKILL, World, add, edited, entry_with, findings, ok, refusal
 
+pytestmark = pytest.mark.one_database
+
 NOTE = "Tidied the wording."
 LONG_SKILL = SKILL + "".join(f"{n}. Ask carrier {n} for the last scan.\n" for n in range(1, 20))
 

@@ -7,6 +7,8 @@ from tests.gate.test_share import ask
 from tests.queue.support import adding, waiting
 from tests.support.world import entry_with, ok, waivers
 
+pytestmark = pytest.mark.one_database
+
 WARNED = "- Ask ann.lee@acme-mail.com."
 
 

@@ -7,6 +7,8 @@ from tests.pages.test_review import shown
 from tests.queue.support import adding, waiting
 from tests.support.world import RULES, add, ok, refusal, waivers
 
+pytestmark = pytest.mark.one_database
+
 
 def approve(person, proposal):
     return person.decide(proposal, waive=waivers(proposal))

@@ -1,8 +1,12 @@
 """Rules that an incident reached: only a person changes one."""
 
+import pytest
+
 from tests.incidents.support import BAD_RULE, PAGE, contained, opened, order
 from tests.records.support import write
 from tests.support.world import RULES, add, entry_with, ok, refusal
+
+pytestmark = pytest.mark.one_database
 
 
 def decide(world, incident, entry, decision, **more):

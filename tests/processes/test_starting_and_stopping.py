@@ -11,6 +11,7 @@ from tests.support.world import RULES, ok
 STOP_SECONDS = 20
 
 
+@pytest.mark.one_database
 def test_only_the_first_start_makes_a_sample_and_prints_a_way_in(blank):
     installation = blank
     welcome = installation.start("--sample").server.output

@@ -12,6 +12,8 @@ from memory.workspaces.actors import Actor
 from tests.queue.support import adding, page_of, status, waiting
 from tests.support.world import add, ok, refusal, waivers
 
+pytestmark = pytest.mark.one_database
+
 
 @pytest.fixture
 def drill(world, rules):

@@ -9,6 +9,8 @@ from tests.pages.test_review import post
 from tests.queue.support import adding, status, waiting
 from tests.support.world import add, edited, findings, ok
 
+pytestmark = pytest.mark.one_database
+
 
 def test_a_rule_that_is_already_live_warns(world, rules):
     proposal = adding(world, "- greet the customer by name")
