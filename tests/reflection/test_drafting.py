@@ -1,9 +1,13 @@
 import json
+from datetime import timedelta
 
 import pytest
+from django.utils import timezone
 
 from governance.learning.reflection.actions import reflect as reflect_actions
 from governance.proposals.models import Proposal
+from memory.jobs.models import Job
+from memory.jobs.runner import drain
 from memory.workspaces.actions import agents
 from tests.compliance import support as rights
 from tests.evaluation.support import completion
@@ -153,7 +157,23 @@ def test_an_answer_in_prose_fails_the_pass_and_is_asked_for_again(world, rules, 
     assert reflect(world)["proposals"]
 
 
-def test_a_model_that_is_down_fails_the_pass_and_loses_nothing(world, rules, model):
+def test_a_pass_resumes_by_itself_when_its_model_is_back(world, rules, model):
+    failures(world)
+    model.lesson = lambda data: 503
+    started = ok(world.reviewer.post("/agents/support/reflections"))
+    path = f"/agents/support/reflections/{started['id']}"
+    drain()
+    waiting = world.reviewer.read(path)
+    assert (waiting["status"], "tries again" in waiting["detail"]) == ("running", True)
+    model.lesson = lambda data: change()
+    Job.objects.update(held_until=timezone.now())
+    drain()
+    done = world.reviewer.read(path)
+    assert (done["status"], done["detail"], len(done["proposals"])) == ("completed", "", 1)
+
+
+def test_a_model_that_stays_down_fails_the_pass_and_loses_nothing(world, rules, model, monkeypatch):
+    monkeypatch.setattr(reflect_actions, "LONGEST_OUTAGE", timedelta(0))
     failures(world)
     model.lesson = lambda data: 503
     done = reflect(world)

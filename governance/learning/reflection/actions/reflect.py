@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from datetime import timedelta
 from functools import partial
 from operator import itemgetter
 
 from django.db import transaction
 from django.db.models import F
+from django.utils import timezone
 
 from governance.evaluation.chat import Unfit, wait_if_asked
 from governance.learning.reflection import entries_to_remove, events, model_input, selectors
@@ -21,6 +23,7 @@ from governance.proposals.drafts import Draft
 from memory.documents import selectors as documents
 from memory.errors import NotFound, Refusal
 from memory.formats.entries import Kind
+from memory.jobs.registry import ServiceDown
 from memory.records.models import Record, RecordKind
 from memory.web.outbound import CallFailed
 from memory.workspaces.actors import Actor
@@ -31,6 +34,8 @@ MOST_LESSONS = 3
 MOST_NOTE_CALLS = 10
 MOST_REMOVALS = 3
 MOST_OPEN = 20
+#: How long a pass waits for a model that is down. The next one reads what it has left.
+LONGEST_OUTAGE = timedelta(hours=6)
 
 _NO_MODEL = "No reflection model is set up, so it only looked for entries to merge or retire."
 _UNUSABLE = "The model gave an answer of no use. {} Those episodes are read again next time."
@@ -68,6 +73,9 @@ class _Pass:
         except CallFailed as failure:
             wait_if_asked(failure, has_progressed=self.answers > 0)
             status, detail = Progress.FAILED, f"The model could not be asked. {failure.detail}"
+            if failure.retryable and timezone.now() - self.reflection.created_at < LONGEST_OUTAGE:
+                self.row.update(detail=f"{detail} It tries again by itself.")
+                raise ServiceDown(failure.detail, longest_pause=900) from None
         self._tidy()
         self.end(status, detail if self._has_room() else f"{detail} {_FULL}".strip())
 
