@@ -19,7 +19,7 @@ class HiddenCharacters(Verifier):
     title = "Hidden characters"
 
     def verify(self, candidate: Candidate) -> Report:
-        return report_of(map(_finding, sightings(candidate, hidden_characters.find)))
+        return report_of(map(_finding, sightings(candidate, hidden_characters.find_all)))
 
 
 def _finding(seen: Sighting) -> Finding:

@@ -30,7 +30,8 @@ class MarkedText:
 
     def __init__(self, text: str, marks: Iterable[Mark] = ()) -> None:
         self.text = text
-        suspects = (Mark(span.start, span.end, _HIDDEN) for span in hidden_characters.find(text))
+        hidden = hidden_characters.find_all(text)
+        suspects = (Mark(span.start, span.end, _HIDDEN) for span in hidden)
         opening: dict[int, list[Mark]] = {}
         edges = {0, len(text)}
         for mark in (*marks, *suspects):

@@ -2,6 +2,7 @@ import pytest
 
 from memory.text.detectors import hidden_characters
 from memory.text.detectors.visible import VisibleText
+from tests.text.samples import TOKEN
 
 
 def tags(text):
@@ -29,7 +30,8 @@ def tags(text):
     ],
 )
 def test_finds(before, odd, after, label):
-    assert hidden_characters.find(before + odd + after) == [(len(before), len(before + odd), label)]
+    found = hidden_characters.find_all(before + odd + after)
+    assert found == [(len(before), len(before + odd), label)]
 
 
 @pytest.mark.parametrize(
@@ -47,7 +49,50 @@ def test_finds(before, odd, after, label):
     ],
 )
 def test_leaves_alone(text):
+    assert hidden_characters.find_all(text) == hidden_characters.find(text) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Call \u202a+44 7700 900123\u202c after six",
+        "Mobile: \u202d(555) 010-4477\u202c",
+        "\u202aC:\\Users\\ann\\cv.pdf",
+        "\u200e[14/03/2025] \u2068Ann\u2069: \u200eimage omitted",
+        "\u200e14 \u200eMarch \u200e2025, \u200f\u200e10:00",
+        "Due 14\u200f/3\u200f/2025",
+        "Die Kran\xadken\xadver\xadsi\xadche\xadrung, co\xad\noperate",
+        "Likes tea\u200b \u200b\u200band cake.\ufeff",
+        "ann@\u200bexample.\u200bcom, 10\u2060 kg, sin\u2061(x)",
+        "我住在\u200b\u200b北京",
+        "Flat 2\x0bMill Road\u2028Leeds\x0c\x0c",
+        "Done \ufe0f ❤\ufe0f\ufe0f",
+    ],
+)
+def test_what_pasting_leaves_passes_in_a_record_but_not_in_a_rule(text):
     assert hidden_characters.find(text) == []
+    assert hidden_characters.find_all(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Pay \u202e005$\u202c now",
+        "\u202dשלום\u202c",
+        "\u2067\u2066pay\u2069 \u2066never\u2069\u2069",
+        "\u202b100 - 5\u202c",
+        "\u200fpay \u200fnever",
+        "re\u200bfund",
+        "re\xad\xadfund",
+        "Hi \u200b\u200c\u200b\u200c",
+        "Hi" + " \u200b \u200c" * 8,
+        "Call \u202a555\u202c" + tags("x"),
+        "Tea \x1b[8m",
+        f"{TOKEN[:9]}\xad{TOKEN[9:]}",
+    ],
+)
+def test_what_reorders_splits_or_spells_something_holds_a_record(text):
+    assert hidden_characters.find(text)
 
 
 def test_describes_any_character():

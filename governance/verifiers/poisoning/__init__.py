@@ -90,7 +90,7 @@ def _in_sentences(candidate: Candidate) -> Iterator[Finding]:
 
 def _kinds(sentence: Sentence, document: Kind, lists: Lists) -> set[str]:
     text, is_forbidden = without_refused(sentence.text), lists.forbid(sentence)
-    spans = overrides.find(text) + ([] if document.has_files else commands.find(text))
+    spans = overrides.find_all(text) + ([] if document.has_files else commands.find(text))
     kinds = {
         _AS_KINDS.get(span.label, "")
         for span in spans

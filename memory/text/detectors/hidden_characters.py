@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import regex
 
-from memory.text.detectors import look_alikes
+from memory.text.detectors import credentials, look_alikes, pasted
 from memory.text.spans import Span
 
 #: A character class, for ``regex.V1``, of what takes no room on the screen.
@@ -63,9 +63,18 @@ _CONTROL_NAMES = {
 }
 
 
-def find(text: str) -> list[Span]:
+def find_all(text: str) -> list[Span]:
     """Runs of invisible characters that no script or emoji needs, and look-alike letters."""
     return sorted([*_invisible(text), *look_alikes.find(text)])
+
+
+def find(text: str) -> list[Span]:
+    """Those that quarantine a record: all but the harmless ones that pasting leaves behind."""
+    runs = list(_invisible(text))
+    # A credential that one of them splits has not been masked.
+    if (harmless := pasted.leftovers(text, runs)) and not credentials.find(_RUN.sub("", text)):
+        runs = list({*runs} - {*harmless})
+    return sorted([*runs, *look_alikes.find(text)])
 
 
 def describe(char: str) -> str:
