@@ -14,9 +14,9 @@ from memory import limits
 from memory.clean_input import clean_json, clean_text, strings_in
 from memory.errors import Invalid
 from memory.records import item_keys, url_secrets
-from memory.records.models import Hold, Record, RecordKind, Trust
+from memory.records.models import USUAL_IMPORTANCE, Hold, Record, RecordKind, Trust
+from memory.records.wording import terms_for
 from memory.text.detectors import hidden_characters, overrides
-from memory.text.terms import terms_of
 from memory.text.tokens import normalise_prose
 from memory.workspaces.actors import Actor
 
@@ -48,7 +48,7 @@ class RecordDraft:
     origin: str = ""
     max_trust: Trust = Trust.TRUSTED
     derived_from: Sequence[str] = ()
-    importance: float = 0.5
+    importance: float | None = None
     occurred_at: datetime | None = None
     expires_at: datetime | None = None
     metadata: Mapping[str, Any] = field(default_factory=dict)
@@ -89,11 +89,11 @@ def screened(actor: Actor, draft: RecordDraft) -> Record:
         source=draft.source,
         origin=clean_origin(draft.origin),
         trust=min(draft.own_trust, draft.run.trust if draft.run else Trust.TRUSTED),
-        importance=draft.importance,
+        importance=USUAL_IMPORTANCE if draft.importance is None else draft.importance,
         occurred_at=draft.occurred_at or timezone.now(),
         expires_at=draft.expires_at,
     )
-    if _is_item(record) and not draft.is_item:
+    if is_item(record) and not draft.is_item:
         raise Invalid(f"Keys that start with {item_keys.PREFIX!r} are written through /items.")
     # A byte order mark is harmless at the start of a string, where joining would not leave it.
     strings = (each.removeprefix("\ufeff") for each in _served_strings(record))
@@ -104,21 +104,15 @@ def screened(actor: Actor, draft: RecordDraft) -> Record:
 
 def derive_from_text(record: Record) -> None:
     """Set the fields that are computed from a record's words. Its vector is left to a job."""
-    record.terms = terms_of(searchable_text(record)).tobytes()
+    record.terms = terms_for(record)
     record.vector, record.embedder = None, ""
     if record.kind in (RecordKind.FACT, RecordKind.RELATION):
         parts = (record.head, record.predicate, record.tail) if record.head else (record.text,)
         # A store gives back exactly what it was given, so an item repeats only to the letter.
-        said = parts if _is_item(record) else map(normalise_prose, parts)
+        said = parts if is_item(record) else map(normalise_prose, parts)
         record.fingerprint = keyed_digest(
             record.workspace.digest_key, record.kind, record.key, *said
         )
-
-
-def searchable_text(record: Record) -> str:
-    """A fact's value is often a bare word, which its key gives a meaning."""
-    labels = " ".join(filter(None, (record.key, record.head, record.predicate, record.tail)))
-    return f"{labels.replace('_', ' ')}: {record.text}" if labels else record.text
 
 
 def clean_origin(origin: str) -> str:
@@ -138,12 +132,12 @@ def _label(text: str, what: str) -> str:
 def _served_strings(record: Record) -> Iterator[str]:
     yield from (record.text, record.key, record.thread, record.head, record.predicate, record.tail)
     yield from strings_in(record.metadata)
-    if _is_item(record):
+    if is_item(record):
         # As the store will serve them, without JSON's escapes.
         yield from strings_in([item_keys.Address.of(record.key), item_keys.value_in(record.text)])
 
 
-def _is_item(record: Record) -> bool:
+def is_item(record: Record) -> bool:
     return record.key.startswith(item_keys.PREFIX)
 
 

@@ -12,6 +12,8 @@ from memory.documents.models import new_stamp
 from memory.records.origins import IndexedStart
 from memory.workspaces.models import Agent, Subject, Workspace
 
+USUAL_IMPORTANCE = 0.5
+
 
 class RecordKind(models.TextChoices):
     EPISODE = "episode"
@@ -129,12 +131,13 @@ class Record(models.Model):
     is_echo = models.BooleanField(default=False)
     #: It is a copy that an undo made of the record that it derives from.
     is_restored = models.BooleanField(default=False)
-    importance = models.FloatField(default=0.5)
+    importance = models.FloatField(default=USUAL_IMPORTANCE)
     repeats = models.PositiveIntegerField(default=0)
     #: The same for a fact or relation and its repeats.
     fingerprint = models.CharField(max_length=64, blank=True)
 
     created_at = models.DateTimeField(default=timezone.now)
+    #: When it happened or was true. Saying a fact again moves this forward.
     occurred_at = models.DateTimeField()
     expires_at = models.DateTimeField(null=True)
     live_from = models.DateTimeField(null=True)
@@ -229,7 +232,9 @@ class Record(models.Model):
     def taints(self) -> bool:
         """What derives from it is held. Retracting a held record is no way to clear it."""
         if self.status == RecordStatus.RETRACTED:
-            return self.was_struck_out or self.live_from is None
+            # A value that went straight into the history was never live, but nor was it held.
+            was_held = self.live_from is None and bool(self.hold or self.contained)
+            return self.was_struck_out or was_held
         return self.is_held_for_itself
 
 

@@ -111,7 +111,7 @@ def record(request: PageRequest, record_id: str) -> HttpResponse:
             "incidents": sorted(embargoes.incidents_holding([found.id])[found.id]),
             "may_retract": found.status != RecordStatus.RETRACTED
             and (actor.reviews_everything or actor.is_compliance),
-            "history": selectors.history(actor, found)[:LINEAGE_RECORDS] if found.key else (),
+            "history": selectors.history(actor, found)[:LINEAGE_RECORDS],
         },
     )
 
@@ -130,7 +130,7 @@ def curate(request: PageRequest, record_id: str) -> HttpResponse:
         if derived:
             message += f" Records that derived from it, and were retracted too: {len(derived):,}."
     if changed.status == RecordStatus.SUPERSEDED:
-        message = "Released into the history only: its key has a newer value."
+        message = "Released into the history only: a later value is current."
     if "from_quarantine" in request.POST:
         return done(request, reverse("memory-quarantine", args=[changed.workspace.slug]), message)
     return done(request, changed.get_absolute_url(), message)

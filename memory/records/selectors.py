@@ -3,13 +3,14 @@
 from collections.abc import Collection
 from datetime import datetime
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
 
 from memory.documents.snapshots import in_batches
 from memory.errors import Forbidden, Invalid, NotFound
 from memory.records.derivations import descendants
 from memory.records.models import Gap, Record, RecordQuerySet, RecordStatus, Scope
 from memory.records.scopes import of_subjects
+from memory.records.succession import Matter
 from memory.workspaces import selectors as people
 from memory.workspaces.actors import Actor
 from memory.workspaces.models import Agent
@@ -73,7 +74,7 @@ def servable_among(ids: Collection[str], now: datetime | None = None) -> RecordQ
 def facts(
     actor: Actor, agent: Agent, subject: str | None, *, as_of: datetime | None = None
 ) -> QuerySet[Record]:
-    """The keyed facts that are live, or that were at some moment."""
+    """The keyed facts that are live, or that were being served at some moment."""
     found = records(actor).filter(scope__in=scopes_seen(actor, agent, subject)).exclude(key="")
     if as_of is None:
         return found.servable()
@@ -111,11 +112,10 @@ def still_derived(actor: Actor, record_id: str) -> list[Record]:
 
 
 def history(actor: Actor, fact: Record) -> RecordQuerySet:
-    """Every value that its key has had, the newest first."""
+    """Every value of a fact, the latest first. One that an undo restored stands at the undo."""
     _require_person(actor)
-    return (
-        records(actor).exclude(key="").filter(scope=fact.scope_id, key=fact.key).order_by("-number")
-    )
+    when = Case(When(is_restored=True, then="created_at"), default="occurred_at")
+    return records(actor).filter(Matter.of(fact).values).order_by(when.desc(), "-number")
 
 
 def _require_person(actor: Actor) -> None:

@@ -19,7 +19,7 @@ _OPTIONAL: dict[str, Any] = {"required": False, "allow_null": True}
 class BatchedRecord(Body):
     kind = serializers.ChoiceField(RecordKind.values)
     text = Text()
-    key = Text(**_OPTIONAL, help_text="A fact's key. A new value supersedes the old.")
+    key = Text(**_OPTIONAL, help_text="A fact's key. The value that was true last is current.")
     relation = Relation(required=False, allow_null=True)
     subject = Text(**_OPTIONAL, help_text="Your own id for the person that it is about.")
     run = Text(**_OPTIONAL)
@@ -33,7 +33,7 @@ class BatchedRecord(Body):
         child=Text(), required=False, allow_null=True, max_length=limits.ORIGINS
     )
     importance = Fraction(**_OPTIONAL)
-    occurred_at = Moment(**_OPTIONAL)
+    occurred_at = Moment(**_OPTIONAL, help_text="When it happened or was true. By default, now.")
     expires_at = Moment(**_OPTIONAL)
     metadata = serializers.DictField(required=False, allow_null=True)
 

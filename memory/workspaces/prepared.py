@@ -61,17 +61,17 @@ def insert(rows: Collection[models.Model]) -> None:
     """As ``bulk_create``, for rows of one model. It reads back no ids that the database assigns."""
     if not rows:
         return
-    connection = connections[DEFAULT_DB_ALIAS]
     sql, fields = _insertion(type(next(iter(rows))))
-    read = attrgetter(*(field.attname for field in fields))
-    adapted = [(at, field) for at, field in enumerate(fields) if not isinstance(field, _PLAIN)]
-    table = [list(read(row)) for row in rows]
-    for values in table:
-        for at, field in adapted:
-            values[at] = field.get_db_prep_save(values[at], connection)
-    execute_each(sql, table)
+    execute_each(sql, _values(rows, fields))
     for row in rows:
         row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
+
+
+def update(rows: Collection[models.Model], *names: str) -> None:
+    """As ``bulk_update``, for rows of one model."""
+    if rows:
+        sql, fields = _updating(type(next(iter(rows))), names)
+        execute_each(sql, _values(rows, fields))
 
 
 def execute_each(sql: str, table: Sequence[Sequence[Any]]) -> None:
@@ -81,6 +81,25 @@ def execute_each(sql: str, table: Sequence[Sequence[Any]]) -> None:
             cursor.execute(sql, table[0])
         else:
             cursor.executemany(sql, table)
+
+
+def _values(rows: Collection[models.Model], fields: Sequence[Any]) -> list[list[Any]]:
+    connection = connections[DEFAULT_DB_ALIAS]
+    read = attrgetter(*(field.attname for field in fields))
+    adapted = [(at, field) for at, field in enumerate(fields) if not isinstance(field, _PLAIN)]
+    table = [list(read(row)) for row in rows]
+    for values in table:
+        for at, field in adapted:
+            values[at] = field.get_db_prep_save(values[at], connection)
+    return table
+
+
+@cache
+def _updating(model: Any, names: Sequence[str]) -> tuple[str, list[Any]]:
+    fields, key = [model._meta.get_field(name) for name in names], model._meta.pk
+    columns = ", ".join(f'"{field.column}" = %s' for field in fields)
+    sql = f'UPDATE "{model._meta.db_table}" SET {columns} WHERE "{key.column}" = %s'
+    return sql, [*fields, key]
 
 
 @cache

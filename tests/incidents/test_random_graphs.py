@@ -33,6 +33,8 @@ class History:
             "run": random.choice([None, None, *runs[-2:]]),
         }
         fields |= {"key": random.choice("jk")} if random.random() < 0.5 else {}
+        year = Random(f"{step} {fields['origin']}").choice([None, 2020, 2021, 2022])
+        fields |= {"occurred_at": year and f"{year}-01-01T00:00:00Z"}
         text = f"{OVERRIDE if random.random() < 0.05 else random.choice(WORDS)} {step}"
         self.sent[write(self.solo, text, **fields)["id"]] = fields
 
@@ -69,14 +71,18 @@ class History:
 
 
 def state():
-    return set(Record.objects.values_list("id", "status", "hold", "contained", "live_from"))
+    return set(Record.objects.values_list("id", "status", "hold", "contained"))
+
+
+def starts():
+    return set(Record.objects.exclude(live_from=None).values_list("id", "live_from"))
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_the_reach_agrees_with_the_reference_and_lifting_undoes_containing(world, seed):
     random = Random(seed)
     history = History(world, random)
-    before, was_live = state(), history.live()
+    before, began, was_live = state(), starts(), history.live()
     held = []
     for origin in random.sample([SITE, f"{SITE}a", f"{SITE}b"], 3):
         incident = opened(world, origin=origin)
@@ -96,4 +102,5 @@ def test_the_reach_agrees_with_the_reference_and_lifting_undoes_containing(world
         assert all("key" in history.sent[each] for each in live - was_live)
         lift(world, held.pop()[0])
     assert state() == before
+    assert starts() >= began
     assert history.live() == was_live

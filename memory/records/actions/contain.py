@@ -1,7 +1,7 @@
 """Holding records for an incident, and letting them go. Each step is all or nothing."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Set
+from collections.abc import Collection, Iterator, Set
 from typing import NamedTuple
 
 from django.db.models import OuterRef, QuerySet, Subquery
@@ -9,14 +9,12 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from memory.documents.snapshots import in_batches
-from memory.records import scopes
+from memory.records import scopes, succession
 from memory.records.models import Containment, Embargo, Gap, Record, RecordStatus, Scope
+from memory.records.succession import Matter, Succession
 from memory.workspaces.actors import Actor
 from memory.workspaces.locking import needs_lock, stop_writers
 from memory.workspaces.prepared import insert
-
-_FIELDS = ("scope", "key", "number", "status", "hold", "contained", "is_restored", "fingerprint")
-_TIMES = ("created_at", "live_from", "live_until")
 
 
 class Changes(NamedTuple):
@@ -48,8 +46,12 @@ def hold_exactly(actor: Actor, incident: str, wanted: Set[str]) -> Changes:
     for record in moved:
         record.contained = record.id in still_held
     statuses = {each: _status_alone(each) for each in moved}
-    for values in _values_of_keys(moved):
-        statuses |= _statuses_together([records.get(each.id, each) for each in values])
+    matters = (Matter.of(each) for each in moved if each.fingerprint)
+    facts = succession.values_of(matters, _light()).values()
+    originals = succession.originals_of(each for values in facts for each in values)
+    for values in facts:
+        as_moved = (records.get(each.id, each) for each in values)
+        statuses |= _statuses_together(Succession(as_moved, originals))
     _save(statuses)
     is_revived = (e for e, status in statuses.items() if e.status == RecordStatus.SUPERSEDED)
     return Changes(held, freed, [e.id for e in is_revived if statuses[e] == RecordStatus.LIVE])
@@ -70,60 +72,23 @@ def _status_alone(record: Record) -> str:
     return RecordStatus.QUARANTINED if record.contained else RecordStatus.LIVE
 
 
-def _statuses_together(values: list[Record]) -> dict[Record, str]:
-    """Of one key's values that are, or could be, live, the current one alone is."""
+def _statuses_together(fact: Succession) -> dict[Record, str]:
+    """Of one fact's values that are, or could be, live, the current one alone is."""
     could_be = (RecordStatus.LIVE, RecordStatus.QUARANTINED)
-    values = [
-        each
-        for each in values
-        if each.live_from or (each.status in could_be and not each.is_held_for_itself)
-    ]
-    values.sort(key=lambda each: (each.live_from or each.created_at, each.number), reverse=True)
-    rivals = (each for each in values if each.status in could_be and not each.contained)
+    rivals = (each for each in fact.values if each.status in could_be and not each.contained)
     statuses: dict[Record, str] = dict.fromkeys(rivals, RecordStatus.SUPERSEDED)
-    if current := _current(iter(values)):
+    if current := fact.current():
         statuses[current] = RecordStatus.LIVE
     return statuses
 
 
-def _current(newest_first: Iterator[Record]) -> Record | None:
-    """The newest that no incident holds, unless the key had been given up."""
-    is_vacant = False
-    for value in newest_first:
-        if value.contained:
-            is_vacant |= bool(value.live_from) and value.status != RecordStatus.SUPERSEDED
-            # A copy that an undo made stands in the place of its original.
-            copies = (each for each in newest_first if each.fingerprint == value.fingerprint)
-            while value.is_restored and (original := next(copies, None)):
-                value = original
-        elif value.status == RecordStatus.SUPERSEDED:
-            return value if is_vacant else None
-        else:
-            return None if value.status == RecordStatus.RETRACTED else value
-    return None
-
-
-def _light(records: QuerySet[Record]) -> QuerySet[Record]:
-    return records.only(*_FIELDS, *_TIMES)
+def _light() -> QuerySet[Record]:
+    return Record.objects.only(*succession.FIELDS)
 
 
 def _loaded(ids: list[str]) -> Iterator[Record]:
     for some in in_batches(ids):
-        yield from _light(Record.objects.filter(id__in=some))
-
-
-def _values_of_keys(records: Iterable[Record]) -> Iterable[list[Record]]:
-    keys = sorted({(each.scope_id, each.key) for each in records if each.key})
-    values: dict[tuple[str, str], list[Record]] = {key: [] for key in keys}
-    # Few at a time, as the query tries each of its keys in each of its scopes.
-    for at in range(0, len(keys), 100):
-        some = set(keys[at : at + 100])
-        in_scopes, named = map(set, zip(*some, strict=True))
-        found = Record.objects.exclude(key="").filter(scope__in=in_scopes, key__in=named)
-        for each in _light(found):
-            if (each.scope_id, each.key) in some:
-                values[each.scope_id, each.key].append(each)
-    return values.values()
+        yield from _light().filter(id__in=some)
 
 
 def _save(statuses: dict[Record, str]) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from audit.ids import new_id
@@ -11,13 +11,14 @@ from memory.clean_input import clean_note
 from memory.errors import Conflict, Forbidden
 from memory.records import events, scopes, selectors
 from memory.records.models import Derivation, Record, RecordStatus
+from memory.records.succession import Matter, Succession, competes, rank
 from memory.workspaces.actors import Actor
 from memory.workspaces.locking import locked, stop_writers, writing
 from memory.workspaces.models import Agent
 
 
 def release(actor: Actor, record_id: str, reason: str = "") -> Record:
-    """Let a quarantined record be served, unless its key has since got a newer value."""
+    """Let a quarantined record be served, unless its fact has a later value."""
     if not (actor.member and actor.reviews_everything):
         raise Forbidden("Only a reviewer of the whole workspace may release a record.")
     with _changing(actor, record_id) as record:
@@ -29,8 +30,9 @@ def release(actor: Actor, record_id: str, reason: str = "") -> Record:
                 code="contained",
             )
         record.decided_by, record.reason = actor.id, clean_note(reason, "A reason", required=False)
-        current = _other_values(record).filter(status=RecordStatus.LIVE).first()
-        if current and current.number > record.number:
+        live = _other_values(record).filter(status=RecordStatus.LIVE) if competes(record) else ()
+        current = max(filter(competes, live), key=rank, default=None)
+        if current and rank(current) > rank(record):
             _set_status(record, RecordStatus.SUPERSEDED)
         else:
             if current:
@@ -49,13 +51,13 @@ def retract(actor: Actor, record_id: str, reason: str = "") -> Record:
 
 
 def undo(actor: Actor, record_id: str, reason: str = "") -> Record:
-    """Retract a fact's live value, and give its key the value that it had before."""
+    """Retract a fact's live value, and give it the value that was true before."""
     with _changing(actor, record_id) as record:
-        if record.status != RecordStatus.LIVE or not record.key:
-            raise Conflict("Only the live value of a keyed fact can be undone.")
-        previous = _value_before(record)
+        if record.status != RecordStatus.LIVE or not record.fingerprint:
+            raise Conflict("Only the live value of a fact can be undone.")
+        previous = Succession.of(record).before(record)
         if previous is None or previous.has_expired:
-            raise Conflict("This key has no earlier value to go back to. Retract the fact instead.")
+            raise Conflict("This fact has no earlier value to go back to. Retract it instead.")
         if actor.agent:
             _refuse_side_door(actor.agent, previous)
         _retract(actor, record, reason)
@@ -107,21 +109,6 @@ def _retract(actor: Actor, record: Record, reason: str) -> None:
     events.RETRACTED.record(actor, record.id)
 
 
-def _value_before(record: Record) -> Record | None:
-    """The value that this one superseded, if its key had one then."""
-    # A restored copy stands in the place of its original, so undoing it goes further back.
-    original: Record | None = record
-    while original and original.is_restored:
-        original = _other_values(original).filter(uses__record=original).first()
-    if original is None:
-        return None
-    began = original.live_from
-    earlier = Q(live_from__lt=began) | Q(live_from=began, number__lt=original.number)
-    free = _other_values(original).filter(earlier, contained=False)
-    before = free.order_by("live_from", "number").last()
-    return before if before and before.status == RecordStatus.SUPERSEDED else None
-
-
 def _refuse_side_door(agent: Agent, previous: Record) -> None:
     """An agent may not bring back what would be quarantined if it wrote it."""
     if previous.scope.subject_id is None and not agent.single_user:
@@ -145,7 +132,7 @@ def _restored(actor: Actor, previous: Record, undone: Record) -> Record:
 
 
 def _other_values(record: Record) -> QuerySet[Record]:
-    return record.scope.records.exclude(key="").filter(key=record.key).exclude(id=record.id)
+    return Record.objects.filter(Matter.of(record).values).exclude(id=record.id)
 
 
 def _set_status(record: Record, status: RecordStatus) -> None:

@@ -1,8 +1,11 @@
 """Writing records. Nobody reviews these, so this is where they are kept from other users."""
 
+import json
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
+from django.db.models import Q
 from django.utils import timezone
 from rapidfuzz import fuzz, process
 
@@ -11,7 +14,7 @@ from memory.documents.selectors import setting
 from memory.errors import Forbidden, Invalid, Refusal
 from memory.formats.settings import GraphSchema
 from memory.records import embargoes, events, scopes
-from memory.records.drafts import RecordDraft, screened
+from memory.records.drafts import RecordDraft, is_item, screened
 from memory.records.models import (
     Containment,
     Derivation,
@@ -21,11 +24,12 @@ from memory.records.models import (
     RecordStatus,
     Scope,
 )
+from memory.records.succession import Matter, competes, rank, true_at
 from memory.text.tokens import fold
 from memory.workspaces.actors import SYSTEM, Actor
 from memory.workspaces.locking import writing
 from memory.workspaces.models import Agent
-from memory.workspaces.prepared import insert
+from memory.workspaces.prepared import insert, update
 
 #: How alike, out of 100, a text must be to what was recalled to count as its echo.
 ECHO_SIMILARITY = 90
@@ -84,7 +88,7 @@ class _Batch:
         self.derivations: list[Derivation] = []
         self.events: list[Event] = []
         self.by_fingerprint: dict[tuple[str, str], list[Record]] = {}
-        self.by_key: dict[tuple[str, str], Record] = {}
+        self.live: dict[Matter, list[Record]] = defaultdict(list)
         self.last_by_key: dict[tuple[str, str], int] = {}
         self.containments: list[Containment] = []
         related = _related(records)
@@ -97,6 +101,10 @@ class _Batch:
         self.incidents |= embargoes.incidents_barring(actor.workspace, records)
 
     def add(self, record: Record, draft: RecordDraft) -> Record:
+        # Under the lock, so that an erasure can tell what has come since it last looked, and so
+        # that of two writes with no date the later has the later one.
+        now = record.created_at = timezone.now()
+        record.occurred_at = draft.occurred_at or now
         alike = self.by_fingerprint.get((record.scope_id, record.fingerprint), [])
         incidents = self.incidents[record.id]
         incidents.update(*(self.incidents[each] for each in draft.derived_from))
@@ -105,40 +113,61 @@ class _Batch:
             record.hold = record.hold or Hold.RETRACTED
         if _is_machine(self.actor) and not incidents and any(self.incidents[e.id] for e in alike):
             record.hold = record.hold or Hold.CONTAINED
+        current = self._current(record)
+        # What has no date is true now, even if a clock has been set back.
+        is_past = bool(current and draft.occurred_at and true_at(record) < true_at(current))
         for earlier in alike:
-            if self._is_repeat(earlier, record):
-                return self._repeat(earlier, record)
+            if self._is_repeat(earlier, record, is_past):
+                return self._repeat(earlier, record, draft)
 
-        # Under the lock, so that an erasure can tell what has come since it last looked.
-        now = record.created_at = timezone.now()
         record.number = record.changed = record.scope.tick()
         if record.hold or record.contained:
             record.status = RecordStatus.QUARANTINED
+        elif is_past:
+            record.status = RecordStatus.SUPERSEDED
         else:
             record.live_from = now
-            if old := self.by_key.get((record.scope_id, record.key)):
-                old.status, old.live_until = RecordStatus.SUPERSEDED, now
-                self._note_change(old, record.scope)
+            if current:
+                self._supersede(current, record)
         self.new[record.id] = record
         self._remember(record)
         self.derivations += (
             Derivation(record=record, origin_id=each) for each in dict.fromkeys(draft.derived_from)
         )
         self.containments += (Containment(record=record, incident=each) for each in incidents)
-        event = events.WRITTEN if record.live_from else events.QUARANTINED
+        event = events.QUARANTINED if record.current_hold else events.WRITTEN
         self.events.append(event.build(self.actor, record.id, kind=record.kind))
         return record
 
     def save(self) -> None:
         # The old value of a key must stop being live before the new one is inserted.
-        fields = ["status", "live_until", "changed", "repeats", "expires_at"]
-        Record.objects.bulk_update(self.changed.values(), fields, batch_size=100)
+        fields = ("status", "live_until", "changed", "repeats")
+        update(self.changed.values(), *fields, "occurred_at", "expires_at", "importance")
         insert(self.new.values())
         insert(self.derivations)
         insert(self.containments)
         insert(self.events)
 
-    def _is_repeat(self, earlier: Record, record: Record) -> bool:
+    def _current(self, record: Record) -> Record | None:
+        """The value that it would take the place of."""
+        live = [e for e in self.live[Matter.of(record)] if e.status == RecordStatus.LIVE]
+        self.live[Matter.of(record)] = live
+        return max(filter(competes, live), key=rank, default=None)
+
+    def _supersede(self, old: Record, new: Record) -> None:
+        if new.is_echo and new.fingerprint == old.fingerprint and not old.has_expired:
+            # It corrects what its run was served, which is no sign that this is still true.
+            new.occurred_at = min(new.occurred_at, old.occurred_at)
+            new.expires_at = min(filter(None, [new.expires_at, old.expires_at]), default=None)
+        old.status, old.live_until = RecordStatus.SUPERSEDED, new.live_from
+        self._note_change(old, new.scope)
+
+    def _is_repeat(self, earlier: Record, record: Record, is_past: bool) -> bool:
+        if _corrects(record, earlier):
+            return False
+        if earlier.status == RecordStatus.SUPERSEDED:
+            is_held = record.hold or record.contained or earlier.contained
+            return is_past and earlier.occurred_at == record.occurred_at and not is_held
         if earlier.state != RecordStatus.QUARANTINED:
             return earlier.state == RecordStatus.LIVE
         if earlier.is_held_for_itself or record.hold:
@@ -147,14 +176,31 @@ class _Batch:
         others = self.last_by_key.get((record.scope_id, record.key), 0)
         return record.contained and earlier.number >= others
 
-    def _repeat(self, earlier: Record, repeat: Record) -> Record:
-        earlier.repeats += 1
+    def _repeat(self, earlier: Record, repeat: Record, draft: RecordDraft) -> Record:
         # Recalling something must not be what keeps it alive, nor may held words prolong it.
         if earlier.expires_at and not (repeat.is_echo or repeat.hold or repeat.contained):
             earlier.expires_at = repeat.expires_at and max(earlier.expires_at, repeat.expires_at)
+        renewal = {}
+        if self._may_renew(earlier, repeat):
+            if true_at(repeat) > earlier.occurred_at:
+                renewal["was_dated"] = earlier.occurred_at.isoformat()
+                earlier.occurred_at = true_at(repeat)
+            if draft.importance is not None:
+                earlier.importance = draft.importance
+        earlier.repeats += 1
         self._note_change(earlier, repeat.scope)
-        self.events.append(events.REPEATED.build(self.actor, earlier.id))
+        self.events.append(events.REPEATED.build(self.actor, earlier.id, **renewal))
         return earlier
+
+    def _may_renew(self, earlier: Record, repeat: Record) -> bool:
+        """Only fresh words do, that are no older, no less trusted and no more held."""
+        return (
+            not repeat.is_echo
+            and true_at(repeat) >= true_at(earlier)
+            and (repeat.trust >= earlier.trust or is_item(repeat))
+            and (not repeat.hold or earlier.is_held_for_itself)
+            and self.incidents[repeat.id] <= self.incidents[earlier.id]
+        )
 
     def _note_change(self, record: Record, scope: Scope) -> None:
         record.changed = scope.tick()
@@ -164,11 +210,35 @@ class _Batch:
     def _remember(self, record: Record) -> None:
         if record.fingerprint:
             self.by_fingerprint.setdefault((record.scope_id, record.fingerprint), []).append(record)
-        if record.key:
+            if record.status == RecordStatus.LIVE:
+                self.live[Matter.of(record)].append(record)
+        if record.key and (record.contained or record.status == RecordStatus.LIVE):
             place = record.scope_id, record.key
             self.last_by_key[place] = max(record.number, self.last_by_key.get(place, 0))
-            if record.status == RecordStatus.LIVE:
-                self.by_key[place] = record
+
+
+def _corrects(record: Record, earlier: Record) -> bool:
+    """It says the same with other metadata or in another case, and so is a record of its own."""
+    if is_item(record):
+        return False
+    # Any writer may give a key a new value, but none may displace a statement that is more trusted.
+    if not record.key and record.trust < earlier.trust:
+        return False
+    if record.metadata and _exactly(record.metadata) != _exactly(earlier.metadata):
+        return True
+    if record.key:
+        return _letters(record.text) != _letters(earlier.text)
+    # A sentence that also differs in spacing or punctuation was only typed more loosely.
+    return record.text != earlier.text and fold(record.text) == fold(earlier.text)
+
+
+def _exactly(metadata: object) -> str:
+    """To Python, true equals 1."""
+    return json.dumps(metadata, sort_keys=True)
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalpha, text))
 
 
 def _is_machine(actor: Actor) -> bool:
@@ -181,17 +251,20 @@ def _related(records: Sequence[Record]) -> list[Record]:
     facts = [record for record in records if record.fingerprint]
     if not facts:
         return []
-    stored = Record.objects.defer("terms", "vector", "metadata", "text")
+    stored = Record.objects.defer("terms", "vector")
     in_scopes = {record.scope_id for record in facts}
     found = stored.exclude(fingerprint="").filter(fingerprint__in={f.fingerprint for f in facts})
-    found = found.filter(scope__in=in_scopes).exclude(status="superseded", contained=False)
+    # Of the history, only what has the very same date can be repeated.
+    past = Q(status="superseded", contained=False)
+    dates = Q(occurred_at__in={record.occurred_at for record in facts})
+    found = found.filter(~past | dates, scope__in=in_scopes)
     related = {each.id: each for each in found}
     if keys := {record.key for record in facts if record.key}:
         values = stored.exclude(key="").filter(scope__in=in_scopes, key__in=keys)
         related |= {each.id: each for each in values.filter(status="live")}
         if any(each.contained for each in related.values()):
             related |= {each.id: each for each in values.filter(contained=True)}
-    return list(related.values())
+    return sorted(related.values(), key=lambda each: each.number)
 
 
 def _parents(agent: Agent, drafts: Sequence[RecordDraft]) -> dict[str, Record]:
