@@ -6,7 +6,7 @@ from django.shortcuts import render
 from governance.importers import selectors
 from governance.importers.actions.run_import import bring_in
 from governance.importers.readers.detect_format import read_uploads
-from governance.importers.readers.result import Choices, DateOrder, Hints
+from governance.importers.readers.result import LABELS, Choices, DateOrder, Hints
 from governance.importers.reports import Target
 from memory.documents.selectors import steering
 from memory.errors import Invalid
@@ -14,7 +14,9 @@ from memory.workspaces import selectors as people
 from memory.workspaces.pages.base import PageRequest, page
 
 _DATE_ORDERS: dict[str, DateOrder] = {"dmy": "dmy", "mdy": "mdy"}
-_HINTS = Hints(subject="under Subject", dates="under More choices", from_agent="under More choices")
+_MORE = "under More choices"
+_HINTS = Hints(subject="under Subject", dates=_MORE, from_agent=_MORE, subject_at=_MORE)
+_LABELS = {"": 0} | {str(number): number for number in range(1, LABELS + 1)}
 
 
 @page("GET", "POST")
@@ -32,7 +34,9 @@ def upload(request: PageRequest) -> HttpResponse:
     agent = people.agent(actor, form.get("agent", ""))
     target = Target(agent, form.get("subject", "").strip(), "shared" in form)
     order = _DATE_ORDERS.get(form.get("dates", ""), "")
-    choices = Choices(order, form.get("from_agent", "").strip(), _HINTS)
+    if (subject_at := _LABELS.get(form.get("subject_at", ""))) is None:
+        raise Invalid(f"The subject's label is a number from 1 to {LABELS}.")
+    choices = Choices(order, form.get("from_agent", "").strip(), _HINTS, subject_at)
     haul = read_uploads(uploads, choices, steering(actor, agent))
     dry_run = "preview" in form
     report = bring_in(actor, target, haul, dry_run=dry_run)

@@ -18,6 +18,8 @@ from memory.documents.selectors import setting
 from memory.errors import Invalid, Refusal
 from memory.formats.import_files import Skipped
 from memory.formats.settings import GraphSchema
+from memory.records import item_keys
+from memory.records.actions import store_items
 from memory.records.drafts import RecordDraft, Triple, screened
 from memory.records.models import Hold, RecordKind
 from memory.text.tokens import normalise_prose
@@ -40,7 +42,8 @@ def plan(actor: Actor, target: Target, rows: Sequence[Row], report: Report) -> l
     erased, now = erased_from(actor.workspace), timezone.now()
     schema = setting(actor, target.agent, GraphSchema)
     occurrences: Counter[str] = Counter()
-    candidates = []
+    candidates: list[Planned] = []
+    first_at: dict[str, int] = {}
     for row in rows:
         try:
             draft, hold = _screened(actor, target, row, schema)
@@ -48,27 +51,25 @@ def plan(actor: Actor, target: Target, rows: Sequence[Row], report: Report) -> l
             report.refused.append(Skipped(row.where, refusal.detail))
             continue
         digest = _digest(actor, target, draft)
-        occurrences[digest] += 1
         if is_about(erased, draft):
             report.left_out.append(Skipped(row.where, ERASED))
         elif draft.expires_at and draft.expires_at <= now:
             report.left_out.append(Skipped(row.where, "It has expired."))
-        elif occurrences[digest] > 1 and not _may_recur(draft):
-            report.left_out.append(Skipped(row.where, "It repeats an earlier row."))
+        elif digest in first_at and not _may_recur(draft):
+            report.found_here(row.where, "It repeats an earlier row.")
+            candidates[first_at[digest]] = _renewed(candidates[first_at[digest]], draft)
         else:
+            occurrences[digest] += 1
+            first_at.setdefault(digest, len(candidates))
             numbered = keyed_digest(actor.workspace.digest_key, digest, str(occurrences[digest]))
             candidates.append(Planned(row.where, numbered, draft, hold))
 
     planned = []
     for batch in batches(_keys_in_time_order(candidates)):
         seen = selectors.taken_in(actor, [each.digest for each in batch])
-        latest = selectors.latest_values(actor, target.agent, {each.draft.key for each in batch})
         for each in batch:
-            made, since = each.draft.occurred_at, latest.get((each.draft.subject, each.draft.key))
             if each.digest in seen:
-                report.left_out.append(Skipped(each.where, SEEN))
-            elif made and since and made < since:
-                report.left_out.append(Skipped(each.where, "Its key has a newer value here."))
+                report.found_here(each.where, SEEN)
             else:
                 planned.append(each)
     return planned
@@ -96,6 +97,10 @@ def _screened(
     actor: Actor, target: Target, row: Row, schema: GraphSchema | None
 ) -> tuple[RecordDraft, str]:
     check_subject(row.subject)
+    if row.is_item:
+        value = store_items.masked(item_keys.value_in(row.text))
+        key = store_items.checked_key(item_keys.Address.of(row.key))
+        row = replace(row, key=key, text=item_keys.text_of(value))
     draft = RecordDraft(
         kind=RecordKind(row.kind),
         text=row.text,
@@ -109,6 +114,7 @@ def _screened(
         expires_at=row.expires_at,
         metadata=row.metadata,
         relation=Triple(*row.relation) if row.relation else None,
+        is_item=row.is_item,
     )
     record = screened(actor, draft)
     if schema and record.kind == RecordKind.RELATION and record.predicate not in schema.relations:
@@ -124,6 +130,12 @@ def _screened(
     )
     may_be_live = draft.subject or target.is_shared or target.agent.single_user
     return masked, record.hold or ("" if may_be_live else Hold.NO_SUBJECT)
+
+
+def _renewed(first: Planned, repeat: RecordDraft) -> Planned:
+    """What is said again has the date on which it was last said."""
+    dates = filter(None, [first.draft.occurred_at, repeat.occurred_at])
+    return first._replace(draft=replace(first.draft, occurred_at=max(dates, default=None)))
 
 
 def _may_recur(draft: RecordDraft) -> bool:

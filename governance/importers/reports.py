@@ -35,6 +35,15 @@ class Report:
     warnings: list[str] = field(default_factory=list)
     #: Set if a job is writing the records.
     upload: Import | None = None
+    #: The places of what was taken, or was here already.
+    taken: set[str] = field(default_factory=set)
+    #: The files that gave nothing, and why. Any of them fails the import.
+    failures: list[Skipped] = field(default_factory=list)
+
+    def found_here(self, where: str, why: str) -> None:
+        """Skipped, and no failure."""
+        self.left_out.append(Skipped(where, why))
+        self.taken.add(where)
 
     @property
     def skipped(self) -> list[Skipped]:

@@ -1,5 +1,4 @@
 from collections.abc import Collection
-from datetime import datetime
 
 from django.db.models import Count, Exists, OuterRef, QuerySet
 
@@ -7,10 +6,7 @@ from governance.importers.models import Import, WaitingRecord
 from governance.proposals.models import Status
 from governance.proposals.selectors import proposals
 from memory.errors import NotFound
-from memory.records.models import RecordStatus
-from memory.records.selectors import own_records
 from memory.workspaces.actors import Actor
-from memory.workspaces.models import Agent
 
 #: Nobody said yes or no to these, so what they held may be imported again.
 _LAPSED = (Status.WITHDRAWN, Status.EXPIRED, Status.CONFLICTED)
@@ -48,14 +44,3 @@ def earlier_proposal(actor: Actor, digest: str) -> str:
     if not receipt or proposals(actor).filter(id=receipt.proposal, status__in=_LAPSED).exists():
         return ""
     return receipt.proposal
-
-
-def latest_values(
-    actor: Actor, agent: Agent, keys: set[str]
-) -> dict[tuple[str | None, str], datetime]:
-    """When each live fact came about, by its subject and key."""
-    live = own_records(actor).filter(
-        scope__agent=agent, key__in=keys - {""}, status=RecordStatus.LIVE
-    )
-    found = live.values_list("scope__subject__external_id", "key", "occurred_at")
-    return {(subject, key): when for subject, key, when in found}

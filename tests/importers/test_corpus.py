@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from django.core.management import CommandError
 
 from memory.records.models import Record
 from tests.gate.commands import run_import
@@ -61,12 +62,17 @@ def test_mcp_memory(world, path):
 
 @pytest.mark.parametrize("path", corpus.each("exports/letta"))
 def test_letta(world, path):
+    assert world.agent
     file = json.loads(path.read_text())
     file = json.loads(file) if isinstance(file, str) else file
     blocks = [each for each in file.get("blocks", file.get("core_memory")) if each["value"].strip()]
     messages = [json.dumps(each) for each in file.get("agents", [file])[0]["messages"]]
     marks = {'"role": "user"': "user_message", '"role": "assistant"': '"name": "send_message"'}
     said = sum(role in each and mark in each for each in messages for role, mark in marks.items())
+    if not (said or blocks or file.get("skills")):
+        with pytest.raises(CommandError, match="Nothing was imported"):
+            run_import(world, path)
+        return
     answer = imports_once(world, path, said, len(blocks) + len(file.get("skills", [])))
     assert sum(", message " in each["where"] for each in answer["skipped"]) == len(messages) - said
     assert {world.admin.settled({"id": each})["status"] for each in answer["proposals"]} <= {

@@ -109,7 +109,7 @@ def test_a_hermes_backlog_follows_once_its_targets_are_live(world, bring, tmp_pa
     assert ["not live yet" in why for why in reasons(first)] == [True] * 5
     assert len(approved(world, first)) == 3
     second = run_import(world, tmp_path, "--subject", "ann")
-    assert "is not live" in reasons(second)[0]
+    assert sum("is not live" in why for why in reasons(second)) == 1
     texts = {each["name"]: each["text"] for each in approved(world, second)}
     assert texts["memory"] == "- Uses Debian.\n- Ships daily.\n"
     assert texts["user"] == "- Likes tea.\n- Cycles.\n"
@@ -127,3 +127,26 @@ def test_a_hermes_skill_is_made_given_a_file_and_retired(world, bring):
     assert skill["files"] == {"SKILL.md": SKILL, "a.md": "A"}
     [retiring] = waiting(action="delete")["proposals"]
     assert Proposal.objects.get(id=retiring).purpose == "retire"
+
+
+def test_each_step_of_a_hermes_batch_follows_from_the_one_before(world, bring):
+    approved(world, bring("MEMORY.md", "Uses Debian.\n§\nHas a cat.\n§\nHas a cat flap."))
+    steps = [
+        {"action": "add", "new_text": "Cycles."},
+        {"action": "replace", "old_text": "Cycles", "new_text": "Cycles to work."},
+        {"action": "patch", "old_text": "Debian", "new_text": "Fedora"},
+        {"action": "remove", "old_text": "cat", "matched_entry": "Has a cat."},
+    ]
+    [block] = approved(world, bring("m.json", pending("memory", action="batch", operations=steps)))
+    assert block["text"] == "- Uses Fedora.\n- Has a cat flap.\n- Cycles to work.\n"
+
+    steps = [
+        {"name": "track-parcel", "action": "create", "content": SKILL},
+        {"name": "other", "action": "create", "content": SKILL.replace("track-parcel", "other")},
+        {"name": "track-parcel", "action": "patch", "old_string": "last", "new_string": "latest"},
+        {"name": "track-parcel", "action": "write_file", "file_path": "a.md", "file_content": "A"},
+    ]
+    made = approved(world, bring("s.json", pending("skills", action="batch", operations=steps)))
+    files = {each["name"]: each["files"] for each in made}
+    assert files["track-parcel"] == {"SKILL.md": SKILL.replace("last", "latest"), "a.md": "A"}
+    assert list(files["other"]) == ["SKILL.md"]

@@ -56,6 +56,13 @@ SAMPLES = {
         "skills": {"a": {"section": "S", "content": "C", "status": "active"}},
         "sections": {},
     },
+    "skillbook 2": {"skills": {"a": {"issue": "I", "insight": "J", "active": True}}, "next_id": 1},
+    "batch": pending("skills", operations=[{"action": "create", "name": "a", "content": "A"}]),
+    "store": [{"namespace": ["a"], "key": "k", "value": {"a": 1}, "updated_at": "2025-01-02"}],
+    "log": [
+        {"id": 1, "fact": "A", "agent": {"id": "a"}, "meta": {"userId": "u", "validTo": 0}},
+        {"id": 1, "fact": "B", "event": "UPDATE", "deleted": False, "invalid_at": "2999-01-01"},
+    ],
     "hermes": pending("skills", action="create", name="a", content="A"),
     "records": [
         {"text": "Hi", "key": "k", "subject": "s", "importance": 1, "source": "web", "thread": "t"},
@@ -145,10 +152,40 @@ def test_two_objects_on_one_line_are_both_read_and_a_torn_line_costs_only_itself
         "1736726400",
         "1736726400000",
         "2025年1月13日",
+        "2025-01-13 00:00:00 +0000 UTC",
+        "2025-01-13 01:00:00.000000000 +0100 CET m=+0.000123",
+        "2025-01-13 05:45:00 +0545 +0545",
+        "Mon Jan 13 00:00:00 2025",
+        "Sun Jan 12 16:00:00 PST 2025",
+        "Mon Jan 13 00:00:00 +0000 2025",
+        "Mon Jan 13 2025 01:00:00 GMT+0100 (Central European Standard Time)",
+        "Sun Jan 12 2025 19:00:00 GMT-0500 (EST)",
+        "1/13/2025, 12:00:00\u202fAM",
+        "Monday, 13 January 2025 at 2:00 am GMT+2",
+        "2025-01-13T01:00+01:00[Europe/Paris]",
+        "2025-01-13 00:00:00 UTC",
+        "Monday, 13-Jan-25 00:00:00 UTC",
+        "/Date(1736726400000)/",
+        "1736726400000000",
+        "1736726400000000000",
+        {"$date": {"$numberLong": "1736726400000"}},
+        {"_seconds": 1736726400, "_nanoseconds": 0},
     ],
 )
 def test_spellings_of_a_date(spelling):
     assert Dates(Choices()).read(spelling) == datetime(2025, 1, 13, tzinfo=UTC)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        *("March 2025", "10:30", "Friday", "14 March", "12", "1 2 2025", "2025-13-01"),
+        *("31/02/2025", "Fri Mar 14 10:00:00 IST 2025", "2025-03-14 10:00 +9900", "1" * 90),
+    ],
+)
+def test_no_part_of_a_date_is_guessed(words):
+    with pytest.raises(Invalid):
+        Dates(Choices()).read(words)
 
 
 def test_the_order_of_day_and_month_comes_from_the_file_or_the_person():

@@ -111,8 +111,17 @@ def test_the_newest_value_of_a_key_is_the_live_one(bring):
     head = "subject,key,text,date\n"
     bring("a.csv", head + "ann,city,Oslo,2025-03-01\nann,city,Rome,2024-01-01\n")
     late = bring("b.csv", head + "ann,city,Lima,2024-06-01\n")
-    assert stored("text", "status") == [("Rome", "superseded"), ("Oslo", "live")]
-    assert reasons(late) == ["Its key has a newer value here."]
+    assert dict(stored("text", "status")) == {
+        "Rome": "superseded",
+        "Oslo": "live",
+        "Lima": "superseded",
+    }
+    assert late["records"] == 1
+
+
+def test_a_fact_that_a_file_says_again_has_its_latest_date(bring):
+    bring("a.csv", "user,text,date\nann,Is vegan,2025-01-05\nann,Is vegan,2026-06-01\n")
+    assert [when.year for when in stored("occurred_at")] == [2026]
 
 
 @pytest.mark.usefixtures("contained")
@@ -128,7 +137,8 @@ def test_an_import_does_not_bring_back_the_erased(world, bring):
     answer = bring("m.json", rows)
     assert (answer["records"], ["erased" in why for why in reasons(answer)]) == (1, [True] * 3)
     human = agent_file([{"label": "human", "value": "Likes tea."}])
-    assert "erased" in reasons(bring("a.af", human, "--subject", "cust-ann"))[0]
+    with pytest.raises(CommandError, match="erased"):
+        bring("a.af", human, "--subject", "cust-ann")
     assert holding("Quill") == set()
     assert "erased" in bring("AGENTS.md", "- Ask Ann Quill.\n")["warnings"][0]
 

@@ -9,7 +9,7 @@ from audit.digests import keyed_digest
 from governance.compliance.rights.traces import erased_from
 from governance.importers import matching, selectors
 from governance.importers.readers import hermes
-from governance.importers.readers.result import Block, Edit, Haul
+from governance.importers.readers.result import Block, Early, Edit, Haul, LeftOut
 from governance.importers.reports import ERASED, Report, Target
 from governance.proposals.actions.propose import Submitted, propose, propose_reach
 from governance.proposals.drafts import Draft, NoChange
@@ -29,8 +29,8 @@ _ABOUT_SOMEONE = (
 )
 
 
-class _LeftOut(Refusal):
-    """Nothing is wrong with it, and nothing is proposed."""
+class _ImportedBefore(LeftOut):
+    pass
 
 
 def propose_all(actor: Actor, target: Target, haul: Haul, report: Report, *, dry_run: bool) -> None:
@@ -41,14 +41,19 @@ def propose_all(actor: Actor, target: Target, haul: Haul, report: Report, *, dry
         *((block.found.where, partial(proposer.block, block)) for block in haul.blocks),
         *((edit.where, partial(proposer.edit, edit)) for edit in haul.edits),
     ]
+    early = []
     for where, submit in work:
         try:
             with locked(actor.workspace):
                 proposal, is_repeat = submit()
                 transaction.set_rollback(dry_run or is_repeat)
         except NoChange:
-            report.left_out.append(Skipped(where, "It is the same as the live version."))
-        except _LeftOut as reason:
+            report.found_here(where, "It is the same as the live version.")
+        except _ImportedBefore as reason:
+            report.found_here(where, reason.detail)
+        except LeftOut as reason:
+            if isinstance(reason, Early):
+                early.append(where)
             report.left_out.append(Skipped(where, reason.detail))
         except Refusal as refusal:
             report.refused.append(Skipped(where, refusal.detail))
@@ -56,9 +61,12 @@ def propose_all(actor: Actor, target: Target, haul: Haul, report: Report, *, dry
             if is_repeat:
                 state = "was rejected" if proposal.status == Status.REJECTED else "is open"
                 why = f"It repeats the proposal {proposal.id}, which {state}."
-                report.left_out.append(Skipped(where, why))
+                report.found_here(where, why)
             else:
+                report.taken.add(where)
                 report.proposals.append((where, proposal))
+    if report.taken:
+        report.taken.update(early)  # their turn comes once the others are approved
 
 
 class _Proposer:
@@ -106,12 +114,12 @@ class _Proposer:
     ) -> Submitted:
         masked = [clean_text(each, "Its text") for each in words]
         if self.erased.is_one(subject or "") or self._names_the_erased(masked):
-            raise _LeftOut(ERASED)
+            raise LeftOut(ERASED)
         workspace = self.actor.workspace
         place = (self.target.agent.id, subject or "")
         digest = keyed_digest(workspace.digest_key, "import-document", *place, *masked)
         if earlier := selectors.earlier_proposal(self.actor, digest):
-            raise _LeftOut(f"It has been imported before, as the proposal {earlier}.")
+            raise _ImportedBefore(f"It has been imported before, as the proposal {earlier}.")
         submitted = submit()
         workspace.import_receipts.update_or_create(
             digest=digest, defaults={"proposal": submitted.proposal.id}
@@ -141,7 +149,7 @@ class _Proposer:
     def _change(self, edit: Edit, subject: str | None) -> Submitted:
         live, action = self._live(edit.name, subject), edit.steps[0]["action"]
         if live is None and action != "create":
-            raise _LeftOut(
+            raise Early(
                 f"It changes {edit.name}, which is not live yet. Once that is imported and "
                 "approved, import this again."
             )

@@ -15,9 +15,10 @@ from governance.importers.reports import ERASED, SEEN, Report, Target
 from memory.errors import Refusal
 from memory.formats.import_files import Skipped
 from memory.jobs.queue import enqueue
+from memory.records import item_keys
 from memory.records.actions import write as record_writes
 from memory.records.drafts import RecordDraft, Triple
-from memory.records.models import Hold, Record, RecordKind, RecordStatus
+from memory.records.models import USUAL_IMPORTANCE, Hold, Record, RecordKind, RecordStatus
 from memory.workspaces.actions.subjects import ensure_subject
 from memory.workspaces.actors import Actor, Via
 from memory.workspaces.locking import locked, needs_lock
@@ -30,7 +31,6 @@ _COPIED = (
     "thread",
     "source",
     "origin",
-    "importance",
     "occurred_at",
     "expires_at",
     "metadata",
@@ -48,6 +48,7 @@ def write(actor: Actor, target: Target, batch: Sequence[Planned], report: Report
             # Written on the agent's behalf, they are held for whatever its own would be.
             writer = actor if is_shared else replace(actor, agent=target.agent)
             for row, record in _stored(writer, target, list(run), report):
+                report.taken.add(row.where)
                 receipts.append(Receipt(workspace=actor.workspace, digest=row.digest))
                 if record.status == RecordStatus.QUARANTINED:
                     report.quarantined[str(Hold(record.hold).label)] += 1
@@ -75,6 +76,7 @@ def hand_to_job(
                         subject=subjects.get(row.draft.subject or ""),
                         digest=row.digest,
                         kind=row.draft.kind,
+                        importance=_stored_importance(row.draft),
                         relation=list(row.draft.relation or ()),
                         **{name: getattr(row.draft, name) for name in _COPIED},
                     )
@@ -111,8 +113,10 @@ def _still_wanted(actor: Actor, batch: Sequence[Planned], report: Report) -> lis
     seen = selectors.written(actor, [row.digest for row in batch])
     wanted = []
     for row in batch:
-        if why := (ERASED if is_about(erased, row.draft) else SEEN if row.digest in seen else ""):
-            report.left_out.append(Skipped(row.where, why))
+        if is_about(erased, row.draft):
+            report.left_out.append(Skipped(row.where, ERASED))
+        elif row.digest in seen:
+            report.found_here(row.where, SEEN)
         else:
             wanted.append(row)
     return wanted
@@ -132,10 +136,16 @@ def _stored(
     return list(zip(rows, records, strict=True))
 
 
+def _stored_importance(draft: RecordDraft) -> float:
+    return USUAL_IMPORTANCE if draft.importance is None else draft.importance
+
+
 def _draft_of(waiting: WaitingRecord) -> RecordDraft:
     return RecordDraft(
         kind=RecordKind(waiting.kind),
         subject=waiting.subject.external_id if waiting.subject else None,
         relation=Triple(*waiting.relation) if waiting.relation else None,
+        importance=None if waiting.importance == USUAL_IMPORTANCE else waiting.importance,
+        is_item=waiting.key.startswith(item_keys.PREFIX),
         **{name: getattr(waiting, name) for name in _COPIED},
     )

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from governance.importers.actions import documents, records
+from governance.importers.failures import barren
 from governance.importers.plan import BATCH, Planned, batches, check_subject, plan
 from governance.importers.readers.result import Haul
 from governance.importers.reports import Report, Target
@@ -45,9 +46,11 @@ def bring_in(
             records.write(actor, target, batch, report)
             if progress:
                 progress(report.records, len(rows))
+    report.failures = barren(haul.expected, report)
     return report
 
 
 def _foresee(rows: list[Planned], report: Report) -> None:
     report.records = len(rows)
+    report.taken.update(row.where for row in rows)
     report.quarantined.update(str(Hold(row.hold).label) for row in rows if row.hold)

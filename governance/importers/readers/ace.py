@@ -5,8 +5,10 @@ from collections import defaultdict
 from pathlib import PurePosixPath
 from typing import Any
 
-from governance.importers.readers import json_values
-from governance.importers.readers.result import Block, Haul
+from governance.importers.readers import json_values, lifespans
+from governance.importers.readers.dates import Dates
+from governance.importers.readers.named_fields import fields_of
+from governance.importers.readers.result import Block, Haul, LeftOut
 from memory.formats.document_names import slug
 from memory.formats.entries import Kind
 from memory.formats.import_files import Found
@@ -14,6 +16,7 @@ from memory.formats.import_files import Found
 _BULLET = re.compile(
     r"\[([^\]\n]{1,80})\]\s{0,9}helpful=(\d{1,9})\s{1,9}harmful=(\d{1,9})\s{0,9}::"
 )
+_COUNT = re.compile(r"([0-9]{1,9})(?:\.0)?")
 _MOST_NAMED = 50
 
 
@@ -23,7 +26,8 @@ def is_playbook(text: str) -> bool:
 
 
 def is_skillbook(value: Any) -> bool:
-    return isinstance(value, dict) and isinstance(value.get("skills"), dict) and "sections" in value
+    has_skills = isinstance(value, dict) and isinstance(value.get("skills"), dict)
+    return has_skills and bool(value.keys() & {"sections", "next_id", "similarity_decisions"})
 
 
 def read_playbook(haul: Haul, where: str, text: str) -> None:
@@ -49,18 +53,28 @@ def read_playbook(haul: Haul, where: str, text: str) -> None:
 
 
 def read_skillbook(haul: Haul, where: str, file: dict[str, Any]) -> None:
-    book = _Book()
+    book, dates = _Book(), Dates(haul.choices)
     for name, skill in file["skills"].items():
         place = f"{where}, skill {json_values.quoted(name)}"
         with haul.trying(place):
             if json_values.fields(skill).get("status", "active") != "active":
-                haul.leave_out(place, "The file marks it as invalid.")
-                continue
-            counts = [skill.get("helpful"), skill.get("harmful")]
-            counters = counts if all(isinstance(each, int) for each in counts) else []
-            section = json_values.text(skill, "section")
-            book.add(section, name, json_values.required(skill, "content"), *counters)
+                raise LeftOut("The file marks it as invalid.")
+            lifespans.end(fields_of(skill), dates)
+            counts = [skill.get(f"{n}_count", skill.get(n)) for n in ("helpful", "harmful")]
+            whole = [_COUNT.fullmatch(str(each)) for each in counts]
+            counters = [int(each[1]) for each in whole if each] if all(whole) else []
+            book.add(json_values.text(skill, "section"), name, _words_of(skill), *counters)
     book.finish(haul, where, "skillbook")
+
+
+def _words_of(skill: dict[str, Any]) -> str:
+    """Version 2 has an issue and perhaps an insight, which ACE shows to its agent like this."""
+    if not skill.keys() & {"issue", "insight"}:
+        return json_values.required(skill, "content")
+    issue, insight = (json_values.text(skill, name).strip() for name in ("issue", "insight"))
+    if issue and insight and issue != insight:
+        return f"Issue: {issue}\nInsight: {insight}"
+    return insight or json_values.required(skill, "issue")
 
 
 class _Book:

@@ -10,7 +10,16 @@ from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from governance.importers.readers import ace, hermes, json_values, letta, mcp, mem0
+from governance.importers.readers import (
+    ace,
+    hermes,
+    json_values,
+    langgraph,
+    letta,
+    mcp,
+    mem0,
+    owners,
+)
 from governance.importers.readers.result import Choices, Haul, check_rows
 from governance.importers.readers.rows import Placed, known, read
 from memory import limits
@@ -18,12 +27,14 @@ from memory.errors import Invalid, TooLarge
 from memory.formats import import_files, tabular
 from memory.formats.document_names import distinct
 from memory.formats.encodings import assumption
+from memory.formats.skills import is_main_file
 from memory.formats.sources import ImportTooLarge, Member, printable
 from memory.formats.steering import Steering
 
 _TABLES = (".csv", ".tsv")
 #: Files that are never rulebooks. A setting is JSON, so that suffix is not among them.
 _DATA = (*_TABLES, ".jsonl", ".ndjson", ".af", ".gz", ".xlsx", ".xls")
+_LINES = (".jsonl", ".ndjson", ".gz")
 _MARKDOWN = (".md", ".mdc", ".markdown")
 _IN_FOLDERS = re.compile(r"(?i:\.(af|jsonl?|ndjson|jsonl\.gz|txt))$|(^|/)(MEMORY|USER)\.md$")
 #: A folder's other files may be many and large, so only those that begin like an export are read.
@@ -34,24 +45,24 @@ _TELLTALE = re.compile(
 _ALWAYS_READ = (".af", ".md", "memories.json", "memories.jsonl.gz")
 _TELLTALE_BYTES = 16 * limits.KIB
 _MOST_DAMAGED_LINES = 100
-_LISTS = ("records", "results", "data", "memories", "items", "rows")
+_LISTS = ("records", "results", "data", "memories", "items", "rows", "facts", "edges", "history")
 
 
 def read_paths(paths: Sequence[Path], choices: Choices, steering: Steering | None = None) -> Haul:
-    finder = _Finder(choices)
+    finder = _Finder(choices, [str(e.parent if is_main_file(e.name) else e) for e in paths])
     return finder.finish(import_files.read_paths(paths, finder.take, steering))
 
 
 def read_uploads(
     uploads: Sequence[tuple[str, bytes]], choices: Choices, steering: Steering | None = None
 ) -> Haul:
-    finder = _Finder(choices)
+    finder = _Finder(choices, [name.partition("/")[0] for name, _ in uploads])
     return finder.finish(import_files.read_uploads(uploads, finder.take, steering))
 
 
 class _Finder:
-    def __init__(self, choices: Choices) -> None:
-        self._haul = Haul(choices)
+    def __init__(self, choices: Choices, given: list[str]) -> None:
+        self._haul = Haul(choices, [*map(printable, dict.fromkeys(given))])
         self._bytes_left = limits.IMPORT_BYTES
 
     def take(self, members: Sequence[Member], is_named: bool) -> bool:
@@ -66,7 +77,9 @@ class _Finder:
             with self._haul.trying(member.where):
                 if is_named or _may_be_export(member):
                     taken |= self._read(member, is_named)
-            taken |= len(self._haul.unreadable) > before
+            if len(self._haul.unreadable) > before:
+                self._haul.expected.append(member.where)
+                taken = True
         return taken
 
     def finish(self, reading: import_files.Reading) -> Haul:
@@ -150,7 +163,7 @@ def _read_text(haul: Haul, where: str, suffix: str, text: str, is_named: bool) -
     """The name of its format, or nothing if it is no export."""
     if suffix not in _MARKDOWN and tabular.begins_as_json(text):
         found = _json_values(text)
-        if name := _read_json(haul, where, found, is_named):
+        if name := _read_json(haul, where, found, is_named, suffix in _LINES):
             return name
         damage = next((value for _, value in found if isinstance(value, Invalid)), None)
         if damage and (suffix == ".af" or (is_named and suffix in (*_DATA, ".json"))):
@@ -167,6 +180,9 @@ def _read_text(haul: Haul, where: str, suffix: str, text: str, is_named: bool) -
         items = [
             (f"line {at}", row if isinstance(row, Invalid) else _cells(row)) for at, row in rows
         ]
+        if any(langgraph.is_item(row) for _, row in items[:1]):
+            langgraph.read(haul, where, items)
+            return "LangGraph store"
         read(haul, where, items)
         return "CSV of records"
     return ""
@@ -189,7 +205,7 @@ def _json_values(text: str) -> list[Placed]:
     return _bounded(found)
 
 
-def _read_json(haul: Haul, where: str, items: list[Placed], is_named: bool) -> str:
+def _read_json(haul: Haul, where: str, items: list[Placed], is_named: bool, is_lines: bool) -> str:
     def has(test: Callable[[Any], bool]) -> bool:
         return any(test(value) for _, value in items[:_MOST_DAMAGED_LINES])
 
@@ -221,14 +237,24 @@ def _read_json(haul: Haul, where: str, items: list[Placed], is_named: bool) -> s
     if has(mem0.is_openmemory_row):
         read(haul, where, items, source="agent")
         return "OpenMemory backup"
-    if isinstance(only, dict):
+    is_listed = is_lines or any(place == "row 1" for place, _ in items[:1])
+    if isinstance(only, dict) and not (is_listed and _is_row(only)):
         lists = (only[name] for name in _LISTS if isinstance(only.get(name), list))
+        rows = _numbered(owners.handed_down(only, next(lists, [])))
         # A lone object with a key such as "note" is more likely a setting than a record.
-        items = _numbered(next(lists, [])) or (items if "text" in only else [])
-    if is_named and has(lambda value: isinstance(value, dict) and "text" in known(value)):
+        is_one = "text" in only or "subject" in known(only) or langgraph.is_item(only)
+        items = rows or (items if is_one else [])
+    if is_named and has(langgraph.is_item):
+        langgraph.read(haul, where, items)
+        return "LangGraph store"
+    if is_named and has(_is_row):
         read(haul, where, items)
         return "JSON of records"
     return ""
+
+
+def _is_row(value: Any) -> bool:
+    return isinstance(value, dict) and "text" in known(value)
 
 
 def _header(text: str, is_table: bool) -> tabular.Header | None:

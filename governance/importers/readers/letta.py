@@ -10,8 +10,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from governance.importers.readers import json_values
+from governance.importers.readers import json_values, lifespans
 from governance.importers.readers.dates import Dates
+from governance.importers.readers.named_fields import fields_of
 from governance.importers.readers.result import Block, Haul, Row
 from memory.errors import Invalid
 from memory.formats.document_names import slug
@@ -124,6 +125,7 @@ def _message(haul: Haul, where: str, message: dict[str, Any], thread: str, dates
         why = "It is a system message, an event, or a tool's call or result, which nobody said."
         haul.leave_out(where, why)
         return
+    lifespans.end(fields_of(message), dates)
     made = dates.read(message.get("created_at"))
     source = _SOURCES[role]
     haul.rows.append(

@@ -1,10 +1,11 @@
 """The knowledge graph of the MCP memory server, and of forks that leave out ``type``."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from governance.importers.readers import json_values
+from governance.importers.readers import json_values, lifespans, owners
 from governance.importers.readers.dates import Dates
+from governance.importers.readers.named_fields import fields_of
 from governance.importers.readers.result import Haul, Row
 from governance.importers.readers.rows import Placed
 from memory.errors import TooLarge
@@ -32,38 +33,49 @@ def items_in(graph: dict[str, Any]) -> list[Placed]:
 
 
 def read(haul: Haul, where: str, items: Sequence[Placed]) -> None:
-    dates = Dates(haul.choices)
+    dates, agents = Dates(haul.choices), owners.Agents(haul, where)
+
+    def standing(item: dict[str, Any]) -> dict[str, Any]:
+        """Forks of the server add owners, dates and ways to delete."""
+        agents.check(fields := fields_of(item))
+        found = {
+            "expires_at": lifespans.end(fields, dates),
+            "occurred_at": lifespans.start(fields, dates),
+            "subject": owners.subject(fields),
+        }
+        return {name: value for name, value in found.items() if value}
+
     for place, item in items:
         here = f"{where}, {place}"
         with haul.trying(here):
             if "relationType" not in json_values.fields(item):
-                _entity(haul, here, item, dates)
+                _entity(haul, here, item, standing)
                 continue
             parts = (json_values.required(item, name) for name in ("from", "relationType", "to"))
-            made = dates.read(item.get("createdAt"))
-            haul.rows.append(Row.relating(here, *parts, occurred_at=made))
+            haul.rows.append(Row.relating(here, *parts, **standing(item)))
+    agents.warn()
 
 
-def _entity(haul: Haul, where: str, entity: dict[str, Any], dates: Dates) -> None:
+def _entity(
+    haul: Haul,
+    where: str,
+    entity: dict[str, Any],
+    standing: Callable[[dict[str, Any]], dict[str, Any]],
+) -> None:
     """An observation seldom names its entity, so each fact's text begins with that."""
     name, kind = json_values.required(entity, "name"), json_values.text(entity, "entityType")
     title = f"{name} ({kind})" if kind else name
     if len(title) > _LONGEST_TITLE:
         raise TooLarge(f"Its name and type are over {_LONGEST_TITLE:,} characters.")
 
-    def add(place: str, text: str, when: Any = None) -> None:
-        made = dates.read(when or entity.get("createdAt"))
-        about = {"entity": name, "entity_type": kind}
-        haul.rows.append(
-            Row(where=place, text=text, source="agent", occurred_at=made, metadata=about)
-        )
-
+    shared: dict[str, Any] = {"source": "agent", "metadata": {"entity": name, "entity_type": kind}}
+    shared |= standing(entity)
     observations = json_values.listed(entity, "observations")
     if not observations:
-        add(where, title)
+        haul.rows.append(Row(where=where, text=title, **shared))
     for number, observation in enumerate(observations, 1):
         place = f"{where}, observation {number}"
         with haul.trying(place):
             said = observation if isinstance(observation, dict) else {"text": observation}
             words = json_values.required(said, "content" if "content" in said else "text")
-            add(place, f"{title}: {words}", said.get("timestamp"))
+            haul.rows.append(Row(where=place, text=f"{title}: {words}", **shared | standing(said)))

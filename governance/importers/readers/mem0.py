@@ -1,14 +1,17 @@
 """What mem0's get_all, search and command line give, and OpenMemory's backup."""
 
+from contextlib import suppress
 from typing import Any
 
-from governance.importers.readers import json_values
+from governance.importers.readers import json_values, lifespans, owners
 from governance.importers.readers import rows as named_rows
-from governance.importers.readers.result import Haul, Row, check_rows
+from governance.importers.readers.dates import Dates
+from governance.importers.readers.named_fields import fields_of
+from governance.importers.readers.result import Haul, LeftOut, Row, check_rows
+from memory.errors import Invalid
 
 #: What get_all returns unless it is asked for more.
 DEFAULT_PAGE = 20
-_SCOPE = ("user_id", "agent_id")
 _WRAPPERS = ("results", "data", "memories")
 
 
@@ -32,46 +35,36 @@ def is_openmemory_row(value: Any) -> bool:
 def read_replies(haul: Haul, where: str, replies: list[Any]) -> None:
     """One reply, or the pages of one, each on its own line."""
     items: list[named_rows.Placed] = []
+    relations: list[tuple[str, Any, str]] = []
     for number, reply in enumerate(replies, 1):
         page = f"page {number}, " if len(replies) > 1 else ""
         with haul.trying(f"{where}, page {number}"):
-            scope = json_values.fields(reply).get("scope")
-            shared = {n: scope[n] for n in _SCOPE if n in scope} if isinstance(scope, dict) else {}
-            rows = _rows_in(reply) or []
+            rows = _rows_in(json_values.fields(reply)) or []
             check_rows(len(items) + len(rows))
-            for at, row in enumerate(rows, 1):
-                items.append((f"{page}row {at}", shared | row if isinstance(row, dict) else row))
-            relations = json_values.listed(reply, "relations")
-            owners = {str(row.get("user_id") or "") for row in rows if isinstance(row, dict)}
-            owner = owners.pop() if len(owners) == 1 else ""
-            for at, relation in enumerate(relations, 1):
-                _relation(haul, f"{where}, {page}relation {at}", relation, owner)
+            rows = owners.handed_down(reply, rows)
+            items += ((f"{page}row {at}", row) for at, row in enumerate(rows, 1))
+            related = owners.handed_down(reply, json_values.listed(reply, "relations"))
+            people = {_subject(row) for row in rows}
+            owner = people.pop() if len(people) == 1 else ""
+            relations += ((f"{page}relation {at}", e, owner) for at, e in enumerate(related, 1))
     last = replies[-1] if isinstance(replies[-1], dict) else {}
     if last.get("next") or (isinstance(last.get("count"), int) and last["count"] > len(items)):
         haul.warnings.append(f"{where} is one page of a longer list. Import the other pages too.")
-    read(haul, where, items, is_counted="count" in last)
+    agents = read(haul, where, items, is_counted="count" in last)
+    for place, relation, owner in relations:
+        with haul.trying(f"{where}, {place}"):
+            _relation(haul, f"{where}, {place}", json_values.fields(relation), owner, agents)
 
 
-def read(haul: Haul, where: str, items: list[named_rows.Placed], is_counted: bool = False) -> None:
+def read(
+    haul: Haul, where: str, items: list[named_rows.Placed], is_counted: bool = False
+) -> owners.Agents:
     if len(items) == DEFAULT_PAGE and not is_counted:
         haul.warnings.append(
             f"{where} has exactly {DEFAULT_PAGE} memories, which is where mem0's get_all stops by "
             "default. If there are more, export again with a larger top_k."
         )
-    wanted, agents = [], set()
-    for place, item in items:
-        agent = str(item.get("agent_id") or "") if isinstance(item, dict) else ""
-        if agent and haul.choices.from_agent not in ("", agent):
-            haul.leave_out(f"{where}, {place}", "It is another agent's.")
-        else:
-            wanted.append((place, item))
-            agents.add(agent)
-    if len(agents - {""}) > 1:
-        haul.warnings.append(
-            f"{where} holds the memories of several agents, and this one gets them all. "
-            f"To take one's only, name its agent_id ({haul.choices.hints.from_agent})."
-        )
-    named_rows.read(haul, where, wanted, source="agent")
+    return named_rows.read(haul, where, items, source="agent")
 
 
 def read_openmemory(haul: Haul, where: str, backup: dict[str, Any]) -> None:
@@ -87,6 +80,8 @@ def read_openmemory(haul: Haul, where: str, backup: dict[str, Any]) -> None:
             ids = json_values.listed(json_values.fields(row), "category_ids")
             named = [categories[each] for each in map(str, ids) if each in categories]
             ours = {"user_id": user or row.get("user_id"), "categories": named}
+            if row.get("state") == "active":  # again, for the date of its deletion stays
+                ours["deleted_at"] = None
             items.append((f"row {number}", row | ours | {"category_ids": None, "app_id": None}))
     named_rows.read(haul, where, items, source="agent")
 
@@ -96,10 +91,22 @@ def _rows_in(value: Any) -> list[Any] | None:
     return next((each for each in lists if isinstance(each, list)), None)
 
 
-def _relation(haul: Haul, where: str, item: Any, subject: str) -> None:
-    with haul.trying(where):
-        end = "target" if "target" in json_values.fields(item) else "destination"
-        head, predicate, tail = (
-            json_values.required(item, n) for n in ("source", "relationship", end)
-        )
-        haul.rows.append(Row.relating(where, head, predicate, tail, subject=subject))
+def _subject(row: Any) -> str:
+    with suppress(Invalid):
+        return owners.subject(fields_of(json_values.fields(row)))
+    return ""
+
+
+def _relation(
+    haul: Haul, where: str, item: dict[str, Any], owner: str, agents: owners.Agents
+) -> None:
+    fields, dates = fields_of(item), Dates(haul.choices)
+    if not agents.check(fields) and agents.has_others:
+        raise LeftOut("It names no agent, and may have been drawn from another agent's memories.")
+    expires_at = lifespans.end(fields, dates)
+    end = "target" if "target" in item else "destination"
+    parts = (json_values.required(item, name) for name in ("source", "relationship", end))
+    subject, made = owners.subject(fields) or owner, lifespans.start(fields, dates)
+    haul.rows.append(
+        Row.relating(where, *parts, subject=subject, occurred_at=made, expires_at=expires_at)
+    )

@@ -7,11 +7,21 @@ from datetime import datetime
 from typing import Any, Literal, NamedTuple, Self
 
 from memory import limits
-from memory.errors import Invalid, TooLarge
+from memory.errors import Invalid, Refusal, TooLarge
 from memory.formats.import_files import Found, Skipped
 from memory.formats.sources import ImportTooLarge
 
 DateOrder = Literal["", "dmy", "mdy"]
+#: How far into a namespace its subject may be.
+LABELS = 9
+
+
+class LeftOut(Refusal):
+    """Nothing is wrong with it, and it is not wanted."""
+
+
+class Early(LeftOut):
+    """It changes what is not live yet."""
 
 
 class Hints(NamedTuple):
@@ -20,6 +30,7 @@ class Hints(NamedTuple):
     subject: str = "--subject"
     dates: str = "--dates dmy or mdy"
     from_agent: str = "--from-agent"
+    subject_at: str = "--subject-at"
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +40,8 @@ class Choices:
     dates: DateOrder = ""
     from_agent: str = ""
     hints: Hints = field(default_factory=Hints)
+    #: Which label of a LangGraph namespace is the subject, counted from 1.
+    subject_at: int = 0
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -43,11 +56,13 @@ class Row:
     thread: str = ""
     source: str = ""
     origin: str = ""
-    importance: float = 0.5
+    importance: float | None = None
     occurred_at: datetime | None = None
     expires_at: datetime | None = None
     metadata: Mapping[str, Any] = field(default_factory=dict)
     relation: tuple[str, str, str] | None = None
+    #: Its key is an address in the key-value store, and its text a JSON object.
+    is_item: bool = False
 
     @classmethod
     def relating(cls, where: str, head: str, predicate: str, tail: str, **more: Any) -> Self:
@@ -84,6 +99,9 @@ class Edit:
 @dataclass
 class Haul:
     choices: Choices
+    #: What must each give something: the files and folders that the person gave, and any export
+    #: in those folders that has a fault.
+    expected: list[str] = field(default_factory=list)
     #: The format of each export, by its place.
     formats: dict[str, str] = field(default_factory=dict)
     files: list[Found] = field(default_factory=list)
@@ -122,6 +140,8 @@ class Haul:
             yield
         except ImportTooLarge:
             raise
+        except LeftOut as reason:
+            self.leave_out(where, reason.detail)
         except (Invalid, TooLarge) as refusal:
             self.unreadable.append(Skipped(where, refusal.detail))
         self.check_size()

@@ -1,23 +1,26 @@
 """Rows with named fields, from CSV or JSON. mem0's and OpenMemory's rows are such rows too."""
 
-import json
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from datetime import datetime
 from functools import lru_cache
-from typing import Any
+from itertools import count
+from typing import Any, NamedTuple
 
-from governance.importers.readers import json_values
+from governance.importers.readers import json_values, lifespans, owners
 from governance.importers.readers.dates import Dates
-from governance.importers.readers.result import Haul, Row
+from governance.importers.readers.named_fields import Field, fields_of, is_blank, named, parsed
+from governance.importers.readers.result import Haul, LeftOut, Row
 from memory import limits
 from memory.errors import Invalid
 from memory.formats.tabular import squeezed
 
 #: If a row has several spellings of one field, the first here counts and the rest are metadata.
 _SPELLINGS = {
-    "text": "text memory content fact value observation message note notes",
-    "subject": "subject subjectid userid user customerid customer",
+    "text": "text memory content fact value observation message note notes newmemory",
+    "subject": " ".join(owners.SUBJECT),
     "kind": "kind",
     "key": "key",
     "thread": "thread threadid conversationid",
@@ -36,45 +39,78 @@ _SPELLINGS = {
 _RANKED = [(word, name) for name, words in _SPELLINGS.items() for word in words.split()]
 _FIELDS = dict(_RANKED)
 #: What the other tool computed for its own search.
-_DROPPED = {"hash", "score", "embedding", "vector"}
+_DROPPED = {"hash", "score", "embedding", "vector", "fact_embedding"}
 _KINDS = ("episode", "fact", "summary", "relation")
 #: A file cannot vouch for itself, so nothing in it is as trusted as an operator's own words.
 _SOURCES = {each: each for each in ("user", "web", "tool", "agent")} | {"operator": "user"}
-_GONE = {
-    *("deleted", "archived", "paused", "superseded", "merged", "retracted", "expired"),
-    *("quarantined", "restricted", "erased", "inactive", "invalid"),
-}
-_NO_VALUE = {"", "null", "none", "nan", "nat", "n/a", "na", "#n/a", "-", "\\n"}
+_IDS = ("memoryid", "id", "uuid")
 
 Placed = tuple[str, Any]
+
+
+class _Read(NamedTuple):
+    place: str
+    item: dict[str, Any]
+    fields: list[Field]
 
 
 def known(titles: Iterable[str]) -> set[str]:
     return {_FIELDS[word] for word in map(squeezed, titles) if word in _FIELDS}
 
 
-def read(haul: Haul, where: str, items: Sequence[Placed], source: str = "") -> None:
+def read(haul: Haul, where: str, items: Sequence[Placed], source: str = "") -> owners.Agents:
     """``source`` is for rows that name none."""
-    sorted_out = []
+    agents, wanted = owners.Agents(haul, where), []
     for place, item in items:
         with haul.trying(f"{where}, {place}"):
-            sorted_out.append((place, *_sort_out(json_values.fields(item))))
+            fields = fields_of(json_values.fields(item))
+            agents.check(fields)
+            wanted.append(_Read(place, item, fields))
+    agents.warn()
     dates = Dates(
         haul.choices,
-        (
-            (place.capitalize(), own.get(name))
-            for place, own, _ in sorted_out
-            for name in ("occurred_at", "expires_at")
-        ),
+        ((e.place.capitalize(), value) for e in wanted for value in lifespans.dates_in(e.fields)),
     )
-    for place, own, rest in sorted_out:
-        here = f"{where}, {place}"
-        with haul.trying(here):
-            if state := _why_gone(own):
-                haul.leave_out(here, f"The file marks it as {state}.")
-            else:
-                row = _row(here, own, rest, dates)
-                haul.rows.append(row if "source" in own else replace(row, source=source))
+    overtaken = dict(_overtaken(wanted, dates))
+    for place, item, fields in wanted:
+        with haul.trying(here := f"{where}, {place}"):
+            expires_at = lifespans.end(fields, dates)
+            if place in overtaken:
+                raise LeftOut(overtaken[place])
+            own, rest = _sort_out(item)
+            row = replace(
+                _row(here, own, rest, source),
+                subject=owners.subject(fields),
+                occurred_at=lifespans.start(fields, dates),
+                expires_at=expires_at,
+            )
+            haul.rows.append(row)
+    return agents
+
+
+def _overtaken(rows: Sequence[_Read], dates: Dates) -> Iterator[tuple[str, str]]:
+    """A log has a row for each change to a memory, and only the last says what became of it."""
+    by_memory = defaultdict(list)
+    for row in rows:
+        for field in named(row.fields, _IDS)[:1]:
+            owner = [repr(each.value) for each in named(row.fields, owners.SUBJECT)[:1]]
+            by_memory[str(field.value), *owner].append(row)
+    for changes in (each for each in by_memory.values() if len(each) > 1):
+        times = [_changed_at(each, dates) for each in changes]
+        if all(times):
+            changes = [changes[at] for _, at in sorted(zip(times, count()))]
+        *earlier, last = changes
+        if lifespans.is_deletion(last.fields):
+            yield from ((each.place, "Another row of the file deletes it.") for each in earlier)
+        elif lifespans.is_update(last.fields):
+            yield from ((each.place, "Another row of the file replaces it.") for each in earlier)
+
+
+def _changed_at(row: _Read, dates: Dates) -> datetime | None:
+    with suppress(Invalid):
+        changed = lifespans.start(row.fields, dates, lifespans.CHANGED)
+        return changed or lifespans.start(row.fields, dates)
+    return None
 
 
 @lru_cache(maxsize=64)
@@ -92,24 +128,14 @@ def _sort_out(item: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
         if value in (None, "", [], {}):
             continue
         if name := columns.get(title):
-            is_blank = isinstance(value, str) and value.strip().lower() in _NO_VALUE
-            if name == "text" or not is_blank:
+            if name == "text" or not is_blank(value):
                 own[name] = value
         elif title.lower() not in _DROPPED:
             rest[title] = value
     return own, rest
 
 
-def _why_gone(own: dict[str, Any]) -> str:
-    state = json_values.keyword(own, "state")
-    if state in _GONE:
-        return state
-    # OpenMemory leaves archived_at on a memory that has been made active again.
-    marks = () if state == "active" else ("deleted", "archived", "superseded")
-    return next((mark for mark in marks if own.get(mark)), "")
-
-
-def _row(where: str, own: dict[str, Any], rest: dict[str, Any], dates: Dates) -> Row:
+def _row(where: str, own: dict[str, Any], rest: dict[str, Any], usual_source: str) -> Row:
     relation = _relation(own, rest)
     kind = json_values.keyword(own, "kind") or ("relation" if relation else "fact")
     if kind not in _KINDS:
@@ -128,13 +154,10 @@ def _row(where: str, own: dict[str, Any], rest: dict[str, Any], dates: Dates) ->
         text=json_values.required(own, "text"),
         kind=kind,
         key=json_values.text(own, "key").strip(),
-        subject=json_values.text(own, "subject").strip(),
         thread=json_values.text(own, "thread").strip(),
-        source=_SOURCES.get(source, ""),
+        source=_SOURCES.get(source, "") if "source" in own else usual_source,
         origin=_origin(own, metadata),
         importance=_importance(json_values.keyword(own, "importance")),
-        occurred_at=dates.read(own.get("occurred_at")),
-        expires_at=dates.read(own.get("expires_at")),
         metadata=metadata,
         relation=relation,
     )
@@ -162,15 +185,13 @@ def _relation(own: dict[str, Any], rest: dict[str, Any]) -> tuple[str, str, str]
 
 
 def _metadata(value: Any) -> dict[str, Any]:
-    if isinstance(value, str):
-        with suppress(ValueError, RecursionError):
-            value = json.loads(value, **json_values.FINITE)
+    value = parsed(value)
     return value if isinstance(value, dict) else {"metadata": value}
 
 
-def _importance(words: str) -> float:
+def _importance(words: str) -> float | None:
     if not words:
-        return 0.5
+        return None
     with suppress(ValueError):
         number = float(words.replace(",", ".").strip().removesuffix("%"))
         if 0 <= (share := number / 100 if "%" in words else number) <= 1:

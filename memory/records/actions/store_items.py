@@ -30,7 +30,7 @@ def store(
 ) -> list[Record | None]:
     """Make all of the changes or none. A value of None deletes, and is answered with None."""
     agent = items.owner(actor)
-    values = {_checked(address): value for address, value in changes}
+    values = {checked_key(address): value for address, value in changes}
     if len(values) != len(changes):
         raise Invalid("One request may change each item only once.")
     with writing(actor.workspace_id):
@@ -54,12 +54,12 @@ def store(
     return [written.get(key) for key in values]
 
 
-def _masked(value: Value) -> Value:
+def masked(value: Value) -> Value:
     cleaned: Value = clean_json(value, "An item's value", limit=limits.RECORD_CHARACTERS)
     return cleaned
 
 
-def _checked(address: Address) -> str:
+def checked_key(address: Address) -> str:
     key, what = address.record_key, "An item's namespace and key"
     # Masking would make two different items one.
     if clean_text(key, f"{what}, joined,", limit=limits.IDENTIFIER_CHARACTERS) != key:
@@ -73,7 +73,7 @@ def _draft(
     return RecordDraft(
         kind=RecordKind.FACT,
         key=key,
-        text=item_keys.text_of(_masked(value)),
+        text=item_keys.text_of(masked(value)),
         is_item=True,
         subject=subject,
         source=source,

@@ -9,7 +9,7 @@ from django.template.defaultfilters import pluralize
 from governance.importers.actions.run_import import bring_in
 from governance.importers.plan import BATCH
 from governance.importers.readers.detect_format import read_paths
-from governance.importers.readers.result import Choices, Haul
+from governance.importers.readers.result import LABELS, Choices, Haul
 from governance.importers.reports import Report, Target, by_reason
 from memory.documents.selectors import steering
 from memory.errors import Invalid
@@ -31,6 +31,13 @@ class Command(MnemogateCommand):
         add("--subject", default="", help="whom it is about, where the file does not say")
         add("--shared", action="store_true", help="serve records with no subject to every user")
         add("--from-agent", default="", help="which agent to take, if the file has several")
+        add(
+            "--subject-at",
+            type=int,
+            choices=range(1, LABELS + 1),
+            metavar="N",
+            help="which label of a LangGraph namespace is the subject, from 1",
+        )
         add("--dates", choices=["dmy", "mdy"], help="how to read 01/02/2025")
         add("--name", help="a name for the document, if there is only one")
         add("--core", action="store_true", help="make core blocks, not rulebooks")
@@ -43,7 +50,11 @@ class Command(MnemogateCommand):
         actor.require_reviewer("import")
         agent = people.agent(actor, options["agent"])
         target = Target(agent, options["subject"].strip(), options["shared"])
-        choices = Choices(options["dates"] or "", options["from_agent"])
+        choices = Choices(
+            options["dates"] or "",
+            options["from_agent"].strip(),
+            subject_at=options["subject_at"] or 0,
+        )
         haul = read_paths(options["paths"], choices, steering(actor, agent))
         _adjust(haul, options["name"], core=options["core"])
         report = bring_in(actor, target, haul, dry_run=dry_run, progress=self._show_progress)
@@ -59,11 +70,12 @@ class Command(MnemogateCommand):
                 "quarantined": [{"why": why, "records": count} for why, count in report.holds],
                 "warnings": report.warnings,
                 "formats": report.formats,
+                "failed": [each._asdict() for each in report.failures],
             },
             *_lines(report, dry_run=dry_run),
         )
-        if report.refused and not (report.adds_anything or report.left_out):
-            raise Invalid(f"Nothing was imported. {report.refused[0].why}")
+        if report.failures:
+            raise Invalid(_failure(report, dry_run=dry_run))
 
     def _show_progress(self, done: int, total: int) -> None:
         if total > BATCH:
@@ -86,6 +98,12 @@ def _lines(report: Report, *, dry_run: bool) -> Iterator[str]:
         yield f"{report.records:,} record{pluralize(report.records)} {written}."
     yield from (f"{count:,} of them in quarantine. {why}" for why, count in report.holds)
     yield from (f"Warning: {warning}" for warning in report.warnings)
+
+
+def _failure(report: Report, *, dry_run: bool) -> str:
+    done = "would be imported" if dry_run else "was imported"
+    said = [f"Nothing {done} from {where}. {why}" for where, why in report.failures]
+    return "\n".join([*said, f"The rest {done}."] if report.adds_anything else said)
 
 
 def _adjust(haul: Haul, name: str | None, *, core: bool) -> None:
