@@ -25,6 +25,7 @@ BENCHMARKS = {
     "recall-quality": "recall.quality",
     "recall-speed": "recall.speed",
     "recall-scale": "recall.scale",
+    "items": "items",
     "verifiers": "verifiers",
     "sealing": "sealing",
     "subject-requests": "subject_requests",

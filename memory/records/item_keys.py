@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Mapping, Sequence
+from datetime import datetime
 from typing import Any, NamedTuple, Self
 from urllib.parse import quote, unquote
 
@@ -43,6 +44,15 @@ def value_in(text: str) -> dict[str, Any]:
     except (ValueError, RecursionError):
         value = None
     return value if isinstance(value, dict) else {"text": text}
+
+
+def created_at(metadata: Mapping[str, Any], written_at: datetime) -> datetime:
+    """A new value is a new record, which carries over when the item was first put."""
+    try:
+        since = datetime.fromisoformat(metadata["created_at"])
+    except (KeyError, TypeError, ValueError):
+        return written_at
+    return since if since.tzinfo else written_at
 
 
 def _escape(label: str) -> str:

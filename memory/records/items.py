@@ -8,12 +8,14 @@ from typing import Any
 from django.db.models import QuerySet
 
 from memory import limits
+from memory.documents.snapshots import in_batches
 from memory.errors import Forbidden
 from memory.records import item_keys, selectors
-from memory.records.filters import holds
+from memory.records.filters import check_filter, holds
+from memory.records.item_index import Listed, index_of
 from memory.records.item_keys import Address
-from memory.records.models import Record, RecordKind
-from memory.records.search import search
+from memory.records.models import Record, Scope
+from memory.records.search import Limits, rank
 from memory.workspaces.actors import Actor
 from memory.workspaces.models import Agent
 
@@ -33,11 +35,7 @@ def owner(actor: Actor) -> Agent:
 
 
 def created_at(record: Record) -> datetime:
-    """A new value is a new record, which carries over when the item was first put."""
-    try:
-        return datetime.fromisoformat(record.metadata["created_at"])
-    except (KeyError, ValueError):
-        return record.created_at
+    return item_keys.created_at(record.metadata, record.created_at)
 
 
 def find(
@@ -49,27 +47,28 @@ def find(
     without: Sequence[Sequence[str]] = (),
     where: Mapping[str, Any] | None = None,
     query: str = "",
+    offset: int = 0,
+    limit: int | None = None,
 ) -> list[Item]:
     """What is under a namespace, or with ``key`` the one item in it. A subject's own item hides
-    a subject-less one at the same address. The order is by namespace, and then the oldest first.
+    a subject-less one at the same address. The order is by namespace, and then the oldest first,
+    after those that a query ranks.
     """
-    found = _live(actor, subject)
+    check_filter(where := where or {})
+    end = None if limit is None else offset + limit
     if key is None:
-        found = found.filter(key__startswith=item_keys.start_of(namespace))
-    else:
-        found = found.filter(key=Address(tuple(namespace), key).record_key)
-    by_key = {each.key: each for each in sorted(found, key=lambda r: bool(r.scope.subject_id))}
-    read = (Item(r, Address.of(r.key), item_keys.value_in(r.text)) for r in by_key.values())
+        scopes = selectors.scopes_seen(actor, owner(actor), subject)
+        first, ids = _matching(scopes, namespace, without, where, end, with_ids=bool(query.strip()))
+        scores = _scores(actor, subject, query, ids, end)
+        records = _still_live(list(dict.fromkeys([*scores, *first]))[offset:end])
+        return [_item(record, scores.get(record.id)) for record in records]
     items = [
         item
-        for item in read
-        # SQLite's prefix match ignores case.
-        if item.record.key.startswith(item_keys.start_of(namespace))
-        and not any(map(item.address.is_under, without))
-        and holds(item.value, where or {})
+        for item in map(_item, _at(actor, subject, Address(tuple(namespace), key)))
+        if not any(map(item.address.is_under, without)) and holds(item.value, where)
     ]
-    items.sort(key=lambda i: (i.address.namespace, created_at(i.record), i.record.number))
-    return _ranked(actor, subject, query, items) if query.strip() else items
+    scores = _scores(actor, subject, query, [item.record.id for item in items], end)
+    return [replace(item, score=scores.get(item.record.id)) for item in items[offset:end]]
 
 
 def namespaces(actor: Actor, subject: str | None) -> list[tuple[str, ...]]:
@@ -81,9 +80,54 @@ def _live(actor: Actor, subject: str | None) -> QuerySet[Record]:
     return selectors.facts(actor, owner(actor), subject)
 
 
-def _ranked(actor: Actor, subject: str | None, query: str, items: list[Item]) -> list[Item]:
-    kinds, most = [RecordKind.FACT], limits.SEARCH_HITS
-    hits = search(actor, owner(actor), query, subject=subject, kinds=kinds, limit=most)
-    scores = {hit.record.id: hit.score for hit in hits}
-    scored = (replace(item, score=scores.get(item.record.id)) for item in items)
-    return sorted(scored, key=lambda item: (item.score is None, -(item.score or 0)))
+def _at(actor: Actor, subject: str | None, address: Address) -> list[Record]:
+    found = _live(actor, subject).filter(key=address.record_key)
+    return sorted(found, key=lambda record: bool(record.scope.subject_id))[-1:]
+
+
+def _item(record: Record, score: float | None = None) -> Item:
+    return Item(record, Address.of(record.key), item_keys.value_in(record.text), score)
+
+
+def _matching(
+    scopes: Sequence[Scope],
+    namespace: Sequence[str],
+    without: Sequence[Sequence[str]],
+    where: Mapping[str, Any],
+    count: int | None,
+    *,
+    with_ids: bool,
+) -> tuple[list[str], list[str]]:
+    """The ids of the first ``count`` that match and, if they are asked for, of all that do."""
+    listed: list[Listed] = []
+    ids: list[str] = []
+    own_keys = None
+    for scope in sorted(scopes, key=lambda each: not each.subject_id):
+        index = index_of(scope)
+        with index.lock:
+            wanted = index.wanted(namespace, without, where, own_keys)
+            listed += index.first(wanted, count)
+            ids += index.ids(wanted) if with_ids else []
+            own_keys = index.live_keys()
+    return [each.id for each in sorted(listed)[:count]], ids
+
+
+def _scores(
+    actor: Actor, subject: str | None, query: str, ids: Sequence[str], count: int | None
+) -> dict[str, float]:
+    """Of the best of these, the best first."""
+    if not (query.strip() and ids and count != 0):
+        return {}
+    most = min(count or limits.SEARCH_HITS, limits.SEARCH_HITS)
+    found = rank(actor, owner(actor), query, subject, most, Limits(among=ids))
+    return {each.id: round(sum(each.parts.values()), 6) for each in found.best}
+
+
+def _still_live(ids: list[str]) -> list[Record]:
+    """Whatever an index believes, only what the database still calls live is served."""
+    live = {
+        record.id: record
+        for some in in_batches(ids)
+        for record in selectors.servable_among(some).select_related("scope")
+    }
+    return [live[each] for each in ids if each in live]

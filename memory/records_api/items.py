@@ -94,9 +94,8 @@ class ItemSearchView(QueryView):
     body = ItemQuery
 
     def answer(self, body: dict[str, Any]) -> object:
-        offset, limit, where = body.pop("offset"), body.pop("limit"), body.pop("filter")
-        found = items.find(self.actor, where=where, **body)[offset:][:limit]
-        return whole_list(Item, found)
+        where = body.pop("filter")
+        return whole_list(Item, items.find(self.actor, where=where, **body))
 
 
 @describe_post("List the namespaces that hold a live item", list_of(Namespace))

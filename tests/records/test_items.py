@@ -1,8 +1,14 @@
 import json
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+from memory.records import item_keys
+from memory.records.filters import holds
+from memory.records.item_fields import Fields
 from tests.compliance import support as rights
+from tests.generated.depth import examples
 from tests.records import support as records
 from tests.records.support import OVERRIDE
 from tests.support.world import ok, refusal
@@ -120,3 +126,79 @@ def test_a_rectification_changes_what_the_store_serves(world):
     wrong = put(world.agent, {"city": "Leeds"})
     rights.answer(world.officer, "rectification", corrections={wrong["id"]: "Lives in York."})
     assert values(world.agent) == [{"text": "Lives in York."}]
+
+
+def put_many(caller, count, subject="cust-ann"):
+    items = [
+        {"namespace": ["n", str(n % 3)], "key": str(n), "value": {"n": n, "says": "likes tea"}}
+        for n in range(count)
+    ]
+    ok(caller.post("/items", {"items": items, "subject": subject}))
+
+
+def test_a_page_is_that_part_of_the_whole_list_and_reads_only_its_own_rows(world, monkeypatch):
+    put_many(world.agent, 60)
+    whole = values(world.agent)
+    assert [each["n"] for each in whole] == sorted(range(60), key=lambda n: n % 3)
+    read = []
+    monkeypatch.setattr(item_keys, "value_in", lambda text: read.append(text) or json.loads(text))
+    assert values(world.agent, offset=18, limit=4) == whole[18:22]
+    late = values(world.agent, namespace=["n", "2"], filter={"n": {"$gt": 50}}, limit=2)
+    assert [each["n"] for each in late] == [53, 56]
+    assert values(world.agent, without=[["n", "0"], ["n", "1"]], limit=1) == [whole[40]]
+    assert values(world.agent, filter={"n": -1}) == values(world.agent, limit=0) == []
+    assert len(read) == 7
+
+
+def test_the_pages_of_a_query_neither_overlap_nor_miss_an_item(world):
+    put_many(world.agent, 12)
+    pages = [values(world.agent, query="tea", offset=at, limit=4) for at in (0, 4, 8)]
+    assert sorted(each["n"] for page in pages for each in page) == list(range(12))
+
+
+def test_a_filter_follows_each_change_and_never_shows_a_hidden_shared_item(world):
+    ok(records.act(world.reviewer, "release", put(world.agent, {"n": 1}, subject=None)))
+    assert values(world.agent, filter={"n": 1}) == [{"n": 1}]
+    put(world.agent, {"n": 2})
+    assert values(world.agent, filter={"n": 1}) == []
+    put(world.agent, {"n": 3})
+    assert values(world.agent, filter={"n": {"$gt": 1}}) == [{"n": 3}]
+    put(world.agent, None)
+    assert values(world.agent) == [{"n": 1}]
+
+
+def test_a_query_ranks_within_a_prefix_whatever_matches_better_outside_it(world):
+    put_many(world.agent, 30)
+    put(world.agent, {"a": "owns a bicycle"}, key="1")
+    put(world.agent, best := {"a": "was seen once with a cup of tea in the rain"}, key="2")
+    assert values(world.agent, namespace=["notes"], query="likes tea", limit=1) == [best]
+
+
+_NAMES = st.sampled_from(["a", "b", "0"])
+_PLAIN = st.sampled_from([None, True, False, 0, 1, 1.0, -1, -2, 2.5, "", "1", "a", "object"])
+
+
+def _nested(leaves):
+    return st.recursive(
+        leaves,
+        lambda inner: st.lists(inner, max_size=2) | st.dictionaries(_NAMES, inner),
+        max_leaves=3,
+    )
+
+
+_OPERATORS = st.dictionaries(st.sampled_from(["$eq", "$ne"]), _nested(_PLAIN), min_size=1) | (
+    st.dictionaries(st.sampled_from(["$gt", "$gte", "$lt", "$lte"]), st.integers(-1, 2), min_size=1)
+)
+
+
+@examples(60)
+@given(
+    st.lists(st.dictionaries(_NAMES, _nested(_PLAIN)), max_size=6),
+    st.dictionaries(_NAMES, _nested(_PLAIN | _OPERATORS), max_size=2),
+)
+def test_the_index_filters_as_each_value_would_be_filtered(stored, wanted):
+    fields = Fields()
+    fields.extend(stored[:2])
+    fields.extend(stored[2:])
+    for each in (wanted, *stored):
+        assert fields.holding(each).tolist() == [holds(value, each) for value in stored]

@@ -10,7 +10,7 @@ from governance.compliance.models import Purge
 from governance.compliance.purge import postgresql, sqlite
 from governance.verifiers import caches
 from memory.jobs.queue import enqueue
-from memory.records import index
+from memory.records import index, item_index
 from memory.text.mentions import prefilter
 
 JOB = "compliance.purge"
@@ -33,6 +33,7 @@ def purge() -> None:
     if not waiting:
         return
     index.forget()
+    item_index.forget()
     caches.forget()
     prefilter.forget()
     rewrite()
