@@ -24,6 +24,7 @@ BENCHMARKS = {
     "queue": "queue_pages",
     "recall-quality": "recall.quality",
     "recall-speed": "recall.speed",
+    "recall-runs": "recall.runs",
     "recall-scale": "recall.scale",
     "items": "items",
     "verifiers": "verifiers",

@@ -10,13 +10,16 @@ from governance.learning.ranker import statistics as ranking
 from memory.formats.settings import Ranker
 from tests.trials.simulations import USUAL, World, has_winner, is_breached
 
+#: How much each part differs between the records of a run.
+SPREAD = [0.3 if part == "neighbours" else 1 for part in examples.PARTS]
+
 
 def is_proposed(seed: int, *, wanted: Ranker, runs: int = 300) -> bool:
     """Each run is served 12 records in the default order, and uses 2 that ``wanted`` favours."""
     random, default = np.random.default_rng(seed), Ranker()
     made = []
     for _ in range(runs):
-        parts = random.random((12, len(examples.PARTS))) * [1, 1, 0.3, 1, 1, 1, 1]
+        parts = random.random((12, len(examples.PARTS))) * SPREAD
         parts = parts[np.argsort(-(parts @ examples.weights_in(default)))]
         worth = parts @ examples.weights_in(wanted) + random.gumbel(0, 0.15, 12)
         used = worth >= np.sort(worth)[-2]

@@ -6,6 +6,8 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from dateutil.parser import parse
+
 TOP = 10
 
 
@@ -14,6 +16,8 @@ class Turn(NamedTuple):
     id: str
     thread: str
     text: str
+    #: In ISO 8601, if the corpus gives one.
+    date: str | None = None
 
 
 class Question(NamedTuple):
@@ -38,10 +42,18 @@ def load() -> list[Conversation]:
     return [_parse(each) for file in files for each in json.loads(file.read_bytes())]
 
 
+def _date_of(turn: dict[str, Any]) -> str | None:
+    """LoCoMo writes "1:56 pm on 8 May, 2023"."""
+    return parse(turn["date"]).isoformat() if turn.get("date") else None
+
+
 def _parse(conversation: dict[str, Any]) -> Conversation:
     subject = conversation["id"]
     return Conversation(
-        [Turn(subject, each["id"], each["thread"], each["text"]) for each in conversation["turns"]],
+        [
+            Turn(subject, each["id"], each["thread"], each["text"], _date_of(each))
+            for each in conversation["turns"]
+        ],
         [
             Question(subject, each["question"], each["evidence"])
             for each in conversation["questions"]

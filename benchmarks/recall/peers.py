@@ -38,7 +38,7 @@ class Peer:
         self.process = process
 
     def write_singly(self, turns: Sequence[Turn]) -> float:
-        return float(sum(self._call("write", turn)[0] for turn in turns))
+        return float(sum(self._call("write", turn[:4])[0] for turn in turns))
 
     def search(self, question: Question) -> Answer:
         return Answer(*self._call("search", (question.subject, question.text)))

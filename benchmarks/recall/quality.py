@@ -7,11 +7,13 @@ from benchmarks.figures import Figure
 from benchmarks.recall.locomo import Conversation
 from benchmarks.recall.store import DATABASES, running_store
 
-WITH_MODEL, WITHOUT_MODEL = 0.73, 0.69
+WITH_MODEL, WITHOUT_MODEL = 0.79, 0.75
 BETWEEN_DATABASES = 0.02
 
 
 def measure(conversations: Sequence[Conversation]) -> Iterator[Figure]:
+    if not any(turn.date for each in conversations for turn in each.turns):
+        print("  This corpus has no dates, so a question that names one gains nothing by it.")
     for how, with_model, target in (
         ("with the model", True, WITH_MODEL),
         ("no model", False, WITHOUT_MODEL),

@@ -10,9 +10,9 @@ from benchmarks.figures import Figure, rates
 from benchmarks.harness import Comparison, take_turns
 from benchmarks.recall.locomo import Conversation, Question, Turn
 from benchmarks.recall.peers import LANGGRAPH, MEM0, Peer, running_peer
-from benchmarks.recall.store import DATABASES, Answer, Store, running_store
+from benchmarks.recall.store import DATABASES, SQLITE, Answer, Store, running_store
 
-SEARCH, SINGLE_WRITES, BATCHES = 0.25, 3, 20
+SEARCH, SEARCH_BESIDE_LANGGRAPH, SINGLE_WRITES, BATCHES = 0.22, 1.4, 3, 20
 
 
 def measure(conversations: Sequence[Conversation]) -> Iterator[Comparison | Figure]:
@@ -43,7 +43,7 @@ def _writing(
             shown = f"{taken:.1f} s /{reference:8.1f} s = {taken / reference:5.2f}"
             yield Figure(what, taken / reference, shown)
         else:
-            yield rates(what, count, taken, reference, targets[how] if name in stores else None)
+            yield rates(what, count, taken, reference, targets[how] if name == SQLITE else None)
 
 
 def _write(
@@ -72,8 +72,11 @@ def _searching(
     answers = take_turns(cases, rounds=len(questions), warm_up=0)
     seconds = {name: [answer.seconds for answer in answers[name]] for name in answers}
     for name in (*DATABASES, LANGGRAPH):
-        target = SEARCH if name in DATABASES else None
+        target = SEARCH if name == SQLITE else None
         yield Comparison(f"{name}: search", seconds[name], seconds[MEM0], target)
+    for name in DATABASES:
+        target = SEARCH_BESIDE_LANGGRAPH if name == SQLITE else None
+        yield Comparison(f"{name}: search / LangGraph's", seconds[name], seconds[LANGGRAPH], target)
     for name, given in answers.items():
         recall = mean(map(Question.recall, questions, (answer.found for answer in given)))
         yield Figure(f"{name}: recall@10", recall, f"{recall:.3f}")

@@ -91,4 +91,4 @@ def _record(turn: Turn) -> Json:
         "thread": turn.thread,
         "source": "user",
         "metadata": {"turn": turn.id},
-    }
+    } | ({"occurred_at": turn.date} if turn.date else {})

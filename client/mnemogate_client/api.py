@@ -20,6 +20,7 @@ from mnemogate_client.arguments import (
     RecordFields,
     RecordFilters,
     RecordKind,
+    SearchLimits,
     Source,
     Trust,
 )
@@ -236,8 +237,9 @@ class Api(Calls):
         subject: str | None = None,
         kinds: Sequence[RecordKind] = (),
         limit: int = 10,
+        **only: Unpack[SearchLimits],
     ) -> Steps[list[Record]]:
-        body = {"query": query, "subject": subject, "kinds": kinds, "limit": limit}
+        body = {"query": query, "subject": subject, "kinds": kinds, "limit": limit, **only}
         return self._all(Record, "records/search", body)
 
     @operation
@@ -273,9 +275,10 @@ class Api(Calls):
         subject: str | None = None,
         budget: int | None = None,
         metadata: Mapping[str, Any] | None = None,
+        **only: Unpack[SearchLimits],
     ) -> Steps[Served]:
         """``metadata`` is for your own ids, such as a trace's or a ticket's."""
-        body = {"query": query, "subject": subject, "budget": budget, "metadata": metadata}
+        body = {"query": query, "subject": subject, "budget": budget, "metadata": metadata, **only}
         if self._fallback is None:
             return (yield from self._one(Served, "runs", body))
         deadline = deadline_after(self.timeout)
@@ -452,15 +455,17 @@ class RunApi:
     def __init__(self, client: Api, served: Served, subject: str | None) -> None:
         self._client, self.served, self.subject = client, served, subject
         self.id, self.system, self.data = served.id, served.system, served.data
-        self.is_fallback = served.is_fallback
+        self.omitted, self.is_fallback = served.omitted, served.is_fallback
 
     @operation
     def remember(self, text: str, **fields: Unpack[RecordFields]) -> Steps[Written]:
         return Api.remember.steps(self._client, text, run=self.id, **fields)
 
     @operation
-    def recall(self, query: str, *, limit: int = 10) -> Steps[list[Record]]:
-        return Api.recall.steps(self._client, query, subject=self.subject, limit=limit)
+    def recall(
+        self, query: str, *, limit: int = 10, **only: Unpack[SearchLimits]
+    ) -> Steps[list[Record]]:
+        return Api.recall.steps(self._client, query, subject=self.subject, limit=limit, **only)
 
     @operation
     def open_skill(self, skill: str, path: str = "") -> Steps[SkillFile]:

@@ -66,6 +66,18 @@ class RecordFilters(TypedDict, total=False):
     text: str | None
 
 
+class SearchLimits(TypedDict, total=False):
+    """Which records a search or a run may find."""
+
+    #: By ``occurred_at``.
+    since: datetime | None
+    until: datetime | None
+    #: Fields that the metadata must match.
+    filter: Mapping[str, Any] | None
+    #: From 0 to 1. Without it, the best records are given however little they bear on the query.
+    min_relevance: float | None
+
+
 class ItemChange(NamedTuple):
     namespace: Sequence[str]
     key: str

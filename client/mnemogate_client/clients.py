@@ -12,7 +12,7 @@ import weakref
 from collections.abc import AsyncIterator, Callable, Iterator, Mapping
 from concurrent.futures import Future
 from contextlib import asynccontextmanager, contextmanager, suppress
-from typing import Any, Self, TypeVar
+from typing import Any, Self, TypeVar, Unpack
 
 import httpx
 
@@ -22,6 +22,7 @@ from mnemogate_client._outbox import Dropped, Outbox
 from mnemogate_client._rules import KeptRules
 from mnemogate_client._steps import Awaiting, Blocking, Request, Steps
 from mnemogate_client.api import Api, RunApi
+from mnemogate_client.arguments import SearchLimits
 from mnemogate_client.errors import MnemogateError
 
 T = TypeVar("T")
@@ -159,8 +160,9 @@ class Client(_Configured, Blocking):
         subject: str | None = None,
         budget: int | None = None,
         metadata: Mapping[str, Any] | None = None,
+        **only: Unpack[SearchLimits],
     ) -> Iterator["Run"]:
-        served = self.start_run(query, subject=subject, budget=budget, metadata=metadata)
+        served = self.start_run(query, subject=subject, budget=budget, metadata=metadata, **only)
         run = Run(self, served, subject)
         try:
             yield run
@@ -291,8 +293,11 @@ class AsyncClient(_Configured, Awaiting):
         subject: str | None = None,
         budget: int | None = None,
         metadata: Mapping[str, Any] | None = None,
+        **only: Unpack[SearchLimits],
     ) -> AsyncIterator["AsyncRun"]:
-        served = await self.start_run(query, subject=subject, budget=budget, metadata=metadata)
+        served = await self.start_run(
+            query, subject=subject, budget=budget, metadata=metadata, **only
+        )
         run = AsyncRun(self, served, subject)
         try:
             yield run

@@ -3,6 +3,7 @@
 import hmac
 import secrets
 from collections.abc import Callable
+from datetime import date, datetime, time
 from functools import wraps
 from typing import Annotated, Any, Literal, ParamSpec, TypeVar
 
@@ -16,6 +17,7 @@ from pydantic import Field
 
 from mnemogate_client import prompts
 from mnemogate_client.api import DocumentKind, Draft, Source
+from mnemogate_client.arguments import SearchLimits
 from mnemogate_client.clients import Client
 from mnemogate_client.errors import MnemogateError, StillWaiting, is_outage
 from mnemogate_client.gated import document_name, live_document
@@ -24,6 +26,12 @@ from mnemogate_client.replies import Proposal
 P = ParamSpec("P")
 T = TypeVar("T")
 Json = dict[str, Any]
+Since = Annotated[date | datetime | None, Field(description="Only what happened then or later.")]
+Until = Annotated[date | datetime | None, Field(description="Only what happened then or earlier.")]
+Filter = Annotated[Json | None, Field(description="Fields that a note's metadata must match.")]
+MinRelevance = Annotated[
+    float | None, Field(ge=0, le=1, description="0.3 leaves out unrelated notes.")
+]
 
 SHORTEST_TOKEN = 16
 #: Long enough for the quick checks, so that a model hears of a block at once.
@@ -101,6 +109,22 @@ def _explaining(tool: Callable[P, T]) -> Callable[P, T]:
     return call
 
 
+def _limits(
+    since: Since, until: Until, filter: Filter, min_relevance: MinRelevance
+) -> SearchLimits:
+    def moment(given: date | None, of_day: time) -> datetime | None:
+        if given is None or isinstance(given, datetime):
+            return given
+        return datetime.combine(given, of_day)
+
+    return SearchLimits(
+        since=moment(since, time.min),
+        until=moment(until, time.max),
+        filter=filter,
+        min_relevance=min_relevance,
+    )
+
+
 class _Tools:
     """Their docstrings are what the model reads."""
 
@@ -146,15 +170,27 @@ class _Tools:
         entries = [{"id": e.id, "text": e.text, "locked": e.locked} for e in document.entries]
         return shown | {"entries": entries}
 
-    def start_run(self, task: str, context: Context) -> Json:
+    def start_run(
+        self,
+        task: str,
+        context: Context,
+        since: Since = None,
+        until: Until = None,
+        filter: Filter = None,
+        min_relevance: MinRelevance = None,
+    ) -> Json:
         """Begin a task. `system` is your approved rules; `data` is what you recall about it."""
         subject = self._subject_of(context)
-        served = self._client.start_run(task, subject=subject)
+        served = self._client.start_run(
+            task, subject=subject, **_limits(since, until, filter, min_relevance)
+        )
         run: Json = {
             "run": self._handle(served.id, subject),
             "system": served.system,
             "data": served.data,
         }
+        if served.omitted:
+            run |= {"omitted": served.omitted, "note": prompts.OMITTED}
         return (
             run | {"is_fallback": True, "note": prompts.FALLBACK_RUN} if served.is_fallback else run
         )
@@ -185,11 +221,20 @@ class _Tools:
         return {"id": written.id, "status": written.status, "note": prompts.about_write(written)}
 
     def recall(
-        self, query: str, context: Context, limit: Annotated[int, Field(ge=1, le=50)] = 10
+        self,
+        query: str,
+        context: Context,
+        limit: Annotated[int, Field(ge=1, le=50)] = 10,
+        since: Since = None,
+        until: Until = None,
+        filter: Filter = None,
+        min_relevance: MinRelevance = None,
+        whole: Annotated[bool, Field(description="Give long notes in full.")] = False,
     ) -> str:
-        """Search your notes."""
-        found = self._client.recall(query, subject=self._subject_of(context), limit=limit)
-        return prompts.records_as_data(found)
+        """Search your notes. A date in the query, such as "last week", favours that time."""
+        only = _limits(since, until, filter, min_relevance)
+        found = self._client.recall(query, subject=self._subject_of(context), limit=limit, **only)
+        return prompts.records_as_data(found, whole=whole)
 
     def propose(
         self,

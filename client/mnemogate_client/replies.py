@@ -194,6 +194,9 @@ class Record:
     agent: str | None = None
     subject: str | None = None
     created_at: datetime | None = None
+    #: These two are set only by ``recall``: from 0 to 1, and the best part of a long text.
+    relevance: float | None = None
+    passage: str | None = None
 
 
 @dataclass(frozen=True)
@@ -238,6 +241,8 @@ class Served:
     metadata: dict[str, Any] = field(default_factory=dict)
     #: The server was out of reach. ``system`` is the last approved text, and there are no records.
     is_fallback: bool = False
+    #: How many matching records did not fit. None if that is not known.
+    omitted: int | None = None
 
 
 @dataclass(frozen=True)

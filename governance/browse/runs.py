@@ -9,8 +9,8 @@ from governance.proposals.selectors import provenance
 from governance.proposals.selectors.provenance import Origin
 from memory.formats.entries import EntryData
 from memory.records import selectors as records
-from memory.records.drafts import searchable_text
 from memory.records.models import Record
+from memory.records.wording import searchable_text
 from memory.runs import selectors as runs
 from memory.runs.models import Run, ServedVersion
 from memory.runs.served import as_served, assignments
@@ -52,7 +52,7 @@ def run(request: PageRequest, run_id: str) -> HttpResponse:
             "run": found,
             "versions": [(each, entries) for each, entries in versions if entries or not words],
             "records": [
-                (by_id[each.record_id], each.explanation)
+                (by_id[each.record_id], each.explanation, each.span)
                 for each in served
                 if _bears_on(words, searchable_text(by_id[each.record_id]))
             ],

@@ -17,7 +17,8 @@ from memory.formats.settings import Ranker
 from memory.records.models import Record
 from memory.records.search import search
 from memory.runs import prompt
-from memory.runs.actions.start_run import DEFAULT_RECORD_TOKENS, MOST_RECORDS, fitting
+from memory.runs.packing import DEFAULT_RECORD_TOKENS, MOST_RECORDS, fitting
+from memory.runs.prompt import Excerpt
 from memory.workspaces.actors import Actor
 from memory.workspaces.models import Agent, Subject
 
@@ -35,7 +36,7 @@ class Proposed:
 @dataclass(frozen=True)
 class Scratch:
     documents: Sequence[tuple[Document, Entries]] = ()
-    records: Sequence[Record] = ()
+    records: Sequence[Excerpt] = ()
     #: The id of the document that the two versions differ in.
     changed: str = ""
 
@@ -55,7 +56,12 @@ class Scratch:
             "data": self.data,
             "documents": [_document(each, entries) for each, entries in self.documents],
             "records": [
-                {"id": each.id, "kind": each.kind, "key": each.key, "text": each.text}
+                {
+                    "id": each.record.id,
+                    "kind": each.record.kind,
+                    "key": each.record.key,
+                    "text": each.text,
+                }
                 for each in self.records
             ],
         }
@@ -94,7 +100,7 @@ def copies(
     if (stored or not target.version) and target.kind != Kind.FILE:
         candidate[stored or target] = servable(proposed, stored)
 
-    recalled: dict[Ranker, list[Record]] = {}
+    recalled: dict[Ranker, list[Excerpt]] = {}
     sides = []
     for side in (current, candidate):
         if (ranker := _ranker(side)) not in recalled:
@@ -103,7 +109,7 @@ def copies(
         ordered = prompt.in_prompt_order(each for each in side if each not in settings)
         documents = [(each, side[each]) for each in [*ordered, *settings]]
         sides.append(Scratch(documents, recalled[ranker], target.id))
-    records = [*filter(None, [episode]), *sides[0].records, *sides[1].records]
+    records = [*filter(None, [episode]), *(each.record for s in sides for each in s.records)]
     sources = Sources(
         {each.id: (numbers[each], entries) for each, entries in current.items()},
         {each.id: each.text for each in records},
@@ -137,12 +143,12 @@ def _recalled(
     query: str,
     episode: Record | None,
     ranker: Ranker,
-) -> list[Record]:
+) -> list[Excerpt]:
     known_as = subject.external_id if subject else None
     hits = search(system, agent, query, subject=known_as, limit=MOST_RECORDS, ranker=ranker)
     # An episode must not recall itself, or what came of it. Ids sort by the time of writing.
     earlier = [hit for hit in hits if episode is None or hit.record.id < episode.id]
-    return [hit.record for hit in fitting(earlier, DEFAULT_RECORD_TOKENS)]
+    return [excerpt for _, excerpt in fitting(earlier, DEFAULT_RECORD_TOKENS)]
 
 
 def _document(document: Document, entries: Entries) -> dict[str, Any]:

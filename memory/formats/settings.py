@@ -34,6 +34,12 @@ class Ranker(Setting):
     meaning: Weight = 0.4
     neighbours: Weight = 1
     entities: Weight = 0.2
+    period: Weight = 0.5
+    key: Weight = 1
+    speaker: Weight = 0.3
+    thread: Weight = 0.3
+    length: Weight = 0.65
+    newer: Weight = 1
     recency: Weight = 0.02
     importance: Weight = 0.1
     usefulness: Weight = 0

@@ -4,7 +4,9 @@ import hashlib
 import logging
 import time
 from datetime import timedelta
+from itertools import accumulate
 
+import numpy as np
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
@@ -12,9 +14,9 @@ from memory import embedder
 from memory.jobs import queue
 from memory.jobs.registry import ServiceDown
 from memory.records import scopes
-from memory.records.drafts import searchable_text
 from memory.records.index import VECTOR_TYPE
 from memory.records.models import Record
+from memory.records.wording import searchable_passages
 from memory.text.embeddings import Embedder, EmbedderUnavailable, TextsRefused
 from memory.workspaces.locking import writing
 from memory.workspaces.models import Workspace
@@ -23,8 +25,8 @@ from memory.workspaces.prepared import execute_each
 logger = logging.getLogger(__name__)
 
 JOB = "records.embed"
+#: Records at a time, and as many passages, unless one record alone has more.
 BATCH = 64
-EMBEDDED_CHARACTERS = 8_000
 #: After this long a job makes way for other workspaces' jobs.
 TURN_SECONDS = 10
 #: Embedding slows writers on a small machine, so it waits for a lull, though not for long.
@@ -84,21 +86,26 @@ def _next_batch(model: Embedder, workspace_id: str) -> list[Record]:
         each.only("scope", "text", "key", "head", "predicate", "tail", "terms").order_by("embedder")
         for each in _lacking(model, workspace_id)
     )
-    return list(before[:BATCH]) or list(after[:BATCH])
+    batch = list(before[:BATCH]) or list(after[:BATCH])
+    counts = accumulate(len(searchable_passages(record)) for record in batch)
+    return batch[: sum(count <= BATCH for count in counts) or 1]
 
 
 def _embed(model: Embedder, workspace_id: str, batch: list[Record]) -> None:
-    left_out: set[int] = set()
+    parts = [(at, text) for at, record in enumerate(batch) for text in searchable_passages(record)]
+    owners, left_out = np.array([at for at, _ in parts]), set[int]()
     try:
-        vectors = model.embed([searchable_text(record)[:EMBEDDED_CHARACTERS] for record in batch])
+        vectors = model.embed([text for _, text in parts])
     except TextsRefused as refusal:
-        vectors, left_out = refusal.vectors, refusal.rows
-        logger.warning("The embedder refuses %s.", ", ".join(batch[row].id for row in left_out))
+        vectors, left_out = refusal.vectors, {parts[row][0] for row in refusal.rows}
+        logger.warning("The embedder refuses %s.", ", ".join(batch[at].id for at in left_out))
     except EmbedderUnavailable as reason:
         raise ServiceDown(str(reason)) from None
     made = [
-        (None, _mark_of_refusal(model)) if row in left_out else (vector.tobytes(), mark_of(model))
-        for row, vector in enumerate(vectors.astype(VECTOR_TYPE))
+        (None, _mark_of_refusal(model))
+        if at in left_out
+        else (vectors[owners == at].astype(VECTOR_TYPE).tobytes(), mark_of(model))
+        for at in range(len(batch))
     ]
     # Writers wait while this holds their scope, so it is one statement.
     with writing(workspace_id), scopes.changing({record.scope_id for record in batch}) as locked:

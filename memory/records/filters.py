@@ -19,7 +19,7 @@ from memory.records import item_keys, origins
 from memory.records.drafts import clean_origin
 from memory.records.models import Record, RecordStatus
 from memory.text.detectors.hidden_characters import INVISIBLE
-from memory.text.tokens import UNSPACED, fold
+from memory.text.tokens import UNSPACED, fold, unaccented
 
 #: What ``Record.state`` can be.
 STATES = [*RecordStatus.values, "restricted", "expired"]
@@ -28,8 +28,7 @@ NO_SOURCE = "none"
 
 _ROWS_AT_ONCE = 500
 _WORDED = ("text", "key", "head", "predicate", "tail", "metadata")
-# Turkish has a dotless i, and a dotted capital that folds to an i and a combining dot.
-_UNSEEN = regex.compile(rf"[{INVISIBLE}--[\s\x00]]|(?<=i)\u0307", regex.V1)
+_UNSEEN = regex.compile(rf"[{INVISIBLE}--[\s\x00]]", regex.V1)
 _IDLE_SPACE = regex.compile(rf"(?<={UNSPACED}) | (?={UNSPACED})", regex.V1)
 _EQUALITIES = {"$eq": operator.eq, "$ne": operator.ne}
 _ORDERINGS = {"$gt": operator.gt, "$gte": operator.ge, "$lt": operator.lt, "$lte": operator.le}
@@ -76,7 +75,7 @@ def matching(found: QuerySet[Record], wanted: Filters, *, most: int, skip: int =
 def ids_containing(found: QuerySet[Record], words: str) -> Iterator[str]:
     """Of those whose text, key, relation or metadata holds the words in a row, the newest first.
 
-    Case, invisible characters and the amount of spacing do not count. Blank words match nothing.
+    Case, accents, invisible characters and spacing do not count. Blank words match nothing.
     """
     return _by_content(found, Filters(text=words)) if words else iter(())
 
@@ -169,7 +168,7 @@ def _texts_in(values: Iterable[Any]) -> Iterator[str]:
 def _plain(text: str) -> str:
     if text.isascii():
         return " ".join(text.lower().split())
-    seen = _UNSEEN.sub("", fold(text)).replace("\u0131", "i")
+    seen = unaccented(_UNSEEN.sub("", fold(text)))
     return _IDLE_SPACE.sub("", " ".join(seen.split()))
 
 

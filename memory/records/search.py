@@ -1,42 +1,58 @@
 """Finding the records that best answer a query, with the reasons for each score."""
 
 import logging
-import time
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
-from itertools import accumulate
-from typing import Any
+from typing import Any, NamedTuple
 
-import numpy as np
 from django.db.models import QuerySet
 from django.utils import timezone
-from numpy.typing import NDArray
 
 from memory import embedder, limits
 from memory.documents.models import Document
 from memory.documents.selectors import setting
-from memory.errors import TooLarge
+from memory.errors import Invalid, TooLarge
 from memory.formats.settings import Ranker
 from memory.records import selectors, usefulness
 from memory.records.embedding import mark_of
-from memory.records.index import KIND_CODES, ScopeIndex, index_of
-from memory.records.models import Record
-from memory.text import ranking
+from memory.records.filters import check_filter, holds
+from memory.records.index import index_of
+from memory.records.models import Record, Scope
+from memory.records.scoring import Scored, Scorer
 from memory.text.detectors import credentials
 from memory.text.embeddings import Embedder, EmbedderUnavailable, Vectors
-from memory.text.ranking import Mask, Postings, Scores
-from memory.text.terms import TERM_TYPE, Terms, terms_of
+from memory.text.passages import passages
+from memory.text.queries import Query, read_query
 from memory.workspaces.actors import Actor
 from memory.workspaces.models import Agent
 from memory.workspaces.prepared import Prepared
 
 logger = logging.getLogger(__name__)
 
-#: Of a long query, this many different terms and characters are used.
-QUERY_TERMS = 64
-EMBEDDED_CHARACTERS = 2_000
+#: Of a long query, so much is embedded, beside its questions and its two ends.
+EMBEDDED_CHARACTERS = 1_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Limits:
+    """Which records may be found at all."""
+
+    kinds: Collection[str] = ()
+    #: By ``occurred_at``. Both ends count.
+    since: datetime | None = None
+    until: datetime | None = None
+    #: On metadata.
+    filter: Mapping[str, Any] = field(default_factory=dict)
+    #: Their ids.
+    among: Collection[str] | None = None
+    min_relevance: float = 0
+
+    def __post_init__(self) -> None:
+        check_filter(self.filter)
+        if self.since and self.until and self.since > self.until:
+            raise Invalid("`since` is after `until`, so nothing could match.")
 
 
 @dataclass(frozen=True)
@@ -44,10 +60,31 @@ class Hit:
     record: Record
     #: What each part gave, already weighted.
     parts: dict[str, float]
+    #: From 0 to 1, whatever else was found. A blank query gives none.
+    relevance: float | None = None
+    best_passage: int = 0
 
     @property
     def score(self) -> float:
         return round(sum(self.parts.values()), 6)
+
+    @property
+    def passage(self) -> str | None:
+        """Of a long record, the part that matched best."""
+        span = self.around(0)
+        return self.record.text[span] if span else None
+
+    def around(self, reach: int) -> slice | None:
+        """The best passage and so many on each side of it, unless that is the whole text."""
+        spans = passages(self.record.text)
+        near = spans[max(self.best_passage - reach, 0) : self.best_passage + reach + 1]
+        return slice(near[0].start, near[-1].stop) if 0 < len(near) < len(spans) else None
+
+
+class Found(NamedTuple):
+    best: list[Scored]
+    #: How many records match, those past the limit too.
+    total: int
 
 
 def search(
@@ -56,34 +93,68 @@ def search(
     query: str,
     *,
     subject: str | None = None,
-    kinds: Collection[str] = (),
     limit: int = 10,
     ranker: Ranker | None = None,
+    **only: Any,
 ) -> list[Hit]:
+    """``only`` is as for ``Limits``."""
+    found = rank(actor, agent, query, subject, limit, Limits(**only), ranker)
+    return hits_among(found.best, _servable(timezone.now(), *(each.id for each in found.best)))
+
+
+def hits_among(best: Sequence[Scored], servable: Sequence[Record]) -> list[Hit]:
+    """Whatever an index believes, only what the database still calls live is served."""
+    live = {each.id: each for each in servable}
+    return [Hit(live[e.id], e.parts, e.relevance, e.passage) for e in best if e.id in live]
+
+
+def rank(
+    actor: Actor,
+    agent: Agent,
+    text: str,
+    subject: str | None,
+    limit: int,
+    only: Limits,
+    ranker: Ranker | None = None,
+) -> Found:
     """With a blank query, records rank by recency, importance and usefulness alone."""
-    if len(query) > limits.QUERY_CHARACTERS:
+    if len(text) > limits.QUERY_CHARACTERS:
         raise TooLarge(f"A query has at most {limits.QUERY_CHARACTERS:,} characters.")
     # The order is that of the locks below, and puts a subject's own first among equals.
     scopes = sorted(selectors.scopes_seen(actor, agent, subject), key=lambda s: bool(s.subject_id))
     if not scopes:
-        return []
-    ranker = ranker or _ranker_of(actor, agent)
-    model = embedder.current(wait=False)
-    vector = _embedded(model, query) if model and query.strip() and ranker.meaning else None
+        return Found([], 0)
+    ranker, now = ranker or _ranker_of(actor, agent), timezone.now()
+    model, query = embedder.current(wait=False), read_query(credentials.mask(text), now)
+    vectors = _embedded(model, query) if model and query.asks and ranker.meaning else None
     useful = usefulness.so_far(agent, subject) if ranker.usefulness else {}
+    among = _filtered(scopes, only) if only.filter else only.among
     indexes = [index_of(scope, mark_of(model)) for scope in scopes]
     with ExitStack() as held:
         for index in indexes:
             held.enter_context(index.lock)
-        ranked = _Together(indexes).rank(query, vector, ranker, useful, kinds, limit)
-    # Whatever an index believes, only what the database still calls live is served.
-    live = {each.id: each for each in _servable(timezone.now(), *ranked)}
-    return [Hit(live[record_id], parts) for record_id, parts in ranked.items() if record_id in live]
+        scorer = Scorer(indexes, ranker, now)
+        scorer.narrow(kinds=only.kinds, since=only.since, until=only.until, among=among)
+        return Found(*scorer.rank(query, vectors, useful, only.min_relevance, limit))
 
 
 @Prepared
 def _servable(now: datetime, *ids: str) -> QuerySet[Record]:
     return selectors.servable_among(ids, now)
+
+
+def _filtered(scopes: Sequence[Scope], only: Limits) -> set[str]:
+    """An index keeps no metadata, so this reads that of every record within the other limits."""
+    columns = {
+        "kind__in": only.kinds,
+        "occurred_at__gte": only.since,
+        "occurred_at__lte": only.until,
+    }
+    live = Record.objects.filter(scope__in=scopes).servable()
+    rows = live.filter(**{name: value for name, value in columns.items() if value})
+    read = rows.values_list("id", "metadata").iterator()
+    ids = {id for id, metadata in read if holds(metadata, only.filter)}
+    return ids if only.among is None else ids.intersection(only.among)
 
 
 def _ranker_of(actor: Actor, agent: Agent) -> Ranker:
@@ -98,115 +169,9 @@ def _named_ranker(workspace: str, agent: str) -> QuerySet[Document]:
     return live.filter(name=Ranker.document, agents=agent)
 
 
-def _embedded(model: Embedder, query: str) -> Vectors | None:
+def _embedded(model: Embedder, query: Query) -> Vectors | None:
     try:
-        vector: Vectors = model.embed([credentials.mask(query)[:EMBEDDED_CHARACTERS]])[0]
+        return model.embed([ask.text[:EMBEDDED_CHARACTERS] for ask in query.asks])
     except EmbedderUnavailable as reason:
         logger.warning("Searching on words alone: %s", reason)
         return None
-    return vector
-
-
-class _Together:
-    """Several scopes' indexes, laid end to end."""
-
-    def __init__(self, indexes: Sequence[ScopeIndex]) -> None:
-        self.indexes = indexes
-        self.offsets = [0, *accumulate(len(index.ids) for index in indexes[:-1])]
-        self.postings = [
-            Postings(index.terms.values, index.holders.values, offset)
-            for index, offset in zip(indexes, self.offsets, strict=True)
-        ]
-        self.now = time.time()
-        self.live: Mask = self._column("live") & (self._column("expires") > self.now)
-
-    def rank(
-        self,
-        query: str,
-        vector: Vectors | None,
-        ranker: Ranker,
-        useful: Mapping[str, float],
-        kinds: Collection[str],
-        limit: int,
-    ) -> dict[str, dict[str, float]]:
-        wanted = self.live
-        if kinds:
-            wanted = wanted & np.isin(self._column("kind"), [KIND_CODES[kind] for kind in kinds])
-        parts: dict[str, Scores] = {}
-        if query.strip():
-            parts = self._relevance(_first_terms(terms_of(query).tolist()), vector, ranker)
-            wanted = wanted & (sum(parts.values()) > 0)
-        freshness = ranking.freshness(self._column("occurred"), self.now, ranker.half_life_days)
-        parts["recency"] = ranker.recency * freshness
-        parts["importance"] = ranker.importance * self._column("importance")
-        if ranker.usefulness:
-            past = _joined([index.spread(useful) for index in self.indexes])
-            parts["usefulness"] = ranker.usefulness * past
-        # The 1 keeps a wanted record in the running even if every part gave it nothing.
-        totals = np.where(wanted, sum(parts.values(), np.float32(1)), 0).astype(np.float32)
-        return {
-            self._id_at(at): {name: round(float(part[at]), 6) for name, part in parts.items()}
-            for at in ranking.best(totals, limit)
-        }
-
-    def _relevance(self, terms: Terms, vector: Vectors | None, ranker: Ranker) -> dict[str, Scores]:
-        words = ranker.words * self._matching(terms)
-        meaning = np.zeros_like(words)
-        if vector is not None:
-            cosines = _joined([index.cosines(vector) for index in self.indexes])
-            embedded = self._column("embedded")
-            meaning = ranker.meaning * ranking.above_the_crowd(cosines, self.live & embedded)
-            # Until it is embedded, a new record is judged by its words, rather than marked down.
-            if ranker.words:
-                meaning = np.where(embedded, meaning, words * (ranker.meaning / ranker.words))
-        nearby = ranking.from_neighbours(
-            words + meaning, self._neighbours("previous"), self._neighbours("following")
-        )
-        return {
-            "words": words,
-            "meaning": meaning,
-            "neighbours": ranker.neighbours * nearby,
-            "entities": ranker.entities * self._matching(self._linked_to(terms)),
-        }
-
-    def _matching(self, terms: Terms) -> Scores:
-        scores = ranking.bm25(terms, self.postings, self._column("length"), self.live)
-        return ranking.over_maximum(scores)
-
-    def _linked_to(self, terms: Terms) -> Terms:
-        """The terms of the entities that a live relation joins to one that the query names."""
-        asked = set(terms.tolist())
-        linked: list[int] = []
-        for index, offset in zip(self.indexes, self.offsets, strict=True):
-            for link in (link for term in asked for link in index.links.get(term, ())):
-                for near, far in ((link.head, link.tail), (link.tail, link.head)):
-                    if near and near <= asked and self.live[offset + link.position]:
-                        linked += far - asked
-        return _first_terms(linked)
-
-    def _column(self, name: str) -> NDArray[Any]:
-        return _joined([index[name] for index in self.indexes])
-
-    def _neighbours(self, name: str) -> ranking.Positions:
-        return _joined(
-            [
-                np.where(index[name] < 0, -1, index[name] + offset) if offset else index[name]
-                for index, offset in zip(self.indexes, self.offsets, strict=True)
-            ]
-        )
-
-    def _id_at(self, position: int) -> str:
-        for index in self.indexes:
-            if position < len(index.ids):
-                break
-            position -= len(index.ids)
-        return index.ids[position]
-
-
-def _joined(arrays: Sequence[NDArray[Any]]) -> NDArray[Any]:
-    """A lone array is not copied, so the result must not be written to."""
-    return arrays[0] if len(arrays) == 1 else np.concatenate(arrays)
-
-
-def _first_terms(terms: list[int]) -> Terms:
-    return np.array(list(dict.fromkeys(terms))[:QUERY_TERMS], TERM_TYPE)

@@ -10,10 +10,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from memory import limits
-from memory.records import graph, models, selectors
+from memory.records import graph, models, search, selectors
 from memory.records.actions.retract_release import release, retract, undo, with_derived
+from memory.records.api import Narrowed
 from memory.records.models import RecordKind, RecordStatus, Source, Trust
-from memory.records.search import search
 from memory.web.pagination import list_of, whole_list
 from memory.web.serializers import (
     Body,
@@ -75,6 +75,10 @@ class RecordInFull(Record):
 class Hit(Record):
     score = serializers.FloatField()
     explanation = serializers.DictField(help_text="The parts that add up to the score.")
+    relevance = serializers.FloatField(
+        allow_null=True, help_text="From 0 to 1. Unlike the score, it can be low for every hit."
+    )
+    passage = Text(allow_null=True, help_text="Of a long text, the part that matches best.")
 
 
 class Reached(Record):
@@ -92,12 +96,17 @@ def _all_of(actor: Actor, records: QuerySet[models.Record]) -> dict[str, Any]:
     return whole_list(Record, records)
 
 
+def _with_scores(hit: search.Hit) -> Extended:
+    scores = {"score": hit.score, "explanation": hit.parts, "relevance": hit.relevance}
+    return Extended(hit.record, passage=hit.passage, **scores)
+
+
 class Scoped(Body):
     subject = Text(allow_null=True, default=None, help_text="Your own id for the person.")
     agent = Text(default="", help_text="For a person: whose records, if there are several agents.")
 
 
-class Search(Scoped):
+class Search(Scoped, Narrowed):
     query = Text()
     kinds = serializers.ListField(child=serializers.ChoiceField(RecordKind.values), default=list)
     limit = Number(default=10, max_value=limits.SEARCH_HITS)
@@ -123,11 +132,10 @@ class SearchView(QueryView):
 
     def answer(self, body: dict[str, Any]) -> object:
         agent = selectors.agent_meant(self.actor, body.pop("agent"))
-        hits = search(self.actor, agent, **body)
+        given = {name: value for name, value in body.items() if value is not None}
+        hits = search.search(self.actor, agent, **given)
         _note_shown(self.actor, (hit.record for hit in hits))
-        return whole_list(
-            Hit, (Extended(h.record, score=h.score, explanation=h.parts) for h in hits)
-        )
+        return whole_list(Hit, map(_with_scores, hits))
 
 
 @describe_post("Read keyed facts, now or as of a moment", list_of(Record))

@@ -20,6 +20,8 @@ class Run(models.Model):
     metadata = models.JSONField(default=dict)
     budget = models.PositiveIntegerField()
     tokens = models.PositiveIntegerField()
+    #: How many matching records did not fit. Null for a run from before they were counted.
+    omitted = models.PositiveIntegerField(null=True)
     #: The lowest of what it was served and what was written in it.
     trust = models.PositiveSmallIntegerField(choices=Trust)
     scratchpad = models.JSONField(default=dict)
@@ -72,12 +74,19 @@ class ServedRecord(models.Model):
     record = models.ForeignKey(Record, models.CASCADE, related_name="servings")
     #: The parts of the score that it was chosen by.
     explanation = models.JSONField()
+    #: If only a part of its text was served, where that starts and ends.
+    start = models.PositiveIntegerField(null=True)
+    end = models.PositiveIntegerField(null=True)
 
     class Meta:
         ordering = ["id"]
 
     def __str__(self) -> str:
         return self.record_id
+
+    @property
+    def span(self) -> slice | None:
+        return None if self.end is None else slice(self.start, self.end)
 
 
 class Checkpoint(models.Model):

@@ -4,14 +4,16 @@ from memory.runs import models
 declare(
     models.Run,
     workspace="workspace",
-    nothing="id workspace agent subject budget tokens trust resumed restricted handed_to "
-    "created_at active_at ended_at",
+    nothing="id workspace agent subject budget tokens omitted trust resumed restricted "
+    "handed_to created_at active_at ended_at",
     subject="subject",
     text="query summary",
     json="metadata scratchpad window",
 )
 declare(models.ServedVersion, workspace="run__workspace", nothing="id run document version opened")
-declare(models.ServedRecord, workspace="run__workspace", nothing="id run record explanation")
+declare(
+    models.ServedRecord, workspace="run__workspace", nothing="id run record explanation start end"
+)
 declare(
     models.Checkpoint,
     workspace="run__workspace",

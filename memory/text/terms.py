@@ -2,6 +2,7 @@
 
 import threading
 import zlib
+from collections.abc import Iterable
 from functools import lru_cache
 
 import numpy as np
@@ -9,12 +10,14 @@ import regex
 import Stemmer
 from numpy.typing import NDArray
 
-from memory.text.tokens import UNSPACED, words
+from memory.text.tokens import UNSPACED, unaccented, words
 
 Terms = NDArray[np.uint32]
 
 #: Stored terms have this byte order on every machine.
 TERM_TYPE = np.dtype("<u4")
+#: Stands between the stored terms of two passages. No word has it.
+BREAK = 0
 
 _STOP_WORDS = frozenset(
     """a about am an and any are as at be been being but by can could did do does doing for from had
@@ -27,7 +30,6 @@ _UNSPACED_WORD = regex.compile(UNSPACED, regex.V1)
 _IDEOGRAPH = regex.compile(r"\p{Han}")
 _HANGUL_WORD = regex.compile(r"\p{Hangul}{3,}")
 _ARABIC_ARTICLE = regex.compile(r"^(?:[وفبك]?ال|لل)(?=\p{Arabic}{3})")
-_ACCENTS = str.maketrans("àáâãäåçèéêëìíîïñòóôõöøùúûüýÿ", "aaaaaaceeeeiiiinoooooouuuuyy")
 
 _stemmer = Stemmer.Stemmer("english", 0)
 _stemmer_lock = threading.Lock()
@@ -40,9 +42,18 @@ def terms_of(text: str) -> Terms:
     return np.array([term for word in telling for term in _terms_of_word(word)], TERM_TYPE)
 
 
+def telling_terms(text: str) -> set[int]:
+    """Never those of stop words."""
+    return {term for w in words(text) if w not in _STOP_WORDS for term in _terms_of_word(w)}
+
+
+def stored_terms(passages: Iterable[str]) -> bytes:
+    return TERM_TYPE.type(BREAK).tobytes().join(terms_of(each).tobytes() for each in passages)
+
+
 @lru_cache(maxsize=50_000)
 def _terms_of_word(word: str) -> tuple[int, ...]:
-    return tuple(zlib.crc32(form.encode()) for form in _forms(word))
+    return tuple(zlib.crc32(form.encode()) or 1 for form in _forms(word))
 
 
 def _forms(word: str) -> list[str]:
@@ -52,8 +63,12 @@ def _forms(word: str) -> list[str]:
     if _HANGUL_WORD.fullmatch(word):
         # Particles are written onto the end of a Korean word.
         return [word[:length] for length in range(2, min(len(word), 6) + 1)]
+    forms = [word := unaccented(_ARABIC_ARTICLE.sub("", word))]
+    if "'" in word and not word.endswith("n't"):
+        # Turkish writes its endings after an apostrophe, and French its articles before one.
+        forms += (part for part in word.split("'") if len(part) > 2 and part not in _STOP_WORDS)
     with _stemmer_lock:
-        return [_stemmer.stemWord(_ARABIC_ARTICLE.sub("", word).translate(_ACCENTS))]
+        return list(dict.fromkeys(_stemmer.stemWords(forms)))
 
 
 def forget() -> None:

@@ -23,6 +23,13 @@ _PILED_MARKS = regex.compile(r"([\p{M}\uff9e\uff9f]{30})[\p{M}\uff9e\uff9f]+")
 # Arabic and Hebrew vowel signs, the Arabic stretching stroke, joiners and soft hyphens.
 _OPTIONAL_SIGNS = re.compile("[\u064b-\u065f\u0670\u0640\u05b0-\u05bd\u200c\u200d\u00ad]")
 _SPELLINGS = str.maketrans("\u0622\u0623\u0625\u2019", "\u0627\u0627\u0627'")
+# In other scripts a mark makes another letter, or is the vowel.
+_ACCENTS = regex.compile(r"(?<=[\p{Latin}\p{Greek}\p{Cyrillic}\p{Hebrew}\p{Arabic}])\p{Mn}+")
+#: Letters that Unicode does not take apart, as people type them without the key.
+_PLAIN_LETTERS = str.maketrans(
+    dict(zip("\u0111\u00f0\u0127\u0131\u0142\u00f8\u0167\u0259", "ddhilote", strict=True))
+    | {"\u00e6": "ae", "\u0153": "oe", "\u00fe": "th"}
+)
 
 _SENTENCE_END = regex.compile(
     r"""(?<=[\w)\]"'`*\u201d\u2019\u00bb])[.!?\u061f\u06d4\u0964]++(?=\s|\Z)"""
@@ -37,6 +44,13 @@ def fold(text: str) -> str:
     if text.isascii():
         return text.lower()
     return unicodedata.normalize("NFKC", _PILED_MARKS.sub(r"\1", text)).casefold()
+
+
+def unaccented(folded: str) -> str:
+    if folded.isascii():
+        return folded
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFD", folded))
+    return unicodedata.normalize("NFC", bare).translate(_PLAIN_LETTERS)
 
 
 def words(text: str) -> list[str]:

@@ -3,6 +3,7 @@ import json
 import os
 import subprocess
 from contextlib import suppress
+from datetime import UTC, datetime
 
 import httpx
 import httpx2
@@ -118,6 +119,28 @@ def test_records_skills_outcomes_and_reasons(team, agent, memory):
             newest = (await use(session, "list_proposals", limit=1))["proposals"]
             assert newest[0]["reasons"] == ["Which vault?"]
             assert "exactly one" in await refused(session, "propose", **new)
+
+    asyncio.run(talk())
+
+
+def test_recall_by_time_and_in_part(memory):
+    long = "A plain day. " * 200 + "The bicycle was stolen."
+    for day, text in ((17, "A red bicycle."), (18, long)):
+        when = datetime(2025, 3, day, 12, tzinfo=UTC)
+        memory.remember(text, subject="ann", occurred_at=when, metadata={"day": day})
+    (hit,) = memory.recall("bicycle", subject="ann", since=when, min_relevance=0.3)
+    assert (hit.relevance, hit.passage[-7:]) == (1, "stolen.")
+    with memory.run("bicycle", subject="ann", budget=10, filter={"day": 17}) as run:
+        assert (run.omitted, len(run.recall("bicycle", until=when))) == (1, 2)
+
+    async def talk():
+        async with mcp.Client(make_server(memory, subject="ann")) as session:
+            day = {"since": "2025-03-18", "until": "2025-03-18"}
+            part = (await use(session, "recall", query="bicycle", **day))["result"]
+            assert ("stolen" in part, "A red" in part, long in part) == (True, False, False)
+            assert long in (await use(session, "recall", query="bicycle", whole=True))["result"]
+            run = await use(session, "start_run", task="bicycle", filter={"day": 17})
+            assert ("stolen" in run["data"], "A red" in run["data"]) == (False, True)
 
     asyncio.run(talk())
 

@@ -54,7 +54,7 @@ def test_documents_past_the_budget_are_an_error_and_never_cut(world, rules):
     assert (run["system"], run["data"]) == (RULES, "")
 
 
-def test_records_fill_what_is_left_and_one_too_long_is_passed_over(world, rules):
+def test_records_fill_what_is_left_and_a_long_one_is_cut(world, rules):
     long, *_ = write_all(
         world.agent, draft("tent " * 2000), *(draft(f"A tent <{n}> 帐篷.") for n in range(30))
     )
@@ -62,7 +62,7 @@ def test_records_fill_what_is_left_and_one_too_long_is_passed_over(world, rules)
     for budget in (200, 400, 800):
         run = start(world.agent, query="tent", budget=budget)
         assert estimate_tokens(run["system"] + run["data"]) <= run["tokens"] <= budget
-        assert long["id"] not in run["records"]
+        assert (long["id"] in run["records"]) == ("of 10000 characters" in run["data"])
         counts.append(run["data"].count("<record "))
         assert counts[-1] == len(run["records"])
     assert 0 < counts[0] < counts[1] < counts[2]

@@ -18,7 +18,7 @@ from memory.runs.models import Outcome, ServedRecord
 from memory.workspaces.actors import Actor
 from memory.workspaces.models import Agent
 
-PARTS = ("words", "meaning", "neighbours", "entities", "recency", "importance", "usefulness")
+PARTS = tuple(name for name in Ranker.model_fields if name != "half_life_days")
 #: The latest so many scored runs are read, which bounds the cost.
 MOST_RUNS = 2_000
 #: The most that the setting takes.

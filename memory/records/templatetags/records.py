@@ -22,5 +22,10 @@ def as_sum(parts: dict[str, float]) -> str:
 
 
 @register.filter
+def part(text: str, span: slice) -> str:
+    return text[span]
+
+
+@register.filter
 def as_json(value: object) -> str:
     return json.dumps(value, indent=2, ensure_ascii=False)

@@ -18,10 +18,13 @@ from memory.formats.entries import EntryData, Kind
 from memory.formats.skills import main_file
 from memory.records import embargoes
 from memory.records.models import Trust
-from memory.records.search import Hit, search
+from memory.records.search import Found, Hit, Limits, hits_among, rank
 from memory.runs import events, prompt, selectors
 from memory.runs.actions.working_state import open_run
+from memory.runs.context import Context
 from memory.runs.models import Run, ServedRecord, ServedVersion
+from memory.runs.packing import DEFAULT_RECORD_TOKENS, MOST_RECORDS, fitting
+from memory.runs.prompt import Excerpt
 from memory.runs.served import as_servable
 from memory.text.token_count import estimate_tokens
 from memory.workspaces.actions.subjects import ensure_subject
@@ -30,10 +33,6 @@ from memory.workspaces.locking import writing
 from memory.workspaces.models import Subject
 from memory.workspaces.prepared import Prepared, insert
 
-#: With no budget, the documents get what they need and records get this much.
-DEFAULT_RECORD_TOKENS = 2_000
-MOST_RECORDS = 50
-
 
 class OverBudget(Invalid):
     status = 422
@@ -41,7 +40,7 @@ class OverBudget(Invalid):
 
 
 def start_run(actor: Actor, **asked: Any) -> Run:
-    return plan_run(actor, **asked)()
+    return plan_run(actor, **asked)().run
 
 
 def plan_run(
@@ -52,10 +51,12 @@ def plan_run(
     budget: int | None = None,
     resume: str = "",
     metadata: Mapping[str, Any] | None = None,
-) -> Callable[[], Run]:
+    **only: Any,
+) -> Callable[[], Context]:
     """Find what to serve, which may ask the embedder, and give the step that stores the run.
 
     ``resume`` names a checkpoint, whose run gives this one its subject and working state.
+    ``only`` is as for a search's ``Limits``.
     """
     agent = actor.agent
     if agent is None:
@@ -65,6 +66,9 @@ def plan_run(
     run.metadata = clean_json(metadata or {}, "A run's metadata", limit=limits.METADATA_CHARACTERS)
     if earlier := selectors.checkpoint(actor, resume).run if resume else None:
         subject = _carry_over(earlier, run, subject)
+
+    # First, so that no revocation can pass unseen while the embedder keeps us waiting.
+    found = rank(actor, agent, query, subject, MOST_RECORDS, Limits(**only))
 
     about = [] if subject is None else [subject]
     theirs = prompt.in_prompt_order(_documents_for(actor.workspace_id, agent.id, *about))
@@ -78,7 +82,7 @@ def plan_run(
         for each in trials.running_on(theirs, run.created_at)
     ]
     served = _contents_of(theirs, arms)
-    needed = estimate_tokens(prompt.system_text(served))
+    run.tokens = needed = estimate_tokens(prompt.system_text(served))
     run.budget = needed + DEFAULT_RECORD_TOKENS if budget is None else budget
     if needed > run.budget:
         raise OverBudget(
@@ -86,11 +90,7 @@ def plan_run(
             f"{run.budget:,}. They are never cut: raise the budget, or propose shorter ones.",
             needed=needed,
         )
-    found = search(actor, agent, query, subject=subject, limit=MOST_RECORDS)
-    hits = fitting(found, run.budget - needed)
-    run.tokens = needed + estimate_tokens(prompt.data_text([hit.record for hit in hits]))
-    run.trust = min([run.trust, *(hit.record.trust for hit in hits)])
-    return partial(_store, actor, run, subject, earlier, served, arms, hits)
+    return partial(_store, actor, run, subject, earlier, served, arms, found)
 
 
 def _store(
@@ -100,26 +100,43 @@ def _store(
     earlier: Run | None,
     served: Sequence[tuple[Document, Snapshot]],
     arms: Sequence[Assignment],
-    hits: Sequence[Hit],
-) -> Run:
+    found: Found,
+) -> Context:
+    versions = [ServedVersion(run=run, document=d, version=each.number) for d, each in served]
     with writing(actor.workspace_id):
-        # Whatever was erased since the search is not there to be pointed at.
-        live = selectors.live_records(timezone.now(), *(hit.record.id for hit in hits))
-        still_live = {record.id for record in live}
-        hits = [hit for hit in hits if hit.record.id in still_live]
+        # Read here, since whatever was erased after the search is not there to be pointed at.
+        live = selectors.live_records(timezone.now(), *(each.id for each in found.best))
+        chosen = fitting(hits_among(found.best, live), run.budget - run.tokens)
+        excerpts = [excerpt for _, excerpt in chosen]
         if any(document.subject_id for document, _ in served):
             _refuse_if_erased([document for document, _ in served])
+        run.omitted = found.total - (len(found.best) - len(live)) - len(chosen)
+        run.tokens += estimate_tokens(prompt.data_text(excerpts))
+        run.trust = min([run.trust, *(each.record.trust for each in excerpts)])
         run.active_at = timezone.now()
         run.subject = None if subject is None else _subject(actor, subject)
         insert([run])
-        insert([ServedVersion(run=run, document=d, version=each.number) for d, each in served])
+        insert(versions)
         insert(arms)
         insert(embargoes.inherited(actor.workspace_id, earlier.id, run.id) if earlier else [])
-        insert(
-            [ServedRecord(run_id=run.id, record_id=h.record.id, explanation=h.parts) for h in hits]
-        )
-        insert([events.STARTED.build(actor, run.id, documents=len(served), records=len(hits))])
-    return run
+        insert([_serving(run, *each) for each in chosen])
+        insert([events.STARTED.build(actor, run.id, documents=len(served), records=len(chosen))])
+    return Context(
+        run,
+        versions,
+        {each.trial.document_id: each.arm for each in arms},
+        [each.record.id for each in excerpts],
+        [(version, contents) for version, (_, contents) in zip(versions, served, strict=True)],
+        excerpts,
+    )
+
+
+def _serving(run: Run, hit: Hit, excerpt: Excerpt) -> ServedRecord:
+    span = excerpt.span or slice(None)
+    parts = {name: part for name, part in hit.parts.items() if part}
+    return ServedRecord(
+        run_id=run.id, record_id=hit.record.id, explanation=parts, start=span.start, end=span.stop
+    )
 
 
 def open_skill(actor: Actor, run_id: str, reference: str, path: str = "") -> EntryData:
@@ -186,14 +203,3 @@ def _contents_of(
         for d in theirs
     )
     return [(document, each) for document, each in contents if not each.is_stopped]
-
-
-def fitting(hits: Sequence[Hit], room: int) -> list[Hit]:
-    """The best that fit. One that is too long is passed over, never cut."""
-    room -= estimate_tokens(prompt.DATA_OPENS + prompt.DATA_CLOSES)
-    chosen = []
-    for hit in hits:
-        if (size := estimate_tokens(prompt.framed(hit.record))) <= room:
-            chosen.append(hit)
-            room -= size
-    return chosen

@@ -1,7 +1,6 @@
 from typing import Any
 
 from django.http import HttpResponseBase
-from django.utils import timezone
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -10,19 +9,19 @@ from rest_framework.response import Response
 from memory import limits
 from memory.documents.api import file_content
 from memory.documents.models import Arm
-from memory.documents.snapshots import snapshot
-from memory.runs import prompt, selectors, served
+from memory.records.api import Narrowed
+from memory.runs import prompt
 from memory.runs.actions.report_outcome import report_outcome
 from memory.runs.actions.start_run import open_skill, plan_run
+from memory.runs.context import Context, read_again
 from memory.runs.models import OutcomeSource
 from memory.web.serializers import Body, Extended, Fraction, Number, Reply, Text, TextOrNull
 from memory.workspaces.actions.subjects import note_viewing
-from memory.workspaces.actors import Actor
 from memory.workspaces.api.base import ActionView, ApiView, QueryView, describe_post
 from memory.workspaces.api.idempotency import Outcome
 
 
-class NewRun(Body):
+class NewRun(Narrowed):
     query = Text(required=False, allow_blank=True, allow_null=True)
     subject = Text(required=False, allow_null=True)
     budget = Number(required=False, allow_null=True, help_text="Tokens, for `system` and `data`.")
@@ -51,6 +50,9 @@ class Run(Reply):
     data = Text(help_text="The records, in a block that their text cannot close.")
     documents = ServedDocument(many=True)
     records = serializers.ListField(child=Text())
+    omitted = Number(
+        min_value=0, allow_null=True, help_text="How many matching records did not fit."
+    )
     tokens = Number(min_value=0, help_text="An estimate.")
     budget = Number()
     resumed = TextOrNull()
@@ -58,33 +60,14 @@ class Run(Reply):
     ended = serializers.BooleanField(source="has_ended")
 
 
-def present(actor: Actor, run_id: str) -> object:
-    """The texts are made anew each time, without whatever has stopped being live since."""
-    run = selectors.run(actor, run_id)
-    note_viewing(actor, [run.subject_id])
-    versions = selectors.versions_served(run.id)
-    is_on_trial = any(each.document.trial or not each.version for each in versions)
-    assigned = served.assignments(run.id) if is_on_trial else {}
-    arms = {document: each.arm for document, each in assigned.items()}
-    record_ids = [each.record_id for each in selectors.records_served(run.id)]
-    live = {each.id: each for each in selectors.live_records(timezone.now(), *record_ids)}
-    still_served = {each.id for each in selectors.documents_still_served(actor, run)}
-    current = [each for each in versions if each.document_id in still_served]
-    system = prompt.system_text((each.document, served.as_servable(each)) for each in current)
-    rules = system
-    if any(each.document.subject_id or not each.version for each in current):
-        rules = prompt.system_text(
-            (each.document, snapshot(each.document, each.version or None))
-            for each in current
-            if not each.document.subject_id
-        )
+def present(context: Context) -> object:
     shown = Extended(
-        run,
-        system=system,
-        rules=None if rules == system else rules,
-        data=prompt.data_text([live[each] for each in record_ids if each in live]),
-        documents=[Extended(each, arm=arms.get(each.document_id)) for each in versions],
-        records=record_ids,
+        context.run,
+        system=context.system,
+        rules=context.rules,
+        data=prompt.data_text(context.excerpts),
+        documents=[Extended(e, arm=context.arms.get(e.document_id)) for e in context.versions],
+        records=context.record_ids,
     )
     return Run(shown).data
 
@@ -92,22 +75,27 @@ def present(actor: Actor, run_id: str) -> object:
 @describe_post("Start a run, and get its context", {201: Run})
 class RunsView(ActionView):
     body = NewRun
+    #: None on a retry, which reads the run again.
+    started: Context | None = None
 
     def prepare(self, body: dict[str, Any]) -> dict[str, Any]:
         given = {name: value for name, value in body.items() if value is not None}
         return {"start": plan_run(self.actor, **given)}
 
     def perform(self, body: dict[str, Any]) -> Outcome:
-        return 201, body["start"]().id
+        self.started = started = body["start"]()
+        return 201, started.run.id
 
     def reply(self, status: int, result: Any) -> HttpResponseBase:
-        return Response(present(self.actor, result), status)
+        return Response(present(self.started or read_again(self.actor, result)), status)
 
 
 class RunView(ApiView):
     @extend_schema(summary="Read what a run was served", responses=Run)
     def get(self, request: Request, id: str) -> Response:
-        return Response(present(self.actor, id))
+        context = read_again(self.actor, id)
+        note_viewing(self.actor, [context.run.subject_id])
+        return Response(present(context))
 
 
 class SkillRequest(Body):

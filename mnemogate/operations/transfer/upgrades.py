@@ -6,12 +6,15 @@ removes or rewrites) needs a step here, which a test insists on. What no step ma
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from types import SimpleNamespace
 
 from django.db.migrations.loader import MigrationLoader
 from django.db.models import Model
 
 from governance.compliance.rights.scan import current_label
 from memory.errors import Invalid
+from memory.records.wording import terms_for
+from memory.text.passages import WHOLE
 from mnemogate.operations.transfer import tables, values
 from mnemogate.operations.transfer.container import NEWER, Reader, Row, part_for
 
@@ -58,6 +61,12 @@ def _never_low(proposal: Row) -> Row:
     return proposal | {"risk": "medium"} if is_raised and proposal["risk"] == "low" else proposal
 
 
+def _by_passage(record: Row) -> Row:
+    terms = values.plain(terms_for(SimpleNamespace(**record)))
+    is_cut = terms != record["terms"] and len(record["text"]) > WHOLE
+    return record | {"terms": terms} | ({"vector": None, "embedder": ""} if is_cut else {})
+
+
 _TO_TRIAL = _renamed(experiment="trial")
 _TO_ENCRYPTED = _renamed(
     sealed_url="encrypted_url",
@@ -97,6 +106,7 @@ STEPS: dict[tuple[str, str], Step] = {
         },
     ),
     ("proposals", "0005_no_low_risk_by_agents"): Step(rows={"proposals.Proposal": _never_low}),
+    ("records", "0003_terms_by_passage"): Step(rows={"records.Record": _by_passage}),
 }
 
 
