@@ -111,3 +111,11 @@ def test_a_preview_then_one_click(server, page):
     page.get_by_role("button", name="Import these").click()
     expect(page.get_by_text("502 of 502 records written")).to_be_visible(timeout=30_000)
     assert len(found(agent, "quinces", subject="cust-ann")) == 1
+
+
+def test_a_job_writes_a_store_s_items_as_items(world):
+    items = [{"namespace": ["of", "bob"], "key": str(n), "value": {"n": n}} for n in range(501)]
+    assert upload(world, items, subject_at="2").context["upload"]
+    drain()
+    found = world.agent.post("/items/search", {"subject": "bob", "filter": {"n": 500}}).json()
+    assert [each["key"] for each in found["results"]] == ["500"]
