@@ -12,7 +12,7 @@ from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
 from memory.errors import Conflict
-from mnemogate.operations import after_restore, data_lock
+from mnemogate.operations import after_restore, data_lock, new_database
 
 if TYPE_CHECKING:
     from mnemogate.postgresql.connections import Connection
@@ -31,7 +31,10 @@ def ensure_current(*, upgrade: bool = True) -> None:
             return
         if settings.DATABASE_URL and executor.loader.applied_migrations:
             raise Conflict("The database is from an older release. Run `mnemogate migrate`.")
-        call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+        if new_database.can_create(executor):
+            new_database.create(executor)
+        else:
+            call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
 
 
 def ensure_restored() -> None:

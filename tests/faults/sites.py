@@ -167,7 +167,7 @@ class Production(Site):
         self.environment |= {"DATABASE_URL": to_database.url, "REDIS_URL": to_broker.url}
         # The default would make each lost connection a minute's wait.
         self.environment["MNEMOGATE_DATABASE_SECONDS"] = "3"
-        self.run("migrate", "--skip-checks").check_returncode()
+        self.create_tables()
         self.webs += [Service(self, is_web=True) for _ in range(2)]
         self.workers += [Service(self, is_web=False) for _ in range(2)]
         self.faults = {

@@ -27,7 +27,7 @@ class OnItsOwnPostgreSQL(Server):
         self.superuser_url = address.geturl()
         plain = address._replace(netloc=f"plain:{password}@127.0.0.1:{address.port}")
         self.environment["DATABASE_URL"] = plain.geturl()
-        self.run("migrate", "--skip-checks").check_returncode()
+        self.create_tables()
         return self
 
     @contextmanager

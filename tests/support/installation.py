@@ -157,6 +157,10 @@ class Installation:
         assert done.returncode == 0, done.stderr
         return json.loads(done.stdout)
 
+    def create_tables(self) -> None:
+        """As any first command does. ``migrate`` would take five times as long."""
+        self.json("workspace", "list")
+
     def start(self, *options: str) -> Self:
         """Start the server, and a worker if jobs go through Redis."""
         if ON_SERVICES:

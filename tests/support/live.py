@@ -60,15 +60,17 @@ def migrated_sqlite(tmp_path_factory, worker_id):
     with FileLock(folder.with_suffix(".lock")):
         if not (ON_SERVICES or folder.exists()):
             with Installation(tmp_path_factory.mktemp("migrating")) as first:
-                first.run("migrate", "--skip-checks").check_returncode()
+                first.create_tables()
                 first.data.rename(folder)
     return folder
 
 
 @pytest.fixture(scope="session")
-def django_db_modify_db_settings(django_db_modify_db_settings, migrated_sqlite):
+def django_db_modify_db_settings(django_db_modify_db_settings, migrated_sqlite, request):
     """Django then finds the test database migrated already."""
-    if not ON_SERVICES:
+    if ON_SERVICES:
+        connection.settings_dict["TEST"]["TEMPLATE"] = request.getfixturevalue("migrated").name
+    else:
         shutil.copy(migrated_sqlite / "mnemogate.sqlite3", connection.settings_dict["TEST"]["NAME"])
 
 
@@ -82,7 +84,7 @@ def migrated(tmp_path_factory, migrated_sqlite):
     """The template of other installations, which spares each the seconds that migrating takes."""
     with Installation(tmp_path_factory.mktemp("migrated")) as template:
         if ON_SERVICES:
-            template.run("migrate", "--skip-checks").check_returncode()
+            template.create_tables()
         else:
             shutil.copytree(migrated_sqlite, template.data)
         yield template

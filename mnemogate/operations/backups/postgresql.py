@@ -14,6 +14,7 @@ from django.db.migrations.executor import MigrationExecutor
 
 from audit.snapshot import read_snapshot
 from memory import limits
+from mnemogate.operations import new_database
 from mnemogate.operations.backups.container import Manifest
 
 _OTHERS = """SELECT count(*) FROM pg_stat_activity WHERE datname = current_database()
@@ -92,7 +93,10 @@ def _replace(backup: ZipFile, manifest: Manifest) -> None:
             key for leaf in graph.leaf_nodes() for key in graph.forwards_plan(leaf)
         )
         plan = [(graph.nodes[key], False) for key in in_order if key in manifest.migrations]
-        executor.migrate([], plan=plan)
+        if len(plan) == len(in_order) and new_database.can_create(executor):
+            new_database.create(executor)
+        else:
+            executor.migrate([], plan=plan)
         # A migration that alters a foreign key leaves it checked at once.
         cursor.execute("SET CONSTRAINTS ALL DEFERRED")
         for table, columns in manifest.columns.items():
