@@ -25,8 +25,10 @@ from memory.runs import urls as runs
 from memory.workspaces import urls as workspaces
 from mnemogate.runtime import probes, status
 
-#: Fixed words must come before ids.
+#: Fixed words must come before ids. Routes are tried in turn, so those of an agent's turn lead.
 API = [
+    *records_api.api,
+    *runs.api,
     *reflection.api,
     *trials.api,
     *ranker.api,
@@ -37,8 +39,6 @@ API = [
     *repositories.api,
     *proposals.api,
     *notifications.api,
-    *records_api.api,
-    *runs.api,
     *documents.api,
     *evaluation.api,
     *browse.api,

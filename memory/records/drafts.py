@@ -87,7 +87,7 @@ def screened(actor: Actor, draft: RecordDraft) -> Record:
         author=actor.id,
         run=draft.run.id if draft.run else "",
         source=draft.source,
-        origin=clean_origin(draft.origin),
+        origin=draft.origin and clean_origin(draft.origin),
         trust=min(draft.own_trust, draft.run.trust if draft.run else Trust.TRUSTED),
         importance=USUAL_IMPORTANCE if draft.importance is None else draft.importance,
         occurred_at=draft.occurred_at or timezone.now(),

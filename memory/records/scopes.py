@@ -11,7 +11,7 @@ from memory.records.models import Scope
 from memory.workspaces.actions.subjects import ensure_subject
 from memory.workspaces.actors import Actor
 from memory.workspaces.models import Agent, Subject
-from memory.workspaces.prepared import execute_each
+from memory.workspaces.prepared import Prepared, update
 
 
 @contextmanager
@@ -28,8 +28,8 @@ def lock_for_subjects(
 ) -> dict[str | None, Scope]:
     """The agent's scope for each of the caller's subject ids, made if need be."""
     named = [subject for subject in subjects if subject is not None]
-    wanted = of_subjects(actor.workspace_id, agent.id, *named, subjectless=None in subjects)
-    existing = _locked().filter(wanted).select_related("subject")
+    lock = _lock_with_subjectless if None in subjects else _lock_named
+    existing = lock(actor.workspace_id, agent.id, *named)
     scopes = {scope.subject.external_id if scope.subject else None: scope for scope in existing}
     if any(scope.subject and scope.subject.erased_at for scope in scopes.values()):
         raise Invalid("That belongs to a subject who has been erased.")
@@ -39,11 +39,20 @@ def lock_for_subjects(
     return scopes
 
 
+@Prepared
+def _lock_named(workspace: str, agent: str, *named: str) -> QuerySet[Scope]:
+    wanted = of_subjects(workspace, agent, *named, subjectless=False)
+    return _locked().filter(wanted).select_related("subject")
+
+
+@Prepared
+def _lock_with_subjectless(workspace: str, agent: str, *named: str) -> QuerySet[Scope]:
+    wanted = of_subjects(workspace, agent, *named, subjectless=True)
+    return _locked().filter(wanted).select_related("subject")
+
+
 def save_clocks(scopes: Iterable[Scope]) -> None:
-    execute_each(
-        "UPDATE records_scope SET clock = %s, stamp = %s WHERE id = %s",
-        [(scope.clock, scope.stamp, scope.id) for scope in scopes],
-    )
+    update(list(scopes), "clock", "stamp")
 
 
 def of_subjects(workspace: str, agent: str, *named: str, subjectless: bool) -> Q:

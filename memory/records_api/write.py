@@ -64,7 +64,7 @@ class RecordsView(ActionView):
     def perform(self, body: dict[str, Any]) -> Outcome:
         agent = selectors.agent_meant(self.actor, body.pop("agent"))
         (record,) = remember(self.actor, agent, [_draft(body)])
-        return 201, Written(record).data
+        return 201, Written.shared().to_representation(record)
 
 
 @describe_post("Write records, in order: all of them or none", {201: list_of(Written)})

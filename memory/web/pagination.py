@@ -37,7 +37,7 @@ def list_of(item: type[serializers.Serializer[Any]]) -> serializers.Serializer[A
 
 def whole_list(reply: type[Reply], rows: Iterable[object]) -> dict[str, Any]:
     """A list that is never paged, in the shape of those that are."""
-    return {"results": reply(rows, many=True).data, "next": None}
+    return {"results": [*map(reply.shared().to_representation, rows)], "next": None}
 
 
 def list_reply(request: Request, rows: QuerySet[Row], reply: type[Reply]) -> Response:

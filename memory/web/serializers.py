@@ -4,8 +4,9 @@ from base64 import b64decode
 from collections.abc import Mapping
 from copy import copy, deepcopy
 from datetime import datetime
+from functools import cache
 from itertools import islice
-from typing import Any
+from typing import Any, Self
 
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
@@ -22,6 +23,15 @@ def _has_parts(field: object) -> bool:
 
 
 class _Serializer(serializers.Serializer[Any]):
+    @classmethod
+    @cache
+    def shared(cls) -> Self:
+        """One for all requests, as a list has one for all its elements. Making it is the slow part.
+
+        Call only its ``run_validation`` and ``to_representation``, which keep nothing.
+        """
+        return cls()
+
     def get_fields(self) -> dict[str, Any]:
         # DRF constructs every field anew for each request. One with no parts need only be copied.
         return {

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Sequence
 from datetime import datetime
 from functools import cache, lru_cache
 from operator import attrgetter
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from django.core.exceptions import EmptyResultSet
 from django.db import DEFAULT_DB_ALIAS, connections, models
@@ -30,12 +30,47 @@ class _Slot(models.Expression):
         return "%s", [self]
 
 
+class _Join:
+    """A table that ``select_related`` names. ``raw()`` gives its columns as annotations."""
+
+    def __init__(self, relation: Any) -> None:
+        self.relation = relation
+        self.model = relation.related_model
+        self.fields = {f"{relation.name}__{f.attname}": f for f in self.model._meta.concrete_fields}
+        self.annotations = {f"joined_{path}": models.F(path) for path in self.fields}
+
+    def attach(self, row: models.Model) -> None:
+        values = [vars(row).pop(name) for name in self.annotations]
+        related = None
+        if getattr(row, self.relation.attname) is not None:
+            fields = self.fields.values()
+            names = [field.attname for field in fields]
+            related = self.model.from_db(DEFAULT_DB_ALIAS, names, [*map(_read, fields, values)])
+        setattr(row, self.relation.name, related)
+
+
+def _read(field: Any, value: Any) -> Any:
+    if value is None or isinstance(field, _PLAIN):
+        return value
+    connection, column = connections[DEFAULT_DB_ALIAS], field.cached_col
+    for convert in connection.ops.get_db_converters(column) + field.get_db_converters(connection):
+        value = convert(value, column, connection)
+    return value
+
+
+class _Statement(NamedTuple):
+    model: Any
+    joins: list[_Join]
+    sql: str
+    parameters: Sequence[Any]
+
+
 class Prepared(Generic[Row]):
     """Decorates a function that builds a queryset. Calling it then gives the rows, as a list.
 
     The function runs once, with stand-ins for its arguments, which are strings or times. So it may
-    only filter by them, and must not read the clock. The rows come from ``raw()``, which knows
-    nothing of ``select_related``.
+    only filter by them, and must not read the clock. ``select_related`` may name the model's own
+    foreign keys.
     """
 
     def __init__(self, build: Callable[..., models.QuerySet[Row]]) -> None:
@@ -43,18 +78,28 @@ class Prepared(Generic[Row]):
         self._compiled = lru_cache(maxsize=128)(self._compile)
 
     def __call__(self, *values: str | datetime) -> list[Row]:
-        try:
-            model, sql, parameters = self._compiled(len(values))
-        except EmptyResultSet:
+        if (statement := self._compiled(len(values))) is None:
             return []
-        filled = [values[p.place] if isinstance(p, _Slot) else p for p in parameters]
-        return list(model._default_manager.raw(sql, filled))
+        filled = [values[p.place] if isinstance(p, _Slot) else p for p in statement.parameters]
+        rows = list(statement.model._default_manager.raw(statement.sql, filled))
+        for join in statement.joins:
+            for row in rows:
+                join.attach(row)
+        return rows
 
-    def _compile(self, count: int) -> tuple[type[Row], str, Sequence[Any]]:
+    def _compile(self, count: int) -> _Statement | None:
+        """None if no row could match."""
         queryset = self.build(*map(_Slot, range(count)))
-        if queryset.query.select_related:
-            raise TypeError("raw() would take a joined table's columns for the model's own.")
-        return queryset.model, *queryset.query.sql_with_params()
+        model, named = queryset.model, queryset.query.select_related or {}
+        if named is True or any(named.values()):
+            raise TypeError("Only tables that are joined directly, by name, can be read.")
+        joins = [_Join(model._meta.get_field(name)) for name in named]
+        for join in joins:
+            queryset = queryset.select_related(None).annotate(**join.annotations)
+        try:
+            return _Statement(model, joins, *queryset.query.sql_with_params())
+        except EmptyResultSet:
+            return None
 
 
 def insert(rows: Collection[models.Model]) -> None:

@@ -87,3 +87,14 @@ def test_who_may_write(world):
         refusal(caller.post("/records", draft("No.")), 403)
     refusal(world.other_agent.post("/records", draft("No.", agent="support")), 404)
     assert "`agent`" in refusal(world.reviewer.post("/records", draft("Whose?")), 400)
+
+
+def test_a_write_builds_no_sql_once_the_first_has(world, monkeypatch):
+    """The ORM takes longer to build a statement than the database takes to run it."""
+    for number in range(3):
+        if number == 2:
+            monkeypatch.setattr("django.db.models.sql.Query.get_compiler", None)
+        body = {"kind": "episode", "text": "Hello.", "subject": "ann"}
+        reply = world.agent.post("/records", body, headers={"Idempotency-Key": str(number)})
+    monkeypatch.undo()
+    assert reply.status_code == 201

@@ -28,9 +28,19 @@ def test_rows_are_as_the_orm_gives_them(world, django_assert_num_queries):
         assert model_to_dict(found) == model_to_dict(expected)
 
 
-def test_a_join_that_raw_would_misread_is_refused(db):
-    with pytest.raises(TypeError, match="joined"):
-        Prepared(lambda: Key.objects.select_related("agent"))()
+def test_joined_rows_are_as_the_orm_gives_them(world, django_assert_num_queries):
+    def keys():
+        return Key.objects.select_related("workspace", "agent", "member").order_by("id")
+
+    def values(key):
+        rows = filter(None, (key, key.workspace, key.agent, key.member))
+        return repr([[getattr(row, f.attname) for f in row._meta.concrete_fields] for row in rows])
+
+    assert {key_of(world.agent), key_of(world.reviewer)} <= set(keys())
+    with django_assert_num_queries(2):
+        assert [*map(values, Prepared(keys)())] == [*map(values, keys())]
+    with pytest.raises(TypeError, match="joined directly"):
+        Prepared(lambda: Key.objects.select_related("agent__workspace"))()
 
 
 def test_each_call_uses_its_own_arguments(world):

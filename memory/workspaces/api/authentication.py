@@ -1,6 +1,7 @@
 from datetime import timedelta
 from typing import Any
 
+from django.db.models import QuerySet
 from django.utils import timezone
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import BaseAuthentication
@@ -12,10 +13,16 @@ from memory.web import rate_limits
 from memory.workspaces.actors import Actor, Via
 from memory.workspaces.hashing import hash_secret
 from memory.workspaces.models import Key
+from memory.workspaces.prepared import Prepared
 
 #: Noting every use would turn each read into a write.
 LAST_USE_PRECISION = timedelta(minutes=10)
-_KEYS = Key.objects.select_related("workspace", "agent", "member")
+
+
+@Prepared
+def _keys_with(secret_hash: str) -> QuerySet[Key]:
+    found = Key.objects.filter(secret_hash=secret_hash)
+    return found.select_related("workspace", "agent", "member").order_by()
 
 
 class KeyAuthentication(BaseAuthentication):
@@ -25,10 +32,9 @@ class KeyAuthentication(BaseAuthentication):
         scheme, _, secret = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
         if scheme.lower() != "bearer":
             raise NotAuthenticated("Send a key or token as `Authorization: Bearer KEY`.")
-        try:
-            key = _KEYS.get(secret_hash=hash_secret(secret.strip()))
-        except Key.DoesNotExist:
-            raise AuthenticationFailed("This key is not known.") from None
+        key = next(iter(_keys_with(hash_secret(secret.strip()))), None)
+        if key is None:
+            raise AuthenticationFailed("This key is not known.")
         if key.state != "active":
             raise AuthenticationFailed(f"This key is {key.state}.")
         if key.agent and key.agent.suspended_at:

@@ -33,9 +33,7 @@ class PostView(ApiView):
     body: ClassVar[type[Body]] = Body
 
     def validated(self) -> dict[str, Any]:
-        body = self.body(data=self.request.data)
-        body.is_valid(raise_exception=True)
-        return dict(body.validated_data)
+        return dict(self.body.shared().run_validation(self.request.data))
 
 
 class QueryView(PostView):

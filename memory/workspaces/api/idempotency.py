@@ -4,7 +4,8 @@ import json
 from collections.abc import Callable
 from datetime import timedelta
 
-from django.db import transaction
+from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from rest_framework.request import Request
 
@@ -13,6 +14,7 @@ from memory.errors import Invalid
 from memory.text.detectors import credentials
 from memory.workspaces.actors import Actor
 from memory.workspaces.models import StoredReply
+from memory.workspaces.prepared import Prepared, insert, update
 
 KEPT_FOR = timedelta(hours=24)
 KEY_CHARACTERS = 255
@@ -43,21 +45,30 @@ def once(actor: Actor, request: Request, body: object, prepare: Callable[[], Per
     text = json.dumps(body, sort_keys=True, ensure_ascii=False, default=_as_text)
     request_digest = keyed_digest(secret, request.path, credentials.mask(text))
     key_digest = keyed_digest(secret, actor.id, key)
-    reply = StoredReply.objects.filter(key_digest=key_digest).first()
+    reply = next(iter(_replies_to(key_digest)), None)
     if reply is None:
+        reply = StoredReply(
+            workspace_id=actor.workspace_id, key_digest=key_digest, request_digest=request_digest
+        )
         perform = prepare()
-        with transaction.atomic():
-            reply, is_new = StoredReply.objects.get_or_create(
-                key_digest=key_digest,
-                defaults={"workspace": actor.workspace, "request_digest": request_digest},
-            )
-            if is_new:
+        try:
+            with transaction.atomic():
+                insert([reply])
                 reply.status, reply.body = perform()
-                reply.save(update_fields=["status", "body"])
+                update([reply], "status", "body")
+        except IntegrityError:
+            if not (duplicates := _replies_to(key_digest)):
+                raise
+            (reply,) = duplicates
     if reply.request_digest != request_digest:
         raise KeyReused("This Idempotency-Key was already used for a different request.")
     assert reply.status is not None
     return reply.status, reply.body
+
+
+@Prepared
+def _replies_to(key_digest: str) -> QuerySet[StoredReply]:
+    return StoredReply.objects.filter(key_digest=key_digest)
 
 
 def forget_old_replies() -> None:
