@@ -10,6 +10,7 @@ from hypothesis import settings
 from governance.compliance import purge
 from governance.proposals.oversight import sampling
 from memory.web import outbound
+from mnemogate.runtime.startup import loading
 from tests.support.loopback import StandIn
 from tests.support.world import World
 
@@ -19,16 +20,18 @@ pytest_plugins = [
     "tests.support.markers",
     "tests.support.audit_guards",
     "tests.support.outside_calls",
+    "tests.support.stack_room",
 ]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
 
-def pytest_collection_finish():
-    # Or each full collection would go through every module and test again.
-    gc.freeze()
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
     gc.set_threshold(50_000)
+    with loading():
+        return (yield)
 
 
 @pytest.fixture(autouse=True)
