@@ -45,13 +45,13 @@ def read_again(actor: Actor, run_id: str) -> Context:
     is_on_trial = any(each.document.trial or not each.version for each in versions)
     assigned = served.assignments(run.id) if is_on_trial else {}
     still_served = {each.id for each in selectors.documents_still_served(actor, run)}
-    spans = {each.record_id: each.span for each in selectors.records_served(run.id)}
-    live = {each.id: each for each in selectors.live_records(timezone.now(), *spans)}
+    servings = {each.record_id: each for each in selectors.records_served(run.id)}
+    live = {each.id: each for each in selectors.live_records(timezone.now(), *servings)}
     return Context(
         run,
         versions,
         {document: each.arm for document, each in assigned.items()},
-        list(spans),
+        list(servings),
         [(e, served.as_servable(e)) for e in versions if e.document_id in still_served],
-        [Excerpt(live[id], span) for id, span in spans.items() if id in live],
+        [Excerpt(live[id], e.span, e.date) for id, e in servings.items() if id in live],
     )

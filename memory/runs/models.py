@@ -74,6 +74,8 @@ class ServedRecord(models.Model):
     record = models.ForeignKey(Record, models.CASCADE, related_name="servings")
     #: The parts of the score that it was chosen by.
     explanation = models.JSONField()
+    #: The date that it was shown with, which saying it again moves on. Early runs have none.
+    date = models.DateField(null=True)
     #: If only a part of its text was served, where that starts and ends.
     start = models.PositiveIntegerField(null=True)
     end = models.PositiveIntegerField(null=True)

@@ -12,7 +12,9 @@ declare(
 )
 declare(models.ServedVersion, workspace="run__workspace", nothing="id run document version opened")
 declare(
-    models.ServedRecord, workspace="run__workspace", nothing="id run record explanation start end"
+    models.ServedRecord,
+    workspace="run__workspace",
+    nothing="id run record explanation date start end",
 )
 declare(
     models.Checkpoint,

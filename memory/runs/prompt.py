@@ -1,6 +1,7 @@
 """The two texts of a run: approved documents for the system prompt, and records framed as data."""
 
 from collections.abc import Iterable, Sequence
+from datetime import date
 from html import escape
 
 from memory.documents.models import Document
@@ -54,20 +55,22 @@ def prompt_of(served: Iterable[tuple[Document, Sequence[EntryData]]]) -> str:
 class Excerpt:
     """A record, or the ``span`` of its text, as it stands in the data block."""
 
-    def __init__(self, record: Record, span: slice | None = None) -> None:
-        self.record, self.span = record, span
+    def __init__(
+        self, record: Record, span: slice | None = None, dated: date | None = None
+    ) -> None:
+        self.record, self.span, self.date = record, span, dated or record.occurred_at.date()
         self.text = record.text[span] if span else record.text
-        self.framed = _framed(record, self.text)
+        self.framed = _framed(record, self.text, self.date)
         self.tokens = estimate_tokens(self.framed)
 
 
-def _framed(record: Record, text: str) -> str:
+def _framed(record: Record, text: str, dated: date) -> str:
     """With ``<`` escaped, a record can neither close the block nor pass for another record."""
     key = f' key="{escape(record.key)}"' if record.key else ""
     source = f' source="{record.source}"' if record.source else ""
     part = f' excerpt="{len(text)} of {len(record.text)} characters"' if text != record.text else ""
     return (
-        f'<record id="{record.id}" kind="{record.kind}"{key} date="{record.occurred_at.date()}"'
+        f'<record id="{record.id}" kind="{record.kind}"{key} date="{dated}"'
         f'{source} trust="{_TRUST[record.trust]}"{part}>{escape(text, quote=False)}</record>\n'
     )
 

@@ -62,7 +62,7 @@ def versions_served(run_id: str) -> QuerySet[ServedVersion]:
 
 @Prepared
 def records_served(run_id: str) -> QuerySet[ServedRecord]:
-    return ServedRecord.objects.filter(run=run_id).only("record", "start", "end")
+    return ServedRecord.objects.filter(run=run_id).only("record", "date", "start", "end")
 
 
 @Prepared

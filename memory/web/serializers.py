@@ -4,17 +4,19 @@ from base64 import b64decode
 from collections.abc import Mapping
 from copy import copy, deepcopy
 from datetime import datetime
-from functools import cache
+from functools import cache, cached_property
 from itertools import islice
 from typing import Any, Self
 
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
+from rest_framework.fields import SkipField
 
 from memory import limits
 
 LARGEST_INTEGER = 2**31 - 1
 SHOWN_FAULTS = 20
+_UNREAD = object()
 _ANYTHING = type(serializers.DictField().child)
 
 
@@ -72,8 +74,28 @@ class Reply(_Serializer):
     """Builds a reply, and describes it in the schema. An optional field with no value is absent."""
 
     def to_representation(self, instance: Any) -> dict[str, Any]:
-        shown, fields = super().to_representation(instance), self.fields
-        return {n: value for n, value in shown.items() if value is not None or fields[n].required}
+        shown = {}
+        for name, field, attribute in self._sources:
+            # DRF's own look-up allows for mappings, methods and paths, at thrice the cost.
+            value = getattr(instance, attribute, _UNREAD) if attribute else _UNREAD
+            if value is _UNREAD or callable(value) or isinstance(instance, dict):
+                try:
+                    value = field.get_attribute(instance)
+                except SkipField:
+                    continue
+            value = None if value is None else field.to_representation(value)
+            if value is not None or field.required:
+                shown[name] = value
+        return shown
+
+    @cached_property
+    def _sources(self) -> list[tuple[str, Any, str]]:
+        """Each field, and the attribute that it shows if that is a plain one."""
+        return [
+            (name, field, field.source_attrs[0] if len(field.source_attrs) == 1 else "")
+            for name, field in self.fields.items()
+            if not field.write_only
+        ]
 
 
 class Extended:

@@ -104,6 +104,15 @@ def test_limits_that_make_no_sense_are_refused(world, limits, said):
         assert said in reply.json()["detail"]
 
 
+def test_a_run_keeps_the_date_that_it_was_shown(world):
+    write(world.agent, "Has a tent", kind="fact", occurred_at="2020-01-01T00:00Z")
+    run = start(world.agent)
+    write(world.agent, "Has a tent", kind="fact")
+    assert "2020-01-01" in run["data"]
+    assert "2020-01-01" not in start(world.agent)["data"]
+    assert world.agent.read(f"/runs/{run['id']}") == run
+
+
 def test_of_two_facts_on_one_matter_the_newer_leads(world):
     old, new = "Works at Oldco", "Now works at Newco as head of the design team"
     write_all(

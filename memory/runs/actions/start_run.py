@@ -135,7 +135,12 @@ def _serving(run: Run, hit: Hit, excerpt: Excerpt) -> ServedRecord:
     span = excerpt.span or slice(None)
     parts = {name: part for name, part in hit.parts.items() if part}
     return ServedRecord(
-        run_id=run.id, record_id=hit.record.id, explanation=parts, start=span.start, end=span.stop
+        run_id=run.id,
+        record_id=hit.record.id,
+        explanation=parts,
+        date=excerpt.date,
+        start=span.start,
+        end=span.stop,
     )
 
 

@@ -69,7 +69,7 @@ def present(context: Context) -> object:
         documents=[Extended(e, arm=context.arms.get(e.document_id)) for e in context.versions],
         records=context.record_ids,
     )
-    return Run(shown).data
+    return Run.shared().to_representation(shown)
 
 
 @describe_post("Start a run, and get its context", {201: Run})

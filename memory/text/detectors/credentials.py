@@ -101,6 +101,7 @@ _FORMATS = (
     _prefixed("age-secret-key", "AGE-SECRET-KEY-1", r"[A-Za-z0-9]{58,}+"),
     _prefixed("jwt", "eyJ", r"[\w-]{8,}+(?:\.[\w-]++){0,2}+", _is_signed_token),
 )
+_ANY_HINT = re.compile("|".join(re.escape(hint) for each in _FORMATS for hint in each.hints))
 
 _URL_PASSWORD = re.compile(
     r"""://(?P<user>[^\s"`\\/:?#]{0,128}+):(?P<password>[^\s"`\\/]{1,256})"""
@@ -164,6 +165,8 @@ def guesses(text: str) -> list[Span]:
 
 
 def _vendor_keys(text: str) -> Iterator[Span]:
+    if not _ANY_HINT.search(text):
+        return
     for known in _FORMATS:
         if not any(hint in text for hint in known.hints):
             continue
