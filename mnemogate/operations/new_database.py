@@ -28,6 +28,6 @@ def create(executor: MigrationExecutor) -> None:
             if model._meta.can_migrate(connection):
                 editor.create_model(model)
         triggers.install(connection)
-        for migration, _ in executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            executor.record_migration(migration)
+        for app, name in sorted(executor.loader.disk_migrations):
+            executor.recorder.record_applied(app, name)
         emit_post_migrate_signal(verbosity=0, interactive=False, db=connection.alias)
