@@ -96,12 +96,13 @@ def _reads_reach(check: Check) -> bool:
 @needs_lock
 def _store(proposal: Proposal, waiting: list[Check], results: list[Result]) -> bool:
     """Store the results of the checks that are still wanted, and say whether any was."""
+    unanswered = schedule.unanswered().filter(id__in=[check.id for check in waiting])
+    wanted = set(unanswered.values_list("id", flat=True))
     stored = [
         (check, result)
         for check, result in zip(waiting, results, strict=True)
-        if schedule.unanswered()
-        .filter(id=check.id)
-        .update(
+        if check.id in wanted
+        and Check.objects.filter(id=check.id).update(
             status=result.status,
             detail=result.detail,
             figures=result.figures,

@@ -103,10 +103,10 @@ def _review_lookups() -> list[Any]:
 
 
 def _one(found: QuerySet[Proposal], proposal_id: str) -> Proposal:
-    try:
-        return found.get(id=proposal_id)
-    except Proposal.DoesNotExist:
-        raise NotFound("There is no such proposal.") from None
+    # get() adds a LIMIT, with which PostgreSQL takes three times as long to plan these joins.
+    for only in found.filter(id=proposal_id).order_by():
+        return only
+    raise NotFound("There is no such proposal.")
 
 
 @cache
