@@ -1,6 +1,5 @@
 """Who outside CI is. Only the routes made for it accept its key, and they accept no other."""
 
-from dataclasses import dataclass, field
 from typing import Any
 
 from django.utils import timezone
@@ -10,20 +9,10 @@ from rest_framework.exceptions import AuthenticationFailed, NotAuthenticated
 from rest_framework.request import Request
 
 from governance.evaluation.models import CheckKey
-from memory.workspaces.actors import Actor, Via
+from governance.evaluation.tester import Tester
+from memory.workspaces.actors import Via
 from memory.workspaces.api.authentication import LAST_USE_PRECISION
 from memory.workspaces.hashing import hash_secret
-
-
-@dataclass(frozen=True)
-class Tester(Actor):
-    """It holds no role, so ordinary actions refuse it and ordinary selectors show it no memory."""
-
-    key: CheckKey = field(kw_only=True)
-
-    @property
-    def id(self) -> str:
-        return self.key.id
 
 
 class CheckKeyAuthentication(BaseAuthentication):

@@ -1,6 +1,6 @@
 """Outside CI posting its check. That can hold a proposal back, and never approves one."""
 
-from governance.evaluation.authentication import Tester
+from governance.evaluation.tester import Tester
 from governance.proposals import events, selectors
 from governance.proposals.checks import ci, schedule
 from governance.proposals.gate import after_checks

@@ -7,7 +7,8 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from governance.evaluation.authentication import CheckKeyAuthentication, Tester
+from governance.evaluation.authentication import CheckKeyAuthentication
+from governance.evaluation.tester import Tester
 from governance.proposals.actions.ci_results import POSTABLE, post_check
 from governance.proposals.checks import ci
 from governance.proposals.models import CheckStatus

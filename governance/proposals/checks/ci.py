@@ -8,7 +8,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 
 from audit.digests import keyed_digest
 from governance.evaluation import scratch_memory
-from governance.evaluation.authentication import Tester
+from governance.evaluation.tester import Tester
 from governance.proposals import revisions
 from governance.proposals.checks.candidates import proposed_by
 from governance.proposals.models import CHANGING_TEXT, OPEN, Check, CheckStatus, Proposal, Status
