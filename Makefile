@@ -22,6 +22,8 @@ run: .venv/installed-run
 
 dev: .venv/installed-dev
 
+# Or NumPy's spare threads would spin at the start of each process.
+test: export OPENBLAS_NUM_THREADS := 1
 test: .venv/installed-dev
 	$(BIN)/pytest --numprocesses=auto --maxprocesses=8 --dist=worksteal $(ARGS)
 

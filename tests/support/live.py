@@ -112,7 +112,9 @@ def blank(tmp_path):
 
 
 def _find_chromium():
-    names = [os.environ.get("CHROMIUM") or "chromium", "chromium-browser", "google-chrome"]
+    # The shell is the same engine without a browser's windows and services, and half the work.
+    names = [os.environ.get("CHROMIUM") or "chromium-headless-shell"]
+    names += ["chromium", "chromium-browser", "google-chrome"]
     path = next(filter(None, map(shutil.which, names)), None)
     if path is None or os.environ.get("CHROMIUM") == "none":
         missing("Chromium, on PATH or named by CHROMIUM")
