@@ -4,6 +4,7 @@ import pytest
 from mnemogate_client import MnemogateError, files
 
 from tests.compliance.support import redact
+from tests.generated.depth import DEPTH
 from tests.records.support import start
 from tests.repositories.support import Repository, faults
 from tests.support import corpus
@@ -236,6 +237,8 @@ def test_a_history_replays_and_untouched_entries_keep_their_ids(db, tmp_path, fo
     repo = Repository(World(solo=True), tmp_path / "repository")
     first, *later = (path.read_bytes().decode() for path in sorted(folder.iterdir()))
     repo.adopt({"AGENTS.md": first})
+    # Two edits to a pull request, up to the last. tests/formats replays them one by one.
+    later = later if DEPTH > 1 else later[::-2][::-1]
     for at, text in enumerate(each for each in later if each != repo.read()):
         old = bodies()
         repo.branch(f"edit-{at}", {"AGENTS.md": text})
