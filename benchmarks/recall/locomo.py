@@ -6,8 +6,6 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from dateutil.parser import parse
-
 TOP = 10
 
 
@@ -16,7 +14,7 @@ class Turn(NamedTuple):
     id: str
     thread: str
     text: str
-    #: In ISO 8601, if the corpus gives one.
+    #: If the corpus gives one. LoCoMo writes "1:56 pm on 8 May, 2023".
     date: str | None = None
 
 
@@ -42,16 +40,11 @@ def load() -> list[Conversation]:
     return [_parse(each) for file in files for each in json.loads(file.read_bytes())]
 
 
-def _date_of(turn: dict[str, Any]) -> str | None:
-    """LoCoMo writes "1:56 pm on 8 May, 2023"."""
-    return parse(turn["date"]).isoformat() if turn.get("date") else None
-
-
 def _parse(conversation: dict[str, Any]) -> Conversation:
     subject = conversation["id"]
     return Conversation(
         [
-            Turn(subject, each["id"], each["thread"], each["text"], _date_of(each))
+            Turn(subject, each["id"], each["thread"], each["text"], each.get("date"))
             for each in conversation["turns"]
         ],
         [

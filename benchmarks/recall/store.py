@@ -8,6 +8,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from dateutil.parser import parse
+
 from benchmarks.harness import Wire, connect
 from benchmarks.recall.locomo import TOP, Question, Turn
 from memory.limits import BATCH_RECORDS
@@ -91,4 +93,4 @@ def _record(turn: Turn) -> Json:
         "thread": turn.thread,
         "source": "user",
         "metadata": {"turn": turn.id},
-    } | ({"occurred_at": turn.date} if turn.date else {})
+    } | ({"occurred_at": parse(turn.date).isoformat()} if turn.date else {})
