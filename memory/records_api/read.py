@@ -39,6 +39,11 @@ class Relation(Body):
         return {name: Text() for name in ("from", "type", "to")}
 
 
+class TrustLabel(serializers.ChoiceField):
+    def to_representation(self, value: Any) -> str:
+        return str(Trust(value).label)
+
+
 class Written(Reply):
     id = Text()
     status = serializers.ChoiceField(RecordStatus.values)
@@ -59,7 +64,7 @@ class Record(Reply):
     metadata = serializers.DictField()
     source = ChoiceOrNull(Source.values)
     origin = TextOrNull(help_text="Where it came from, as its writer reports.")
-    trust = serializers.ChoiceField(Trust.labels, source="get_trust_display")
+    trust = TrustLabel(Trust.labels)
     importance = serializers.FloatField()
     repeats = Number(min_value=0)
     occurred_at = serializers.DateTimeField()

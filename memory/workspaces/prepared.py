@@ -30,37 +30,31 @@ class _Slot(models.Expression):
         return "%s", [self]
 
 
-class _Join:
-    """A table that ``select_related`` names. ``raw()`` gives its columns as annotations."""
+class _Columns:
+    """Some of a model's fields, which stand side by side in each row from ``start``."""
 
-    def __init__(self, relation: Any) -> None:
-        self.relation = relation
-        self.model = relation.related_model
-        self.fields = {f"{relation.name}__{f.attname}": f for f in self.model._meta.concrete_fields}
-        self.annotations = {f"joined_{path}": models.F(path) for path in self.fields}
+    def __init__(self, model: Any, fields: Sequence[Any], start: int) -> None:
+        self.model, self.names = model, [field.attname for field in fields]
+        self.place = slice(start, start + len(fields))
+        database = connections[DEFAULT_DB_ALIAS]
+        self.converters = [
+            (at, convert, field.cached_col)
+            for at, field in enumerate(fields)
+            for convert in database.ops.get_db_converters(field.cached_col)
+            + field.get_db_converters(database)
+        ]
 
-    def attach(self, row: models.Model) -> None:
-        values = [vars(row).pop(name) for name in self.annotations]
-        related = None
-        if getattr(row, self.relation.attname) is not None:
-            fields = self.fields.values()
-            names = [field.attname for field in fields]
-            related = self.model.from_db(DEFAULT_DB_ALIAS, names, [*map(_read, fields, values)])
-        setattr(row, self.relation.name, related)
-
-
-def _read(field: Any, value: Any) -> Any:
-    if value is None or isinstance(field, _PLAIN):
-        return value
-    connection, column = connections[DEFAULT_DB_ALIAS], field.cached_col
-    for convert in connection.ops.get_db_converters(column) + field.get_db_converters(connection):
-        value = convert(value, column, connection)
-    return value
+    def instance(self, row: Sequence[Any], database: Any) -> Any:
+        values = list(row[self.place])
+        for at, convert, column in self.converters:
+            values[at] = convert(values[at], column, database)
+        return self.model.from_db(DEFAULT_DB_ALIAS, self.names, values)
 
 
 class _Statement(NamedTuple):
-    model: Any
-    joins: list[_Join]
+    own: _Columns
+    #: By the foreign key that ``select_related`` names.
+    joined: dict[Any, _Columns]
     sql: str
     parameters: Sequence[Any]
 
@@ -80,24 +74,42 @@ class Prepared(Generic[Row]):
     def __call__(self, *values: str | datetime) -> list[Row]:
         if (statement := self._compiled(len(values))) is None:
             return []
-        filled = [values[p.place] if isinstance(p, _Slot) else p for p in statement.parameters]
-        rows = list(statement.model._default_manager.raw(statement.sql, filled))
-        for join in statement.joins:
-            for row in rows:
-                join.attach(row)
-        return rows
+        database = connections[DEFAULT_DB_ALIAS]
+        given = [
+            database.ops.adapt_datetimefield_value(each) if isinstance(each, datetime) else each
+            for each in values
+        ]
+        filled = [given[p.place] if isinstance(p, _Slot) else p for p in statement.parameters]
+        with database.cursor() as cursor:
+            cursor.execute(statement.sql, filled)
+            rows = cursor.fetchall()
+        found = [statement.own.instance(row, database) for row in rows]
+        for key, columns in statement.joined.items():
+            for each, row in zip(found, rows, strict=True):
+                is_null = getattr(each, key.attname) is None
+                setattr(each, key.name, None if is_null else columns.instance(row, database))
+        return found
 
     def _compile(self, count: int) -> _Statement | None:
         """None if no row could match."""
         queryset = self.build(*map(_Slot, range(count)))
-        model, named = queryset.model, queryset.query.select_related or {}
+        meta, named = queryset.model._meta, queryset.query.select_related or {}
         if named is True or any(named.values()):
             raise TypeError("Only tables that are joined directly, by name, can be read.")
-        joins = [_Join(model._meta.get_field(name)) for name in named]
-        for join in joins:
-            queryset = queryset.select_related(None).annotate(**join.annotations)
+        listed, are_deferred = queryset.query.deferred_loading
+        fields = [
+            field
+            for field in meta.concrete_fields
+            if field.primary_key or (field.name in listed) != are_deferred
+        ]
+        own, joined = _Columns(queryset.model, fields, 0), {}
+        paths = [field.attname for field in fields]
+        for key in map(meta.get_field, named):
+            other: Any = key.related_model
+            joined[key] = _Columns(other, other._meta.concrete_fields, len(paths))
+            paths += (f"{key.name}__{name}" for name in joined[key].names)
         try:
-            return _Statement(model, joins, *queryset.query.sql_with_params())
+            return _Statement(own, joined, *queryset.values_list(*paths).query.sql_with_params())
         except EmptyResultSet:
             return None
 

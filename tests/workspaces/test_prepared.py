@@ -3,8 +3,9 @@
 from datetime import timedelta
 
 import pytest
-from django.db import transaction
+from django.db import connection, transaction
 from django.forms import model_to_dict
+from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from audit.models import Event
@@ -41,6 +42,20 @@ def test_joined_rows_are_as_the_orm_gives_them(world, django_assert_num_queries)
         assert [*map(values, Prepared(keys)())] == [*map(values, keys())]
     with pytest.raises(TypeError, match="joined directly"):
         Prepared(lambda: Key.objects.select_related("agent__workspace"))()
+
+
+def test_only_the_named_fields_are_read_and_only_the_named_table_is_locked(world):
+    key_of(world.agent)
+
+    def keys():
+        locked = Key.objects.select_for_update(of=["self"]).select_related("agent")
+        return locked.only("agent", "expires_at").order_by("id")
+
+    with transaction.atomic(), CaptureQueriesContext(connection) as made:
+        found = Prepared(keys)()
+    assert found[0].get_deferred_fields() == keys()[0].get_deferred_fields()
+    is_locked = any(q["sql"].endswith('FOR UPDATE OF "workspaces_key"') for q in made)
+    assert is_locked == connection.features.has_select_for_update
 
 
 def test_each_call_uses_its_own_arguments(world):
