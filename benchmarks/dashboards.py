@@ -49,7 +49,7 @@ def _workspace_of(server: Installation, database: Any, runs: int) -> dict[str, C
 
     browser = httpx.Client(timeout=60)
     server.cleanup.callback(browser.close)
-    home = str(browser.get(team.person("reviewer").sign_in_url(), follow_redirects=True).url)
+    home = str(team.person("reviewer").sign_in(browser).url)
 
     def load(path: str) -> float:
         return browser.get(home + path).raise_for_status().elapsed.total_seconds()

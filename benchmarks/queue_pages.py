@@ -54,7 +54,7 @@ class Queue:
             "a review page": f"{team.url}proposals/{made[0]['id']}",
         }
         self.browser = server.cleanup.enter_context(httpx.Client(trust_env=False, timeout=60))
-        self.browser.get(self.reviewer.sign_in_url())
+        self.reviewer.sign_in(self.browser)
 
     def fill(self) -> None:
         """Copy the rejected ones, with their changes, checks, findings and decisions."""

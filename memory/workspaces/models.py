@@ -172,6 +172,16 @@ class Agent(models.Model):
             )
 
 
+class FormerName(models.Model):
+    """What an agent was called. Scripts and files that still say so keep reaching it."""
+
+    agent = models.ForeignKey(Agent, models.CASCADE, related_name="former_names")
+    name = models.CharField(max_length=limits.NAME_CHARACTERS)
+
+    def __str__(self) -> str:
+        return self.name
+
+
 class Key(models.Model):
     """An agent's key or a person's token. Only its hash is kept."""
 
@@ -208,7 +218,7 @@ class SignInLink(models.Model):
     id = id_field("lnk")
     member = models.ForeignKey(Member, models.CASCADE, related_name="sign_in_links")
     secret_hash = models.CharField(max_length=64, unique=True)
-    #: Mail scanners open links, so a mailed one is spent only by a POST.
+    #: It went to their address, and was not printed for the operator.
     mailed = models.BooleanField(default=False)
     expires_at = models.DateTimeField()
 

@@ -68,7 +68,7 @@ def press(page, name):
 def test_from_invitation_to_removal(site, inbox, new_page, check, console_errors):
     team = site.team()
     admin, ann = new_page(), new_page(color_scheme="dark", viewport={"width": 390, "height": 800})
-    admin.goto(team.person("admin").sign_in_url())
+    team.person("admin").sign_in(admin)
     admin.goto(team.url + "members")
     check(admin, "Settings")
     admin.get_by_role("link", name="Invite people").click()
@@ -131,7 +131,7 @@ def test_from_invitation_to_removal(site, inbox, new_page, check, console_errors
 
 def test_single_sign_on_under_the_content_security_policy(site, issuer, page, check):
     team = site.team()
-    page.goto(team.person("admin").sign_in_url())
+    team.person("admin").sign_in(page)
     page.goto(team.url + "groups")
     page.get_by_label("Group, exactly").fill("staff")
     page.get_by_label("Viewer", exact=True).check()

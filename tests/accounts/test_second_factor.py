@@ -13,7 +13,7 @@ def link_for(user):
 
 def test_turning_it_on_and_off(world, client):
     ann = world.viewer.holder.user
-    client.get(link_for(ann))
+    client.post(link_for(ann))
     secret = secret_in(client.get("/account/totp"))
     assert "Incorrect code" in client.post("/account/totp", {"code": "wrong"}).text
     shown = client.post("/account/totp", {"code": code(secret)}, follow=True)
@@ -32,7 +32,7 @@ def test_neither_a_password_nor_a_link_skips_it_and_codes_work_once(world):
     ann = settled(world.viewer)
     for proof in (code(), give_app(ann)[0]):
         by_link, by_password = Client(), Client()
-        assert by_link.get(link_for(ann)).url == "/code"
+        assert by_link.post(link_for(ann)).url == "/code"
         assert try_password(ann, client=by_password).url == "/code"
         assert signed_in(by_link) is signed_in(by_password) is None
         assert by_link.post("/code", {"code": proof}).url == world.url("queue")

@@ -130,7 +130,7 @@ def test_connecting_ends_the_password_but_not_the_operators_link(world, arrive, 
     assert arrive(client=world.viewer.browser, form={"process": "connect"}).status_code == 409
     assert try_password(ann).status_code == 403
     link = run("user", "link", ann, "--workspace", "acme")["sign_in_url"]
-    assert signed_in(Client().get(link).client) == ann
+    assert signed_in(Client().post(link).client) == ann
     world.person("deputy", "admin")
     members.anonymise(world.operator, ann.id)
     assert not SocialAccount.objects.exists()

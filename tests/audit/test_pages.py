@@ -48,7 +48,7 @@ def test_verifying_and_downloading_in_a_browser(server, page):
     from playwright.sync_api import expect
 
     team = server.team()
-    page.goto(team.person("compliance").sign_in_url())
+    team.person("compliance").sign_in(page)
     page.get_by_role("link", name="Activity").click()
     page.get_by_role("link", name="Integrity").click()
     page.get_by_role("button", name="Verify now").click()

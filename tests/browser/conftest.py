@@ -25,5 +25,5 @@ def rules(team, agent):
 def reviewer(team, page):
     """A reviewer, signed in on ``page``."""
     person = team.person("reviewer")
-    page.goto(person.sign_in_url())
+    person.sign_in(page)
     return person

@@ -6,6 +6,8 @@ from urllib.parse import parse_qs, urldefrag, urlsplit
 
 from django.urls import Resolver404, resolve
 
+from tests.support.forms import use_sign_in_link
+
 #: Swagger UI's own markup is not ours to mend.
 NOT_OURS = {"api-reference"}
 MUST_BE_REACHED = {"queue", "proposal", "queue-approve", "document", "policy", "request", "run"}
@@ -45,7 +47,7 @@ def test_no_page_has_a_serious_violation_light_or_dark(installation, axe, page):
 
     page.goto(installation.url)
     check(("signed out", ""))
-    page.goto(link[0])
+    use_sign_in_link(page, link[0])
     waiting = deque([page.url])
     while waiting:
         kind = kind_of(url := waiting.popleft())

@@ -41,7 +41,7 @@ def test_an_officers_whole_job_from_a_name_to_a_receipt(installation, page, cons
     secret = bobs(agent, "My locker code is zebra7.")
     team.document(agent, text="- Copy ann@example.org on refunds.\n- Be kind.\n")
     page.on("dialog", lambda dialog: dialog.accept())
-    page.goto(officer.sign_in_url())
+    officer.sign_in(page)
 
     register(page, "access", "Ann Lee\nann@example.org")
     page.get_by_text("Note the identity check").click()

@@ -9,7 +9,7 @@ def test_from_the_quarantine_to_a_rule_and_back_to_its_source(server, page):
     team = server.team(solo=True)
     agent, reviewer = team.agent(), team.person("reviewer")
     write(agent, LESSON, subject=None, source="web")
-    page.goto(reviewer.sign_in_url())
+    reviewer.sign_in(page)
 
     page.get_by_role("link", name="Memory").click()
     page.get_by_role("link", name="Quarantine").click()

@@ -26,7 +26,7 @@ def approve_button(page):
 def test_propose_review_approve_and_read_back(server, page, name, kind, text):
     team = server.team(solo=True)
     agent = team.agent()
-    page.goto(team.person("reviewer").sign_in_url())
+    team.person("reviewer").sign_in(page)
 
     def review(content, **body):
         content = {"files": {"SKILL.md": content}} if kind == "skill" else {"text": content}
@@ -133,7 +133,7 @@ def test_markup_in_memory_stays_text_on_a_phone(new_page, team, agent, rules):
     markup = '<img src="x" onerror="document.title = 1"> ' + "long" * 80
     proposal = agent.propose("rules", changes=[add(f"- {markup}")], rationale=markup)
     page = new_page(viewport={"width": 390, "height": 800})
-    page.goto(team.person("reviewer").sign_in_url())
+    team.person("reviewer").sign_in(page)
     for address in (team.url, f"{team.url}proposals/{proposal['id']}"):
         page.goto(address)
         expect(page.get_by_text("<img src").first).to_be_visible()

@@ -8,7 +8,7 @@ def test_a_point_shows_its_value_and_opens_its_proposal(server, page):
     agent, reviewer = team.agent(), team.person("reviewer")
     document = team.document(agent, text=RULES)
     applied = team.approve(agent.propose("rules", changes=[add("- Sign every reply.")]))
-    page.goto(reviewer.sign_in_url())
+    reviewer.sign_in(page)
     home = page.url
 
     page.goto(f"{home}documents/{document['id']}/drift")
@@ -33,7 +33,7 @@ def test_the_dashboards_are_accessible(server, page, axe):
     document = team.document(agent, text=RULES)
     run = agent.post("/runs").json()
     agent.post(f"/runs/{run['id']}/outcomes", {"score": 1, "source": "test"})
-    page.goto(team.person("reviewer").sign_in_url())
+    team.person("reviewer").sign_in(page)
     home = page.url
     for path in ("", f"/agents/{agent.id}", "/oversight", "/scoring"):
         page.goto(f"{home}drift{path}")

@@ -63,7 +63,7 @@ def test_a_pull_request_is_held_until_it_is_approved_and_is_live_once_merged(git
         return wait_for(answered, "Gitea to look for conflicts")
 
     with httpx.Client(follow_redirects=True, trust_env=False, timeout=60) as browser:
-        submit(browser, team.person("admin").sign_in_url(), "")
+        team.person("admin").sign_in(browser)
         page = f"{team.url}agents/{agent.id}/forge"
         for may, said in {"read": "may not set statuses", "write": "took the token"}.items():
             token = gitea.token(f"{may}:repository")

@@ -101,7 +101,7 @@ def test_the_example_in_the_docs(world, bring):
 def test_a_preview_then_one_click(server, page):
     team = server.team()
     agent = team.agent()
-    page.goto(team.person("reviewer").sign_in_url())
+    team.person("reviewer").sign_in(page)
     page.goto(f"{team.url}import")
     file = {"name": "m.json", "mimeType": "application/json", "buffer": as_bytes(ROWS)}
     page.get_by_label("Files").set_input_files(file)

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 def test_an_admin_sets_up_a_channel_and_sees_why_it_fails(server, page, receiver):
     """The shared server may call no private address, the receiver's included."""
-    page.goto(server.team().person("admin").sign_in_url())
+    server.team().person("admin").sign_in(page)
     page.get_by_role("link", name="Settings").click()
     page.get_by_role("link", name="Channels").click()
     page.get_by_label("Name", exact=True).fill("Pager")

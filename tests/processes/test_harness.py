@@ -7,7 +7,7 @@ from tests.support.world import RULES
 def test_a_person_signs_in_and_sees_their_workspace(server, page):
     team = server.team()
     team.document(team.agent(), text=RULES)
-    page.goto(team.person("reviewer").sign_in_url())
+    team.person("reviewer").sign_in(page)
     assert page.url.startswith(team.url)
 
 

@@ -7,6 +7,7 @@ import venv
 
 import pytest
 
+from tests.support.forms import use_sign_in_link
 from tests.support.installation import CHECKOUT
 
 pytestmark = pytest.mark.services
@@ -19,7 +20,8 @@ def pip(*arguments):
 def assert_serves_the_sample(installation):
     installation.start_server("--sample")
     link = re.search(r"http\S+/sign-in/\S+", installation.server.output)[0]
-    for address in (link, f"{installation.url}/api/v1/docs"):
+    home = use_sign_in_link(installation.http, link).url
+    for address in (home, f"{installation.url}/api/v1/docs"):
         page = installation.http.get(address, follow_redirects=True).raise_for_status()
         assets = re.findall(r'"(/static/[^"#]+)', page.text)
         assert {".css", ".js"} <= {asset[asset.rindex(".") :] for asset in assets}

@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from tests.processes.holding import Hold
+from tests.support.forms import use_sign_in_link
 from tests.support.installation import wait_for
 from tests.support.world import RULES, ok
 
@@ -20,7 +21,7 @@ def test_only_the_first_start_makes_a_sample_and_prints_a_way_in(blank):
     link = re.search(rf"{url}/sign-in/\S+", welcome)[0]
     bearer = {"Authorization": "Bearer " + re.search(r"mgk_\S+", welcome)[0]}
 
-    home = http.get(link, follow_redirects=True)
+    home = use_sign_in_link(http, link)
     assert home.url.path.startswith("/w/sample/")
     assert "sample data" in home.text.lower()
     assert http.get(link).status_code == 404

@@ -6,6 +6,7 @@ from typing import Any
 
 import httpx
 
+from tests.support.forms import use_sign_in_link
 from tests.support.installation import Installation, wait_for
 
 Json = dict[str, Any]
@@ -58,6 +59,9 @@ class LiveCaller:
     def sign_in_url(self) -> str:
         """A new link that signs this person in, once."""
         return str(self.team.server.operate("sign_in_url", self.team.slug, self.name))
+
+    def sign_in(self, browser: Any) -> Any:
+        return use_sign_in_link(browser, self.sign_in_url())
 
 
 class Team:

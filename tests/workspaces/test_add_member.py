@@ -16,7 +16,7 @@ def test_by_command(world, client):
     made = create("ann", "--role", "reviewer", "--role", "compliance", "--token")
     assert made["roles"] == ["compliance", "reviewer"]
     assert status_with(made["token"]) == 200
-    assert client.get(made["sign_in_url"]).url == world.url("queue")
+    assert client.post(made["sign_in_url"]).url == world.url("queue")
     assert create("bob", "--role", "viewer")["token"] is None
     assert "compliance, reviewer" in printed("user", "list", "--workspace", "acme")
 

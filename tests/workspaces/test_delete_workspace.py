@@ -49,7 +49,7 @@ def test_all_that_it_holds_goes_and_nothing_else(elsewhere, request):
 
 
 def test_the_sample_stays_deleted(db, client):
-    queue = client.get(fill_sample(with_history=False).link, follow=True)
+    queue = client.post(fill_sample(with_history=False).link, follow=True)
     assert "Delete the sample" in queue.text
     gone = client.post("/w/sample/settings/delete", {"name": "sample"}, follow=True)
     assert "Create a workspace" in gone.text

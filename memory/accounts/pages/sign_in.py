@@ -39,11 +39,12 @@ def with_password(request: HttpRequest) -> HttpResponse:
     return render(request, "accounts/sign_in.html", context)
 
 
-@require_http_methods(["GET", "POST"])
+@require_http_methods(["GET", "HEAD", "POST"])
 def with_link(request: HttpRequest, secret: str) -> HttpResponse:
     link = sign_in.find_link(secret)
-    if link.mailed and request.method == "GET":
-        return render(request, "accounts/mailed_link.html", {"member": link.member})
+    # Chat previews and mail scanners open links, so only a press of the button spends one.
+    if request.method != "POST":
+        return render(request, "accounts/sign_in_link.html", {"member": link.member})
     member = sign_in.use_link(link)
     way = "mailed link" if link.mailed else "printed link"
     return let_in(request, member.user, way, member.workspace.get_absolute_url())
