@@ -2,23 +2,49 @@
 
 export const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 
-export function showError(source, message) {
-  const place = source.closest("form") ?? document.querySelector("main");
+function refusal(message) {
   const notice = Object.assign(document.createElement("p"), {
     className: "notice error",
     role: "alert",
     textContent: message,
   });
-  all("[data-refusal]").forEach((earlier) => earlier.remove());
   notice.dataset.refusal = "";
-  place.prepend(notice);
+  return notice;
+}
+
+function clearErrors(root) {
+  all("[data-refusal]", root).forEach((earlier) => earlier.remove());
+  all("[aria-invalid]", root).forEach((input) => input.removeAttribute("aria-invalid"));
+}
+
+export function showError(source, message) {
+  const notice = refusal(message);
+  clearErrors(document);
+  (source.closest("form") ?? document.querySelector("main")).prepend(notice);
   notice.scrollIntoView({ block: "nearest" });
+}
+
+/** False, with nothing shown, unless each message has a field to stand beside. */
+function showFieldErrors(source, messages) {
+  const placed = Object.entries(messages).map(([name, message]) => {
+    const selector = `.field [name="${CSS.escape(name)}"]:not([type=hidden])`;
+    return [source.closest("form")?.querySelector(selector), message];
+  });
+  if (!placed.length || placed.some(([input]) => !input)) return false;
+  clearErrors(document);
+  for (const [input, message] of placed) {
+    input.ariaInvalid = "true";
+    input.closest(".field").append(refusal(message));
+  }
+  placed[0][0].focus();
+  return true;
 }
 
 const isPoll = (element) => element.matches('[hx-trigger^="every"]');
 
 document.addEventListener("htmx:responseError", ({ detail: { elt, xhr } }) => {
   if (isPoll(elt)) return;
+  if (showFieldErrors(elt, JSON.parse(xhr.getResponseHeader("X-Field-Errors") ?? "{}"))) return;
   const isOurs = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
   showError(elt, isOurs ? xhr.responseText : `The server answered ${xhr.status}. Try again.`);
 });
@@ -27,12 +53,13 @@ document.addEventListener("htmx:sendError", ({ detail: { elt } }) => {
   if (!isPoll(elt)) showError(elt, "The server cannot be reached. What you typed is still here.");
 });
 
-document.addEventListener("htmx:beforeRequest", ({ detail: { elt } }) => {
-  all("[data-refusal]", elt).forEach((earlier) => earlier.remove());
-});
+document.addEventListener("htmx:beforeRequest", ({ detail: { elt } }) => clearErrors(elt));
 
 document.addEventListener("change", ({ target }) => {
-  if (target.matches("[role=search] select")) target.form.requestSubmit();
+  // A page that has two ways to search marks the one in use, so that a filter keeps to it.
+  if (target.matches("[role=search] select")) {
+    target.form.requestSubmit(target.form.querySelector("[data-in-use]"));
+  }
   if (target.dataset.ticks) {
     all(`[name=${target.dataset.ticks}]`).forEach((box) => (box.checked = target.checked));
   }
@@ -40,6 +67,12 @@ document.addEventListener("change", ({ target }) => {
     const paths = [...target.files].map((file) => file.webkitRelativePath);
     target.form.elements.paths.value = JSON.stringify(paths);
   }
+});
+
+// Going back, a browser would show the filters as they were last changed, over the earlier results.
+addEventListener("pageshow", ({ persisted }) => {
+  const isReturn = persisted || performance.getEntriesByType("navigation")[0]?.type === "back_forward";
+  if (isReturn) setTimeout(() => all("form[role=search]").forEach((form) => form.reset()));
 });
 
 document.addEventListener("click", ({ target }) => {
