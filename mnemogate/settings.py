@@ -123,6 +123,7 @@ INSTALLED_APPS = [
     "governance.learning.ranker",
     "governance.drift",
     "governance.importers",
+    "governance.onboarding",
     "governance.compliance",
     "governance.compliance.integrity",
     "governance.incidents",

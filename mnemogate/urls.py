@@ -1,6 +1,7 @@
 from django.urls import include, path
 from drf_spectacular.views import SpectacularJSONAPIView
 
+from governance.agents import urls as agents
 from governance.browse import urls as browse
 from governance.compliance import urls as compliance
 from governance.compliance.integrity import urls as integrity
@@ -15,6 +16,7 @@ from governance.learning.ranker import urls as ranker
 from governance.learning.reflection import urls as reflection
 from governance.learning.trials import urls as trials
 from governance.notifications import urls as notifications
+from governance.onboarding import urls as onboarding
 from governance.proposals import urls as proposals
 from governance.repositories import urls as repositories
 from memory.accounts import urls as accounts
@@ -46,6 +48,8 @@ API = [
     *workspaces.api,
 ]
 PAGES = [
+    *agents.pages,
+    *onboarding.pages,
     *advisor.pages,
     *reflection.pages,
     *trials.pages,

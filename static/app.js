@@ -34,6 +34,7 @@ function showFieldErrors(source, messages) {
   clearErrors(document);
   for (const [input, message] of placed) {
     input.ariaInvalid = "true";
+    input.closest("details")?.setAttribute("open", "");
     input.closest(".field").append(refusal(message));
   }
   placed[0][0].focus();
@@ -80,6 +81,39 @@ document.addEventListener("click", ({ target }) => {
   if (target.closest("[data-shortcuts]")) document.querySelector("#shortcuts").showModal();
   target.closest("[data-dismiss]")?.closest("form").remove();
 });
+
+document.addEventListener("click", async ({ target }) => {
+  if (!target.matches("[data-copy]")) return;
+  const text = target.previousElementSibling;
+  getSelection().selectAllChildren(text);
+  // Over plain HTTP there is no clipboard, and the text is left selected.
+  const copied = await navigator.clipboard?.writeText(text.textContent).then(() => true, () => false);
+  target.textContent = copied ? "Copied" : "Selected";
+});
+
+/** Give each cell its column's name, for the stylesheet to show once the table is stacked. */
+function stack(table) {
+  const columns = (row) => [...row.cells].flatMap((cell) => Array(cell.colSpan).fill(cell));
+  const heads = table.tHead ? columns([...table.tHead.rows].at(-1)) : [];
+  for (const row of all("tbody tr, tfoot tr", table)) {
+    columns(row).forEach((cell, at) => {
+      const label = heads[at]?.textContent.trim();
+      if (label && cell.colSpan === 1) cell.dataset.label = label;
+    });
+  }
+  table.classList.add("stacked");
+}
+
+// This also sees a table that was folded away, or that arrives later.
+const widths = new ResizeObserver((seen) => {
+  for (const { target } of seen) {
+    const isCut = target.offsetWidth > target.parentElement?.clientWidth + 1;
+    if (isCut) requestAnimationFrame(() => stack(target));
+  }
+});
+const watchTables = () => all("table").forEach((table) => widths.observe(table));
+document.addEventListener("htmx:afterSettle", watchTables);
+watchTables();
 
 /** Focus the element after, or before, the one that has the focus. */
 export function step(elements, direction) {

@@ -10,12 +10,13 @@ from governance.importers.readers.result import LABELS, Choices, DateOrder, Hint
 from governance.importers.reports import Target
 from memory.documents.selectors import steering
 from memory.errors import Invalid
+from memory.web.forms import beside
 from memory.workspaces import selectors as people
 from memory.workspaces.pages.base import PageRequest, page
 
 _DATE_ORDERS: dict[str, DateOrder] = {"dmy": "dmy", "mdy": "mdy"}
 _MORE = "under More choices"
-_HINTS = Hints(subject="under Subject", dates=_MORE, from_agent=_MORE, subject_at=_MORE)
+_HINTS = Hints(subject="under Customer id", dates=_MORE, from_agent=_MORE, subject_at=_MORE)
 _LABELS = {"": 0} | {str(number): number for number in range(1, LABELS + 1)}
 
 
@@ -30,12 +31,14 @@ def upload(request: PageRequest) -> HttpResponse:
         return render(request, "importers/import.html", context)
     uploads = _uploads(request)
     if not uploads:
-        raise Invalid("Choose files or a folder to import.")
+        with beside("files"):
+            raise Invalid("Choose files or a folder to import.")
     agent = people.agent(actor, form.get("agent", ""))
     target = Target(agent, form.get("subject", "").strip(), "shared" in form)
     order = _DATE_ORDERS.get(form.get("dates", ""), "")
     if (subject_at := _LABELS.get(form.get("subject_at", ""))) is None:
-        raise Invalid(f"The subject's label is a number from 1 to {LABELS}.")
+        with beside("subject_at"):
+            raise Invalid(f"The person's label is a number from 1 to {LABELS}.")
     choices = Choices(order, form.get("from_agent", "").strip(), _HINTS, subject_at)
     haul = read_uploads(uploads, choices, steering(actor, agent))
     dry_run = "preview" in form

@@ -17,8 +17,11 @@ class NameOrAddressBackend(ModelBackend):
         password: str | None = None,
         **others: Any,
     ) -> Any:
-        owner = selectors.owner_of(username or "")
-        return super().authenticate(request, owner.username if owner else username, password)
+        # The password decides between them, so no account can shut another out.
+        for name in selectors.usernames_for(username or "") or [username or ""]:
+            if user := super().authenticate(request, name, password):
+                return user
+        return None
 
 
 def cache_key(key: str, prefix: str, version: int) -> str:

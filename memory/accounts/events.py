@@ -11,6 +11,7 @@ GROUPS_UNKNOWN = EventType(
     "member.groups_unknown", "signed in with no list of groups, which left unchecked the roles of"
 )
 ADDRESS_SET = EventType("member.address_set", "set the e-mail address of")
+NAME_CHOSEN = EventType("member.name_chosen", "chose the user name of")
 SSO_CONNECTED = EventType("member.sso_connected", "connected single sign-on to")
 SECOND_FACTOR_ADDED = EventType("member.second_factor_added", "added a second factor to")
 SECOND_FACTOR_REMOVED = EventType("member.second_factor_removed", "removed the second factor of")

@@ -1,3 +1,5 @@
+import re
+
 from allauth.socialaccount.models import SocialAccount
 from django.conf import settings
 from django.db.models import QuerySet
@@ -10,11 +12,42 @@ from memory.workspaces.hashing import hash_secret
 from memory.workspaces.models import User
 
 INVITATION_GONE = "This invitation has been used, revoked or has expired. Ask for a new one."
+NAME_TAKEN = "Someone has this user name already."
+#: Each costs the hashing of a password.
+_MOST_NAMESAKES = 5
 
 
 def owner_of(address: str) -> User | None:
     """The account that has verified this address."""
     return User.objects.filter(emailaddress__email=address.lower(), is_active=True).first()
+
+
+def usernames_for(typed: str) -> list[str]:
+    """The accounts that someone who signs in with this may mean, the best claim first."""
+    active = User.objects.filter(is_active=True).order_by("date_joined")
+    claims = [
+        active.filter(emailaddress__email=typed.lower()),
+        active.filter(username=typed),
+        _in_any_case(active, typed),
+        active.filter(invited_as=typed.lower()).exclude(invited_as=""),
+    ]
+    found = (user.username for users in claims for user in users[:_MOST_NAMESAKES])
+    return list(dict.fromkeys(found))
+
+
+def name_is_taken(username: str, owner: User | None = None) -> bool:
+    return any(user != owner for user in _in_any_case(User.objects.all(), username))
+
+
+def _in_any_case(users: QuerySet[User], username: str) -> QuerySet[User]:
+    """SQLite's ``iexact`` knows only the letters of ASCII."""
+    return users.filter(username__iregex=f"^{re.escape(username)}$")
+
+
+def is_sample_visitor(user: User) -> bool:
+    """Their account is in no real workspace, and has no way of its own to sign in."""
+    is_member = user.memberships.filter(workspace__is_sample=False).exists()
+    return not (is_member or user.has_usable_password() or uses_sso(user))
 
 
 def uses_sso(user: User) -> bool:

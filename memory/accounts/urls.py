@@ -32,6 +32,8 @@ urlpatterns = [
     _page("sign-in", "sign_in.with_password", "sign-in"),
     _page("sign-in/<str:secret>", "sign_in.with_link", "sign-in-link"),
     path("sign-out", LogoutView.as_view(), name="sign-out"),
+    _page("set-up/<str:secret>", "set_up.first_workspace", "set-up"),
+    _page("workspaces/new", "set_up.another_workspace", "workspace-new"),
     _page("reset", "reset.ask", "password-reset"),
     _page("reset/<str:uidb64>/<str:token>", "reset.confirm", "password-reset-confirm"),
     _page("join/<str:secret>", "invitations.accept", "invitation"),

@@ -1,6 +1,7 @@
 from audit.log import EventType
 
 WORKSPACE_CREATED = EventType("workspace.created", "created the workspace")
+WORKSPACE_RENAMED = EventType("workspace.renamed", "renamed the workspace")
 WORKSPACE_DELETED = EventType("workspace.deleted", "deleted the workspace")
 WORKSPACE_EXPORTED = EventType("workspace.exported", "exported the workspace")
 WORKSPACE_RESTORED = EventType("workspace.restored", "restored from a file the workspace")
@@ -13,6 +14,7 @@ SIGN_IN_LINK_USED = EventType("member.link_used", "used a sign-in link for")
 PASSWORD_SET = EventType("member.password_set", "set the password of")
 AGENT_CREATED = EventType("agent.created", "created the agent")
 AGENT_CHANGED = EventType("agent.changed", "changed the agent")
+AGENT_RENAMED = EventType("agent.renamed", "renamed the agent")
 AGENT_SUSPENDED = EventType("agent.suspended", "suspended")
 AGENT_RESUMED = EventType("agent.resumed", "resumed")
 KEY_ISSUED = EventType("key.issued", "issued a key to")

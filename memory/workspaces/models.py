@@ -36,6 +36,9 @@ class User(AbstractUser):
     first_name = None  # type: ignore[assignment]
     last_name = None  # type: ignore[assignment]
     may_create_workspaces = models.BooleanField(default=False)
+    #: The address on an invitation that was passed on by hand. Nothing proves that it is theirs,
+    #: so it is only a name to sign in with: it gets no mail, and others may have it too.
+    invited_as = models.EmailField(blank=True, default="")
 
 
 class Workspace(models.Model):
@@ -100,6 +103,7 @@ class Member(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     #: When they last gained a role. After a restore, only later losses are applied again.
     granted_at = models.DateTimeField(default=timezone.now)
+    hides_checklist = models.BooleanField(default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint("workspace", "user", name="one_member_per_user")]

@@ -9,7 +9,7 @@ from memory.workspaces import models
 declare(
     models.User,
     nothing="id is_superuser is_staff is_active may_create_workspaces",
-    account="username email password last_login date_joined",
+    account="username email invited_as password last_login date_joined",
 )
 declare(
     models.Workspace,
@@ -25,7 +25,9 @@ declare(
     name="rules",
 )
 declare(
-    models.Member, workspace="workspace", nothing="id workspace user limited created_at granted_at"
+    models.Member,
+    workspace="workspace",
+    nothing="id workspace user limited created_at granted_at hides_checklist",
 )
 declare(models.RoleGrant, workspace="content_object", nothing="id permission user content_object")
 declare(
@@ -35,6 +37,7 @@ declare(
     name="name",
     text="suspension_reason",
 )
+declare(models.FormerName, workspace="agent__workspace", nothing="id agent", name="name")
 declare(
     models.Key,
     workspace="workspace",

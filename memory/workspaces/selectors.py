@@ -5,7 +5,9 @@ from collections.abc import Iterable
 from itertools import chain
 
 from django.db.models import Q, QuerySet
+from django.utils.text import slugify
 
+from memory import limits
 from memory.errors import NotFound
 from memory.text.mentions.finder import Mentions
 from memory.workspaces.actors import OPERATOR, SYSTEM, Actor
@@ -33,9 +35,14 @@ def all_workspaces() -> QuerySet[Workspace]:
     return Workspace.objects.order_by("name")
 
 
+def slug_of(name: str) -> str:
+    return slugify(name, allow_unicode=True)[: limits.NAME_CHARACTERS]
+
+
 def workspace_named(name: str) -> Workspace:
-    """For the operator's commands, which may reach any workspace."""
+    """For the operator's commands, which may reach any workspace, by its first name too."""
     found = Workspace.objects.filter(Q(name=name) | Q(slug=name) | Q(id=name)).first()
+    found = found or Workspace.objects.filter(slug=slug_of(name)).first()
     if found is None:
         raise NotFound(f"There is no workspace named {name!r}.")
     return found
@@ -71,8 +78,14 @@ def agents(actor: Actor) -> QuerySet[Agent]:
     return found.filter(id=actor.agent.id) if actor.agent else found
 
 
+def agent_called(among: QuerySet[Agent], name: str) -> Agent | None:
+    """The one that has this name, or else had it before it was renamed."""
+    return among.filter(name=name).first() or among.filter(former_names__name=name).first()
+
+
 def agent(actor: Actor, name_or_id: str) -> Agent:
     found = agents(actor).filter(Q(name=name_or_id) | Q(id=name_or_id)).first()
+    found = found or agent_called(agents(actor), name_or_id)
     if found is None:
         raise NotFound(f"{actor.workspace} has no agent named {name_or_id!r}.")
     return found

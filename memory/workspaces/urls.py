@@ -20,8 +20,8 @@ _AGENT = "agents/<str:agent_id>"
 _MEMBER = "members/<str:user_id>"
 
 pages = [
-    path("agents", agents.index, name="agents"),
-    path(_AGENT, agents.agent, name="agent"),
+    path(f"{_AGENT}/settings", agents.settings, name="agent-settings"),
+    path(f"{_AGENT}/rename", agents.rename, name="agent-rename"),
     path(f"{_AGENT}/change", agents.change, name="agent-change"),
     path(f"{_AGENT}/kinds", agents.allow_kinds, name="agent-kinds"),
     path(f"{_AGENT}/suspend", agents.suspend, name="agent-suspend"),
@@ -33,7 +33,9 @@ pages = [
     path(_MEMBER, members.member, name="member"),
     path(f"{_MEMBER}/roles", members.set_roles, name="member-roles"),
     path(f"{_MEMBER}/remove", members.remove, name="member-remove"),
+    path("compliance", members.compliance_role, name="compliance-role"),
     path("settings", workspaces.settings, name="workspace-settings"),
+    path("settings/rename", workspaces.rename, name="workspace-rename"),
     path("settings/delete", workspaces.delete, name="workspace-delete"),
 ]
 

@@ -7,6 +7,8 @@ from django.utils import timezone
 
 from audit.models import Event
 from memory.accounts.models import Invitation
+from memory.jobs.runner import drain
+from memory.workspaces.actions import members
 from memory.workspaces.models import User
 from tests.accounts.support import PASSWORD, link_in, roles, settled, signed_in, try_password
 from tests.workspaces.support import assert_only, secret_in, send
@@ -35,7 +37,30 @@ def test_a_copied_link_proves_no_address(world, client):
     client.post(secret_in(invite(world)), NEWCOMER)
     ann = signed_in(client)
     assert (ann.email, roles(world, ann)) == ("", ["reviewer"])
-    assert try_password(ann.username).url == "/"
+    for name in (ann.username, ann.username.upper(), "ANN@example.COM"):
+        assert signed_in(try_password(name).client) == ann
+
+
+def test_an_unproved_address_neither_shuts_its_owner_out_nor_gets_a_reset(
+    world, elsewhere, request
+):
+    Client().post(secret_in(invite(world)), NEWCOMER | {"password": PASSWORD + "?"})
+    claimant = User.objects.get(invited_as="ann@example.com")
+    outbox = request.getfixturevalue("outbox")
+    Client().post("/reset", {"email": "ann@example.com"})
+    drain()
+    assert outbox == []
+    owner = settled(elsewhere.admin)
+    assert signed_in(try_password("ann@example.com").client) == owner
+    assert signed_in(try_password("ann@example.com", PASSWORD + "?").client) == claimant
+    members.anonymise(world.operator, claimant.id)
+    assert not User.objects.exclude(invited_as="").exists()
+
+
+def test_a_user_name_signs_in_whatever_its_case_in_any_alphabet(world):
+    user = settled(world.person("Émile.Z", "viewer"))
+    assert signed_in(try_password("émile.z-ACME").client) == user
+    assert signed_in(try_password("émile..-ACME").client) is None
 
 
 def test_if_the_mail_server_fails_the_admin_gets_a_link_to_copy(world, outbox, client):

@@ -42,7 +42,7 @@ def test_a_preview_keeps_nothing_and_shows_a_file_s_words_as_text(world):
         ([memory(1, created_at="01/02/2025")], "order of dates (under More choices)"),
         ([memory(1, agent_id="a"), memory(2, agent_id="b")], "agent_id (under More choices)"),
         ({"agents": [{"name": "a"}, {"name": "b"}], "blocks": []}, "it (under More choices)"),
-        (agent_file([{"label": "human", "value": "Likes tea."}]), "Name one (under Subject)"),
+        (agent_file([{"label": "human", "value": "Likes tea."}]), "Name one (under Customer id)"),
     ],
 )
 def test_advice_names_the_page_s_fields_and_no_flag(world, content, advice):

@@ -27,19 +27,19 @@ def test_a_bad_name_is_refused(world, name, cause):
 
 def test_an_admin_creates_one_and_can_switch_to_it(world):
     assert world.admin.browser.get("/").url == world.url("queue")
-    assert send(world.admin, "/workspaces", name="Équipe")["HX-Redirect"].endswith("/agents")
+    assert send(world.admin, "/workspaces/new", name="Équipe")["HX-Redirect"].endswith("/start")
     assert world.admin.browser.get("/").url == "/workspaces"
     assert "Switch to Équipe" in world.admin.browser.get(world.url("agents")).text
-    assert run("user", "list", "--workspace", "Équipe")[0]["roles"] == ["admin"]
+    assert run("user", "list", "--workspace", "Équipe")[0]["roles"] == ["admin", "compliance"]
 
 
 def test_others_may_not(world, elsewhere):
     for member in (world.reviewer, world.viewer):
-        assert send(member, "/workspaces", name="mine").status_code == 403
+        assert send(member, "/workspaces/new", name="mine").status_code == 403
         listed = member.browser.get("/workspaces").text
         assert "Create a workspace" not in listed
         assert "elsewhere" not in listed
-    assert world.agent.api.post("/workspaces", {"name": "mine"}).url.startswith("/sign-in")
+    assert world.agent.api.post("/workspaces/new", {"name": "mine"}).url.startswith("/sign-in")
 
 
 def test_someone_in_no_workspace_is_told_what_to_do(world):

@@ -24,3 +24,15 @@ def test_a_member_keeps_a_role_and_a_workspace_keeps_an_admin(world):
 def test_only_admins(world, elsewhere):
     url = world.url("member-roles", world.viewer.holder.user_id)
     assert_only("admins", world, elsewhere, url, roles="admin")
+
+
+def test_an_admin_finds_compliance_and_takes_its_role_on_the_record(world, elsewhere):
+    url = world.url("compliance-role")
+    assert url in world.admin.browser.get(world.url("queue")).text
+    assert url not in world.reviewer.browser.get(world.url("queue")).text
+    assert_only("admins", world, elsewhere, url)
+    assert str(world.officer.holder) in world.admin.browser.get(url).text
+    assert not world.admin.actor.is_compliance
+    assert send(world.admin, url)["HX-Redirect"] == world.url("requests")
+    assert world.admin.actor.roles == {"admin", "compliance"}
+    assert last_event() == ("member.roles_changed", world.admin.holder.user_id)

@@ -86,6 +86,9 @@ def accept(invitation: Invitation, user: User) -> None:
         actor = Actor.person(Member(workspace=workspace, user=user), Via.BROWSER)
         wanted = members.roles_of(actor, user) | members.known_roles(invitation.roles)
         members.give_exactly(actor, user, wanted, invitation=invitation_id)
+        if not (user.email or user.invited_as):
+            user.invited_as = invitation.email
+            user.save(update_fields=["invited_as"])
 
 
 @transaction.atomic

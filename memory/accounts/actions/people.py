@@ -1,4 +1,4 @@
-"""Making accounts, and giving them addresses. Only a verified address is ever stored."""
+"""Making accounts, and giving them addresses. Mail goes only to an address that is verified."""
 
 import secrets
 from contextlib import suppress
@@ -45,8 +45,8 @@ def set_verified_address(user: User, address: str) -> None:
             EmailAddress.objects.filter(user=user).delete()
             EmailAddress.objects.create(user=user, email=address, verified=True, primary=True)
             SignInLink.objects.filter(member__user=user, mailed=True).delete()
-            user.email = address
-            user.save(update_fields=["email"])
+            user.email, user.invited_as = address, ""
+            user.save(update_fields=["email", "invited_as"])
             events.record_everywhere(events.ADDRESS_SET, user)
     except IntegrityError:
         raise Conflict("Another account has this address.") from None

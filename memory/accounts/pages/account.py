@@ -1,5 +1,6 @@
 """A person's own password, address and tokens."""
 
+from django import forms
 from django.conf import settings
 from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm
@@ -12,13 +13,22 @@ from memory.accounts.actions import people
 from memory.accounts.pages.base import PASSWORD_HELP, confirm_first
 from memory.accounts.selectors import uses_sso
 from memory.errors import Conflict
-from memory.web.forms import cleaned
+from memory.web.forms import beside, cleaned
 from memory.workspaces import selectors
 from memory.workspaces.actions import sign_in
 from memory.workspaces.actors import Actor, Via
 from memory.workspaces.models import User
 from memory.workspaces.pages import second_factor
 from memory.workspaces.pages.base import PageRequest, account_page, done
+
+
+class NewAddressForm(forms.Form):
+    email = forms.CharField(
+        label="New address",
+        max_length=254,
+        help_text="Nothing changes until you open the link that is sent there.",
+        widget=forms.EmailInput({"autocomplete": "email"}),
+    )
 
 
 @account_page("GET", "POST")
@@ -45,8 +55,9 @@ def address(request: PageRequest) -> HttpResponse:
     if detour := confirm_first(request, request.path):
         return detour
     if request.method == "GET":
-        return render(request, "accounts/address.html")
-    wanted = people.clean_address(request.POST.get("email", ""))
+        return render(request, "accounts/address.html", {"form": NewAddressForm()})
+    with beside("email"):
+        wanted = people.clean_address(cleaned(NewAddressForm(request.POST))["email"])
     throttle.count(request, "manage_email")
     people.ask_to_change_address(request.user, wanted)
     return done(request, reverse("account"), "To finish, open the link that we sent there.")

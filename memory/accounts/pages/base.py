@@ -1,7 +1,9 @@
 from allauth.account.adapter import get_adapter
 from allauth.account.internal.flows.reauthentication import is_reauthentication_required
 from allauth.account.utils import perform_login
+from django import forms
 from django.contrib.auth import logout
+from django.contrib.auth.password_validation import validate_password
 from django.http import HttpRequest, HttpResponse
 from django.utils.http import urlencode
 
@@ -9,6 +11,15 @@ from memory.workspaces.models import User
 from memory.workspaces.pages.base import done
 
 PASSWORD_HELP = "At least 12 characters, and not a common one."
+
+
+def new_password_field() -> forms.CharField:
+    return forms.CharField(
+        strip=False,
+        validators=[validate_password],
+        help_text=PASSWORD_HELP,
+        widget=forms.PasswordInput({"autocomplete": "new-password"}),
+    )
 
 
 def let_in(request: HttpRequest, user: User, way: str, onward: str | None) -> HttpResponse:

@@ -1,3 +1,4 @@
+from django import forms
 from django.conf import settings
 from django.http import HttpResponse
 from django.shortcuts import render
@@ -5,17 +6,30 @@ from django.urls import reverse
 
 from memory.accounts import selectors
 from memory.accounts.actions import groups
+from memory.accounts.models import GROUP_CHARACTERS
+from memory.web.forms import beside, cleaned
 from memory.workspaces.pages.base import PageRequest, done, page
-from memory.workspaces.pages.members import ROLES
+from memory.workspaces.pages.members import RolesForm
+
+
+class GroupForm(RolesForm):
+    group = forms.CharField(
+        label="Group, exactly as the provider names it",
+        max_length=GROUP_CHARACTERS,
+        widget=forms.TextInput({"autocomplete": "off", "autocapitalize": "none"}),
+    )
 
 
 @page("GET", "POST")
 def index(request: PageRequest) -> HttpResponse:
     if request.method == "GET":
         rules = selectors.group_rules(request.actor)
-        context = {"rules": rules, "roles": ROLES, "sso": settings.SSO}
+        context = {"rules": rules, "form": GroupForm(), "sso": settings.SSO}
         return render(request, "accounts/groups.html", context)
-    groups.map_group(request.actor, request.POST.get("group", ""), request.POST.getlist("roles"))
+    request.actor.require_admin("give groups roles")
+    given = cleaned(GroupForm(request.POST))
+    with beside("group"):
+        groups.map_group(request.actor, given["group"], given["roles"])
     return _saved(request)
 
 

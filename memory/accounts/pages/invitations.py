@@ -1,7 +1,6 @@
 from django import forms
 from django.conf import settings
 from django.contrib import messages
-from django.contrib.auth.password_validation import validate_password
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -9,37 +8,41 @@ from django.views.decorators.http import require_http_methods
 
 from memory.accounts import selectors, throttle
 from memory.accounts.actions import invitations
-from memory.accounts.pages.base import PASSWORD_HELP, let_in
+from memory.accounts.pages.base import let_in, new_password_field
+from memory.web.forms import beside, cleaned
 from memory.web.pagination import Page
 from memory.workspaces.pages.base import PageRequest, done, page
-from memory.workspaces.pages.members import ROLES
+from memory.workspaces.pages.members import RolesForm
+
+
+class InvitationForm(RolesForm):
+    email = forms.CharField(
+        label="E-mail address", max_length=254, widget=forms.EmailInput({"autocomplete": "off"})
+    )
 
 
 class NewAccountForm(forms.Form):
     name = forms.CharField(
         label="Your name",
         max_length=60,
-        help_text="Your user name will be this and four digits.",
+        help_text="Colleagues will see it, with four digits added.",
         widget=forms.TextInput({"autocomplete": "nickname"}),
     )
-    password = forms.CharField(
-        strip=False,
-        validators=[validate_password],
-        help_text=PASSWORD_HELP,
-        widget=forms.PasswordInput({"autocomplete": "new-password"}),
-    )
+    password = new_password_field()
 
 
 @page("GET", "POST")
 def index(request: PageRequest) -> HttpResponse:
-    actor, form = request.actor, request.POST
+    actor = request.actor
     actor.require_admin("invite people")
-    context: dict[str, object] = {"roles": ROLES, "mails": settings.SENDS_MAIL}
+    context: dict[str, object] = {"form": InvitationForm(), "mails": settings.SENDS_MAIL}
     template = "accounts/invitations.html"
     if request.method == "POST":
         throttle.count(request, "invite")
-        link = invitations.invite(actor, form.get("email", ""), form.getlist("roles"))
-        context |= {"link": link, "invited": form["email"]}
+        given = cleaned(InvitationForm(request.POST))
+        with beside("email"):
+            link = invitations.invite(actor, given["email"], given["roles"])
+        context |= {"link": link, "invited": given["email"]}
         template = "accounts/invitation_list.html"
     context |= {"page": Page.of(request, selectors.invitations(actor))}
     return render(request, template, context | {"days": invitations.LIFETIME.days})
@@ -65,7 +68,8 @@ def accept(request: HttpRequest, secret: str) -> HttpResponse:
     has_account = invitations.invited_account(invitation) is not None
     if not has_account and form.is_valid():
         user = invitations.accept_as_new(invitation, **form.cleaned_data)
-        messages.success(request, f"Welcome. Your user name is {user.username}.")
+        welcome = f"Welcome. Next time, sign in with your e-mail address, or as {user.username}."
+        messages.success(request, welcome)
         return let_in(request, user, "password", onward)
     context = {
         "invitation": invitation,

@@ -36,6 +36,7 @@ def with_password(request: HttpRequest) -> HttpResponse:
             return let_in(request, user, "password", onward)
         form.add_error(None, "That name and password do not match.")
     context = {"form": form, "next": onward, "sso": settings.SSO, "mails": settings.SENDS_MAIL}
+    context["is_set_up"] = selectors.all_workspaces().exists()
     return render(request, "accounts/sign_in.html", context)
 
 

@@ -100,6 +100,7 @@ def forget_user(actor: Actor, user: User) -> None:
     RoleGrant.objects.filter(user=user).delete()
     user.memberships.all().delete()
     user.username, user.email, user.last_login = f"former-{user.id[-8:]}", "", None
+    user.invited_as = ""
     user.is_active = user.may_create_workspaces = False
     user.set_unusable_password()
     user.save()

@@ -1,15 +1,14 @@
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 
 from django.db import IntegrityError, transaction
-from django.utils.text import slugify
 from guardian.shortcuts import assign_perm
 
 from audit import ledger
-from memory import limits
 from memory.clean_input import clean_name
 from memory.errors import Conflict, Forbidden
 from memory.jobs.models import Job
-from memory.workspaces import events, signals, token_limits
+from memory.workspaces import events, selectors, signals, token_limits
 from memory.workspaces.actors import Actor, Via
 from memory.workspaces.locking import locked
 from memory.workspaces.models import Member, Role, User, Workspace
@@ -25,11 +24,9 @@ def create_workspace(
         raise Forbidden("Only someone who has been made an admin may create a workspace.")
     name = clean_name(name, "A workspace's name")
     workspace = Workspace(name=name, solo=solo, is_sample=is_sample)
-    workspace.slug = slugify(name, allow_unicode=True)[: limits.NAME_CHARACTERS] or workspace.id
-    try:
+    workspace.slug = selectors.slug_of(name) or workspace.id
+    with _naming(workspace, name):
         workspace.save(force_insert=True)
-    except IntegrityError:
-        raise Conflict(f"A workspace named {name!r}, or nearly so, already exists.") from None
 
     actor = Actor.operator(workspace)
     if founder:
@@ -38,6 +35,36 @@ def create_workspace(
     workspace.policy_versions.create(number=1, rules={}, solo=solo, author=actor.id)
     events.WORKSPACE_CREATED.record(actor, workspace.id, solo=solo, sample=is_sample)
     return actor
+
+
+def rename_workspace(actor: Actor, name: str) -> None:
+    """Its slug stays, so addresses and commands that have the first name still reach it."""
+    actor.require_admin("rename the workspace")
+    workspace, name = actor.workspace, clean_name(name, "A workspace's name")
+    if name == workspace.name:
+        return
+    with locked(workspace), _naming(workspace, name):
+        workspace.name = name
+        workspace.save(update_fields=["name"])
+        events.WORKSPACE_RENAMED.record(actor, workspace.id)
+
+
+@contextmanager
+def _naming(workspace: Workspace, name: str) -> Iterator[None]:
+    """Refuse a name by which a command could mean another workspace."""
+    taken = Conflict(f"A workspace named {name!r}, or nearly so, already exists.")
+    others = selectors.all_workspaces().exclude(id=workspace.id)
+    slug = selectors.slug_of(name)
+    if any(
+        name in (other.name, other.id)
+        or (slug and slug in (other.slug, selectors.slug_of(other.name)))
+        for other in others
+    ):
+        raise taken
+    try:
+        yield
+    except IntegrityError:
+        raise taken from None
 
 
 def delete_workspace(actor: Actor) -> None:

@@ -1,13 +1,25 @@
-"""Choosing, creating and deleting a workspace."""
+"""Choosing, renaming and deleting a workspace."""
 
+from django import forms
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
+from memory import limits
 from memory.errors import Invalid
+from memory.web.forms import beside, cleaned
 from memory.workspaces import selectors
 from memory.workspaces.actions import workspaces
 from memory.workspaces.pages.base import PageRequest, account_page, done, page
+
+
+class RenameForm(forms.Form):
+    new_name = forms.CharField(
+        label="Name",
+        max_length=limits.NAME_CHARACTERS,
+        help_text="Page addresses, keys and commands go on working as they do now.",
+        widget=forms.TextInput({"autocomplete": "off"}),
+    )
 
 
 @account_page()
@@ -16,27 +28,34 @@ def home(request: PageRequest) -> HttpResponse:
     return redirect(found[0].workspace if len(found) == 1 else "workspaces")
 
 
-@account_page("GET", "POST")
+@account_page()
 def index(request: PageRequest) -> HttpResponse:
-    if request.method == "GET":
-        context = {"memberships": selectors.memberships(request.user)}
-        return render(request, "accounts/workspaces.html", context)
-    form = request.POST
-    founder = workspaces.create_workspace(request.user, form.get("name", ""), solo="solo" in form)
-    onward = reverse("agents", args=[founder.workspace.slug])
-    return done(request, onward, "The workspace is ready. Add its first agent.")
+    context = {"memberships": selectors.memberships(request.user)}
+    return render(request, "accounts/workspaces.html", context)
 
 
 @page()
 def settings(request: PageRequest) -> HttpResponse:
-    return render(request, "workspaces/settings.html")
+    form = RenameForm(initial={"new_name": request.actor.workspace.name})
+    return render(request, "workspaces/settings.html", {"form": form})
+
+
+@page("POST")
+def rename(request: PageRequest) -> HttpResponse:
+    actor = request.actor
+    actor.require_admin("rename the workspace")
+    with beside("new_name"):
+        workspaces.rename_workspace(actor, cleaned(RenameForm(request.POST))["new_name"])
+    back = reverse("workspace-settings", args=[actor.workspace.slug])
+    return done(request, back, "The workspace is renamed.")
 
 
 @page("POST")
 def delete(request: PageRequest) -> HttpResponse:
     actor = request.actor
     actor.require_admin("delete the workspace")
-    if request.POST.get("name", "").strip() != actor.workspace.name:
-        raise Invalid(f"Nothing was deleted. To confirm, type the name exactly: {actor.workspace}")
+    with beside("name"):
+        if request.POST.get("name", "").strip() != (name := actor.workspace.name):
+            raise Invalid(f"Nothing was deleted. To confirm, type the name exactly: {name}")
     workspaces.delete_workspace(actor)
     return done(request, reverse("workspaces"), "The workspace is deleted.")

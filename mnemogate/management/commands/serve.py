@@ -6,6 +6,7 @@ from typing import Any
 from django.conf import settings
 from django.db import connections
 
+from memory.accounts.actions import set_up
 from memory.errors import Invalid
 from memory.workspaces.models import Workspace
 from mnemogate.config import data_folder
@@ -14,23 +15,21 @@ from mnemogate.runtime import server, waiting
 from mnemogate.sample.fill import fill_sample
 
 _WELCOME = """\
-A sample workspace is ready. This link signs you in, once:
+The sample is ready. Open this link to sign in:
 
     {link}
 
-The sample agent's key, which is not shown again:
-
-    {key}
-
-Try it:  curl -H 'Authorization: Bearer KEY' {url}/api/v1/documents/support-rules
+Then choose "Set up your own workspace", at the top of any page, to connect your agent.
+To try the API, the sample agent's key is {key}
 """
 
 _EMPTY = """\
-There is no workspace yet. Restart with --sample, or in another terminal run:
+Open this link to set up your workspace. Keep it to yourself: whoever uses it becomes the admin.
 
-    mnemogate workspace create NAME --solo
-    mnemogate user create YOU --workspace NAME --role admin
+    {link}
 """
+
+_AGAIN = "No password? For a sign-in link, run: mnemogate user link NAME --workspace WORKSPACE"
 
 
 class Command(MnemogateCommand):
@@ -51,11 +50,11 @@ class Command(MnemogateCommand):
         self._publish_address(options["host"], address, port)
 
         if options["sample"] and (sample := fill_sample()):
-            welcome = _WELCOME.format(link=sample.link, key=sample.key, url=settings.BASE_URL)
+            welcome = _WELCOME.format(link=sample.link, key=sample.key)
         elif not waiting.for_the_database(Workspace.objects.exists):
-            welcome = _EMPTY
+            welcome = _EMPTY.format(link=set_up.issue_link())
         else:
-            welcome = "For a new sign-in link: mnemogate user link NAME --workspace W"
+            welcome = _AGAIN
 
         def announce() -> None:
             where = f"Mnemogate is at {settings.BASE_URL} (data: {settings.DATA_FOLDER})"

@@ -22,7 +22,12 @@ def apply(source: Source, wanted: Installation, *, dry_run: bool, prune: bool) -
     with transaction.atomic(), ledger.held_back() as entries, ExitStack() as locks:
         everything = list(selectors.all_workspaces())
         known = {name: each for each in everything for name in (each.slug, each.name)}
-        named = {name: known[name] for name in wanted.workspaces if name in known}
+        # A renamed workspace keeps the slug of its first name, which the file may still give.
+        named = {
+            name: found
+            for name in wanted.workspaces
+            if (found := known.get(name) or known.get(selectors.slug_of(name)))
+        }
         # In the order in which single sign-on takes them, so that neither waits for the other.
         for workspace in sorted(set(named.values()), key=lambda each: each.id):
             locks.enter_context(locked(workspace))

@@ -1,0 +1,1 @@
+"""From a new workspace to its first approval."""
