@@ -6,29 +6,28 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from governance.browse.edit_document import proposed
+from governance.browse.forms import FOR_SUBJECT, PromotionForm
 from governance.proposals.actions.propose import propose
 from governance.proposals.drafts import Draft
 from memory import limits
 from memory.documents import selectors as documents
-from memory.documents.models import Document
 from memory.errors import Conflict, Invalid
 from memory.formats.entries import Kind
 from memory.records import selectors as records
 from memory.records.models import Record
 from memory.web import textarea
+from memory.web.forms import beside, cleaned
 from memory.workspaces.actions.subjects import note_viewing
 from memory.workspaces.pages.base import PageRequest, page
-
-FOR_SUBJECT = "subject"
 
 
 @page("GET", "POST")
 def promote(request: PageRequest) -> HttpResponse:
-    actor, form = request.actor, request.POST or request.GET
+    actor, ids = request.actor, (request.POST or request.GET).getlist("record")
     documents.require_review(actor, None, "promote records")
-    if len(form.getlist("record")) > limits.EVIDENCE:
+    if len(ids) > limits.EVIDENCE:
         raise Invalid(f"A proposal cites at most {limits.EVIDENCE} records.")
-    cited = list(records.records(actor).filter(id__in=form.getlist("record")).order_by("id"))
+    cited = list(records.records(actor).filter(id__in=ids).order_by("id"))
     agents = {record.scope.agent for record in cited}
     if len(agents) != 1:
         advice = "Choose one or more records, all of one agent."
@@ -43,36 +42,31 @@ def promote(request: PageRequest) -> HttpResponse:
         Q(subject=None) | Q(subject=subject), agents=agent, kind=Kind.CORE
     )
 
+    posted = request.POST if request.method == "POST" else None
+    form = PromotionForm(posted, list(blocks), subject, "\n".join(map(_as_entry, cited)))
     if request.method == "GET":
         note_viewing(actor, (record.scope.subject_id for record in cited))
-        own = [block for block in blocks if block.subject_id]
-        context = {
-            "records": cited,
-            "subject": subject,
-            "own_blocks": own,
-            "general_blocks": [block for block in blocks if not block.subject_id],
-            "text": "\n".join(map(_as_entry, cited)),
-        }
-        return render(request, "records/promote.html", context)
+        return render(request, "records/promote.html", {"records": cited, "form": form})
 
-    block: Document | None = blocks.filter(id=form.get("block", "")).first()
-    # Falling back to a new block would show everyone what was meant for one subject.
-    if not block and form.get("block", "") not in ("", FOR_SUBJECT if subject else ""):
-        raise Invalid("That block is not one that these records can go to. Choose another.")
+    values = cleaned(form)
+    block = next((each for each in blocks if each.id == values["block"]), None)
     base = documents.contents(actor, block).entries if block else ()
-    text = textarea.whole_text(Kind.CORE, base, form.get("text", "")).rstrip()
+    text = textarea.whole_text(Kind.CORE, base, values["text"]).rstrip()
     draft = Draft(
-        rationale=form.get("rationale", ""),
+        rationale=values["rationale"],
         evidence=[record.id for record in cited],
         base_version=block.version if block else None,
         operations=[{"op": "add", "text": text}],
     )
     if block:
         return proposed(request, propose(actor, block.id, draft))
-    about = subject.external_id if subject and form.get("block") == FOR_SUBJECT else None
-    name = form.get("name", "").strip()
+    about = subject.external_id if subject and values["block"] == FOR_SUBJECT else None
+    name = values["name"]
     if documents.named(actor, name, agent=agent, subject=subject if about else None):
-        raise Conflict(f"{name!r} already exists. Choose it as the block, or give another name.")
+        with beside("name"):
+            raise Conflict(
+                f"{name!r} already exists. Choose it as the block, or give another name."
+            )
     submitted = propose(actor, name, draft, kind=Kind.CORE, agent=agent.id, subject=about)
     return proposed(request, submitted)
 

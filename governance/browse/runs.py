@@ -18,7 +18,8 @@ from memory.text.terms import terms_of
 from memory.text.tokens import fold
 from memory.workspaces.actions.subjects import note_viewing
 from memory.workspaces.actors import Actor
-from memory.workspaces.pages.base import PageRequest, page
+from memory.workspaces.pages.base import page
+from memory.workspaces.pages.private_search import SearchRequest, private_search
 from memory.workspaces.selectors import actor_names
 
 WRITTEN_SHOWN = 50
@@ -33,8 +34,9 @@ class ServedEntry:
 
 
 @page("GET", "POST")
-def run(request: PageRequest, run_id: str) -> HttpResponse:
-    actor, words = request.actor, request.POST.get("q", "").strip()
+@private_search("q")
+def run(request: SearchRequest, run_id: str) -> HttpResponse:
+    actor, words = request.actor, request.search.get("q", "").strip()
     found = runs.run(actor, run_id)
     note_viewing(actor, [found.subject_id])
     outcomes = list(found.outcomes.order_by("reported_at"))

@@ -14,12 +14,14 @@ from memory.documents import selectors as documents
 from memory.documents.models import Entry
 from memory.errors import Invalid, NotFound
 from memory.records import selectors as records
+from memory.records.forms import PRIVATE_FIELDS
 from memory.runs import selectors as runs
 from memory.web.pagination import Page
 from memory.workspaces import selectors as people
 from memory.workspaces.actions.subjects import note_viewing
 from memory.workspaces.actors import Actor
 from memory.workspaces.pages.base import PageRequest, done, page
+from memory.workspaces.pages.private_search import SearchRequest, private_search
 
 SOURCES_SHOWN = 20
 USERS_SHOWN = 10
@@ -78,11 +80,12 @@ def trace(request: PageRequest) -> HttpResponse:
 
 
 @page("GET", "POST")
-def new(request: PageRequest) -> HttpResponse:
+@private_search(*PRIVATE_FIELDS, unless_posted="reason")
+def new(request: SearchRequest) -> HttpResponse:
     actor = request.actor
     actions.require_reviewer(actor)
     if "reason" not in request.POST:
-        form = IncidentForm(actor, initial=_start_from(actor, request.GET, request.POST))
+        form = IncidentForm(actor, initial=_start_from(actor, request.search))
     elif (form := IncidentForm(actor, request.POST)).is_valid():
         try:
             reason, writers = form.cleaned_data["reason"], form.cleaned_data["writers"]
@@ -91,7 +94,7 @@ def new(request: PageRequest) -> HttpResponse:
             form.add_error(None, refusal.detail)
         else:
             return done(request, opened.get_absolute_url())
-    context = {"form": form, "has_unused_filters": any(map(request.POST.get, _UNUSED_FILTERS))}
+    context = {"form": form, "has_unused_filters": any(map(request.search.get, _UNUSED_FILTERS))}
     return render(request, "incidents/new.html", context, status=400 if form.errors else 200)
 
 
@@ -181,9 +184,9 @@ def _all_with(found: Incident, why: str) -> list[str]:
     return list(found.items.filter(why=why, type=Type.RECORD).values_list("key", flat=True))
 
 
-def _start_from(actor: Actor, query: QueryDict, posted: QueryDict) -> dict[str, Any]:
-    """An address gives only ids. The Memory page posts its filters, as they can name people."""
-    start: dict[str, Any] = query.dict() | posted.dict()
+def _start_from(actor: Actor, query: QueryDict) -> dict[str, Any]:
+    """From the ids in a link, or from the Memory page's filters."""
+    start: dict[str, Any] = query.dict()
     start |= {"records": query.getlist("record"), "text": start.get("q")}
     if record_id := start.get("origin_of"):
         start["origin"] = records.record(actor, record_id).origin

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any, Self
-from urllib.parse import urlencode
 
 from django import forms
 from django.core.exceptions import ValidationError
@@ -19,12 +18,12 @@ from memory.records.models import RecordKind, Source, Trust
 from memory.web.serializers import LARGEST_INTEGER
 from memory.workspaces import selectors as people
 from memory.workspaces.actors import Actor
-from memory.workspaces.pages.base import PageRequest
+from memory.workspaces.pages.private_search import SearchRequest
 
-#: These can name people, so they are posted, and never put in an address.
-_PRIVATE = ("q", "origin", "metadata")
+#: These can name people, so an address holds them only encrypted.
+PRIVATE_FIELDS = ("q", "origin", "metadata")
 _RARE = ("source", "trust", "metadata", "since", "until", "as_of")
-_OF_RECALL = ("q", "agent", "subject", "kind")
+_OF_RECALL = ("q", "agent", "subject", "kind", "since", "until")
 
 
 class _Choice(forms.ChoiceField):
@@ -78,7 +77,7 @@ def _titled(values: Iterable[str]) -> list[tuple[str, str]]:
 
 
 class FilterForm(forms.Form):
-    q = _Words("Words", "Words, a key or a subject\u2019s id", limits.QUERY_CHARACTERS, "search")
+    q = _Words("Words", "Words, a key or a customer id", limits.QUERY_CHARACTERS, "search")
     subject = forms.CharField(required=False, widget=forms.HiddenInput)
     run = forms.CharField(required=False, widget=forms.HiddenInput)
     agent = _Choice("Agent")
@@ -88,8 +87,8 @@ class FilterForm(forms.Form):
     source = _Choice("Source", [*_titled(Source.values), (NO_SOURCE, "None stated")])
     trust = _Choice("Trust", _titled(map(str, Trust.labels)))
     metadata = _Words("Metadata", "Metadata: name=value, or JSON", limits.NOTE_CHARACTERS)
-    since = _Moment("Written from")
-    until = _Moment("Written to")
+    since = _Moment("From")
+    until = _Moment("Until")
     as_of = _Moment("Live at")
     page = forms.IntegerField(required=False, min_value=1, max_value=LARGEST_INTEGER)
 
@@ -99,9 +98,9 @@ class FilterForm(forms.Form):
         agent.choices = [*agent.choices, *people.agents(actor).values_list("id", "name")]
 
     @classmethod
-    def of(cls, request: PageRequest) -> Self:
-        """What is posted, over what the address says. ``origin_of`` is a record's id."""
-        data = request.GET.dict() | request.POST.dict()
+    def of(cls, request: SearchRequest) -> Self:
+        """``origin_of`` is a record's id."""
+        data = request.search.dict()
         if (record_id := data.get("origin_of")) and "origin" not in data:
             data["origin"] = selectors.record(request.actor, str(record_id)).origin
             if not data["origin"]:
@@ -128,7 +127,7 @@ class FilterForm(forms.Form):
     def clean_until(self) -> datetime | None:
         until: datetime | None = self.cleaned_data["until"]
         if until and until < (self.cleaned_data.get("since") or until):
-            raise ValidationError("It is before “Written from”.")
+            raise ValidationError("It is before “From”.")
         return until
 
     def filters(self) -> Filters:
@@ -139,13 +138,6 @@ class FilterForm(forms.Form):
             words=chosen["q"],
             **{n: chosen[n] for n in ("source", "status", "origin", "since", "until", "metadata")},
         )
-
-    def as_query(self) -> str:
-        return urlencode({name: self.data[name] for name in self._given if name not in _PRIVATE})
-
-    @property
-    def is_private(self) -> bool:
-        return any(name in _PRIVATE for name in self._given)
 
     @property
     def is_filtered(self) -> bool:

@@ -1,10 +1,10 @@
-"""The memory browser and the quarantine. Searches are posted, since they often name people."""
+"""The memory browser and the quarantine."""
 
 from collections.abc import Callable
 
 from django.db.models import Q, QuerySet
 from django.http import HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import render
 from django.urls import reverse
 
 from memory import embedder
@@ -12,7 +12,7 @@ from memory.errors import Invalid, NotFound
 from memory.records import embargoes, embedding, selectors
 from memory.records.actions.retract_release import release, retract, undo, with_derived
 from memory.records.filters import matching
-from memory.records.forms import FilterForm
+from memory.records.forms import PRIVATE_FIELDS, FilterForm
 from memory.records.models import Record, RecordKind, RecordStatus, Scope
 from memory.records.search import search
 from memory.web.forms import cleaned
@@ -22,6 +22,7 @@ from memory.workspaces.actions.subjects import note_viewing
 from memory.workspaces.actors import Actor
 from memory.workspaces.models import Agent, Subject
 from memory.workspaces.pages.base import PageRequest, done, page
+from memory.workspaces.pages.private_search import SearchRequest, private_search
 
 LINEAGE_RECORDS = 50
 _PLACES = {"agent": "scope__agent", "subject": "scope__subject", "run": "run"}
@@ -33,19 +34,17 @@ _ACTIONS: dict[str, tuple[Callable[[Actor, str, str], Record], str]] = {
 
 
 @page("GET", "POST")
-def browser(request: PageRequest) -> HttpResponse:
+@private_search(*PRIVATE_FIELDS)
+def browser(request: SearchRequest) -> HttpResponse:
     actor, form = request.actor, FilterForm.of(request)
     subject = people.subjects(actor).filter(id=form.data.get("subject", "")).first()
     if form.data.get("subject") and subject is None:
-        raise NotFound("There is no such subject.")
+        raise NotFound("There is no such person.")
     context: dict[str, object] = {"form": form, "subject": subject}
     if not form.is_valid():
         return render(request, "records/browser.html", context, status=400)
-    if request.POST and not form.is_private:
-        # With an address of its own, the list can be bookmarked, and gone back to.
-        return redirect(f"{request.path}?{form.as_query()}".removesuffix("?"))
     chosen = form.cleaned_data
-    recalls = chosen["q"] and "recall" in request.POST
+    recalls = chosen["q"] and "recall" in request.search
     agent = _recalling(actor, chosen["agent"], subject) if recalls else None
     if recalls and agent is None:
         context["needs_agent"] = True
@@ -56,6 +55,8 @@ def browser(request: PageRequest) -> HttpResponse:
             chosen["q"],
             subject=subject.external_id if subject else None,
             kinds=[kind for kind in RecordKind.values if kind == chosen["kind"]],
+            since=chosen["since"],
+            until=chosen["until"],
             limit=PAGE_SIZE,
         )
         note_viewing(actor, [subject.id] if subject else [])
@@ -74,16 +75,18 @@ def browser(request: PageRequest) -> HttpResponse:
 
 
 @page("GET", "POST")
-def quarantine(request: PageRequest) -> HttpResponse:
+@private_search(*PRIVATE_FIELDS)
+def quarantine(request: SearchRequest) -> HttpResponse:
     form = FilterForm.of(request)
     held = _shown(request.actor, selectors.quarantined(request.actor), form)
     return render(request, "records/quarantine.html", {"form": form, "page": held})
 
 
 @page("GET", "POST")
-def subjects(request: PageRequest) -> HttpResponse:
+@private_search("q")
+def subjects(request: SearchRequest) -> HttpResponse:
     found = people.subjects(request.actor).order_by("external_id")
-    if words := request.POST.get("q", "").strip():
+    if words := request.search.get("q", "").strip():
         named = Q(external_id__icontains=words) | Q(identifiers__text__icontains=words)
         found = found.filter(named).distinct()
     listed = Page.of(request, found.prefetch_related("identifiers"))

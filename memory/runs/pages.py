@@ -10,23 +10,25 @@ from django.shortcuts import render
 from memory.records.filters import Phrase, newest_first
 from memory.runs import selectors
 from memory.runs.models import Run
-from memory.web.pagination import PAGE_SIZE, Page
+from memory.web.pagination import PAGE_SIZE, Page, whole_number
 from memory.workspaces import selectors as people
 from memory.workspaces.actions.subjects import note_viewing
-from memory.workspaces.pages.base import PageRequest, page
+from memory.workspaces.pages.base import page
+from memory.workspaces.pages.private_search import SearchRequest, private_search
 
 _FILTERS = {"agent": "agent", "subject": "subject", "record": "records__record"}
 _ID = re.compile(r"[\w.:#/=@-]+", re.ASCII)
 
 
 @page("GET", "POST")
-def runs(request: PageRequest) -> HttpResponse:
-    query = request.GET
+@private_search("q")
+def runs(request: SearchRequest) -> HttpResponse:
+    query = request.search
     chosen = {field: query[name] for name, field in _FILTERS.items() if query.get(name)}
     found = selectors.runs(request.actor).filter(**chosen)
-    if words := request.POST.get("q", "").strip():
-        # A search shows its first page only.
-        ids = [words, *islice(_with_metadata(found, words), PAGE_SIZE + 1)]
+    if words := query.get("q", "").strip():
+        most = (whole_number(query.get("page"), "The page") or 1) * PAGE_SIZE + 1
+        ids = [words, *islice(_with_metadata(found, words), most)]
         found = found.filter(
             Q(query__icontains=words) | Q(subject__external_id=words) | Q(id__in=ids)
         )

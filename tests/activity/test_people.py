@@ -50,8 +50,7 @@ def test_the_words_stay_out_of_addresses_and_survive_a_reload(world, words):
     assert again.text.count(f'value="{words}"') == 1
     assert f"={words}" not in again.text
 
-    anothers = world.admin.browser.get(address)
-    assert anothers.status_code == 400
+    anothers = world.admin.browser.get(address, follow=True)
     assert "Type it again" in anothers.text
     assert words not in anothers.text
 

@@ -57,7 +57,6 @@ def test_days_are_inclusive(world, rules):
         {"q": "a " * 13},
         {"before": "x"},
         {"since": "2020-02-02", "until": "2020-02-01"},
-        {"search": "é"},
     ],
 )
 def test_a_bad_filter_is_refused(world, query):

@@ -40,3 +40,27 @@ def test_from_the_quarantine_to_a_rule_and_back_to_its_source(server, page):
     expect(page.get_by_text(f"approved by {reviewer.name}")).to_be_visible()
     page.get_by_role("link", name="a record from web").click()
     expect(page.get_by_role("heading", level=1)).to_have_text("Episode remembered by support")
+
+
+def test_back_and_filters_keep_a_search(team, agent, reviewer, page):
+    write(agent, "A red tent.")
+    write(agent, "A tent for two.", key="wants")
+    write(agent, "A stove.")
+    page.goto(f"{team.url}memory")
+    page.get_by_role("searchbox").fill("tent")
+    page.get_by_role("button", name="Find").click()
+    rows = page.locator(".rows > li")
+    expect(rows).to_have_count(2)
+
+    page.get_by_label("Kind").select_option("fact")
+    expect(rows).to_have_count(1)
+    assert "tent" not in page.url
+    page.get_by_role("link", name="Open this fact").click()
+    expect(page.get_by_role("heading", level=1)).to_contain_text("Fact remembered")
+    page.go_back()
+    expect(rows).to_contain_text(["A tent for two."])
+    page.go_back()
+    expect(rows).to_have_count(2)
+    expect(page.get_by_label("Kind")).to_have_value("")
+    page.reload()
+    expect(page.get_by_role("searchbox")).to_have_value("tent")

@@ -1,6 +1,7 @@
 """The memory browser, the quarantine and a record's page."""
 
 import re
+from html import unescape
 
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -50,7 +51,7 @@ def test_recall_asks_for_an_agent_only_if_several_could_answer(world):
 
     def recall(subject):
         address = f"{world.url('memory')}?subject={subject_id(world, subject)}"
-        return world.viewer.browser.post(address, {"q": "tents", "recall": "yes"}).text
+        return world.viewer.browser.post(address, {"q": "tents", "recall": "yes"}, follow=True).text
 
     assert "A red tent." in recall("ann")
     assert "blue" not in recall("ann")
@@ -60,9 +61,9 @@ def test_recall_asks_for_an_agent_only_if_several_could_answer(world):
 def test_subjects_are_found_by_identifier(world):
     ok(world.agent.post("/subjects", {"subject": "c-1", "identifiers": ["ann@example.com", "Ann"]}))
     ok(world.agent.post("/subjects", {"subject": "c-2"}))
-    response = world.viewer.browser.post(world.url("memory-subjects"), {"q": "ann"})
+    response = world.viewer.browser.post(world.url("memory-subjects"), {"q": "ann"}, follow=True)
     assert [each.external_id for each in response.context["page"].rows] == ["c-1"]
-    assert "self-reported" in response.text
+    assert "as the agent says" in response.text
 
 
 def test_the_quarantine_shows_all_that_a_release_lets_through(world):
@@ -131,9 +132,12 @@ def test_search_filters_and_paging_keep_each_other_and_stay_out_of_the_address(w
     typed = {"q": "tent", "origin": "https://a.", "metadata": "ticket=17", "trust": "untrusted"}
     assert found(**typed) == ["Tent 2", "Tent 1"]
     assert found(**typed, page=2) == ["Tent 0"]
-    page = browser.post(address, typed).text
+    page = browser.post(address, typed, follow=True).text
     assert all(f'value="{each}"' in page for each in ("tent", "https://a.", "ticket=17"))
-    assert 'form="filters" name="page" value="2"' in page
+    following = unescape(re.findall('href="([^"]*page=2)"', page)[0])
+    assert [each.text for each in browser.get(address + following).context["page"].rows] == [
+        "Tent 0"
+    ]
     assert not [link for link in re.findall('(?:href|action)="(.*?)"', page) if "example" in link]
 
     assert found(q="ÄRGER") == found(q="chat:9") == found(source="user") == ["Tent, said"]
@@ -142,5 +146,5 @@ def test_search_filters_and_paging_keep_each_other_and_stay_out_of_the_address(w
     assert found(until="2020-01-01T00:00") == []
     assert listed(world, origin_of=first["id"]) == ["Stove", "Tent 2"]
     assert browser.post(address, {"q": "", "source": "web"}).url == f"{address}?source=web"
-    refused = browser.post(address, {"q": "tent", "metadata": "{oops"})
+    refused = browser.post(address, {"q": "tent", "metadata": "{oops"}, follow=True)
     assert (refused.status_code, 'value="{oops"' in refused.text) == (400, True)

@@ -19,7 +19,7 @@ def test_the_form_starts_from_the_records_and_their_subjects_own_block(world):
         write(world.agent, "Tea,\nplease.")["id"],
     ]
     response = world.reviewer.browser.get(world.url("memory-promote"), {"record": ids})
-    assert response.context["text"] == "- shoe size: 42\n- Tea, please."
+    assert response.context["form"]["text"].value() == "- shoe size: 42\n- Tea, please."
     assert response.text.index("only for ann") < response.text.index("served to everyone")
 
 

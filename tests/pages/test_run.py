@@ -11,15 +11,19 @@ def test_it_traces_a_belief_to_source_proposal_and_approver(world, rules):
     write(world.agent, "Likes tea.")
     address = world.url("run", start(world.agent)["id"])
 
-    page = world.viewer.browser.post(address, {"q": "Your island will take longer"}).text
+    page = world.viewer.browser.post(
+        address, {"q": "Your island will take longer"}, follow=True
+    ).text
     assert "Islands take two days longer." in page
     assert "by support, approved by reviewer-acme" in page
     assert world.url("proposal", proposal["id"]) in page
     assert world.url("record", evidence["id"]) in page
     assert "Greet the customer" not in page
     assert "Likes tea." not in page
-    assert "Skye" in world.viewer.browser.post(address, {"q": "home island"}).text
-    assert "No approved text" in world.viewer.browser.post(address, {"q": "canoe"}).text
+    assert "Skye" in world.viewer.browser.post(address, {"q": "home island"}, follow=True).text
+    assert (
+        "No approved text" in world.viewer.browser.post(address, {"q": "canoe"}, follow=True).text
+    )
 
 
 def test_it_shows_what_was_served_and_what_became_of_it(world, rules):

@@ -56,4 +56,4 @@ def test_records_and_runs_are_never_rendered_as_markup(world):
     ):
         assert "zanzibar" in inert(browser.get(address)), address
     for address in searched:
-        inert(browser.post(address, {"q": MARKUP, "recall": "yes"}))
+        inert(browser.post(address, {"q": MARKUP, "recall": "yes"}, follow=True))

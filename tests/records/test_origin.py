@@ -73,6 +73,6 @@ def test_a_run_keeps_its_own_metadata_and_is_found_by_it(world):
 
     browser = world.viewer.browser
     for words, count in {"4BF9_2f": 1, "4711": 1, "ärger": 1, "4bf9%": 0, "4b_9": 0}.items():
-        page = browser.post(world.url("memory-runs"), {"q": words}).context["page"]
+        page = browser.post(world.url("memory-runs"), {"q": words}, follow=True).context["page"]
         assert [each.id for each in page.rows] == [run["id"]] * count
     assert "4bf9_2F" in browser.get(world.url("run", run["id"])).text

@@ -6,7 +6,7 @@ from django.http import HttpResponse, QueryDict
 from django.shortcuts import render
 
 from audit.log import EVENT_TYPES
-from governance.compliance.activity import search_tokens, selectors
+from governance.compliance.activity import selectors
 from governance.compliance.activity.forms import FilterForm
 from governance.compliance.activity.lines import LinePage
 from governance.compliance.activity.names import names_of, prefix_of
@@ -15,41 +15,30 @@ from governance.compliance.activity.sentences import sentences
 from memory.documents import selectors as documents
 from memory.workspaces import selectors as people
 from memory.workspaces.actors import Actor
-from memory.workspaces.pages.base import PageRequest, done, page
+from memory.workspaces.pages.base import page
+from memory.workspaces.pages.private_search import TOKEN, SearchRequest, private_search
 
 _FILTERS = ("subject", "actor", "kind", "document", "since", "until")
 
 
 @page("GET", "POST")
-def activity(request: PageRequest) -> HttpResponse:
-    form = _form(request)
+@private_search("q")
+def activity(request: SearchRequest) -> HttpResponse:
+    form = FilterForm(request.search.dict())
     if not form.is_valid():
         _offer_choices(request.actor, form, has_events=False)
         return render(request, "activity/index.html", {"form": form}, status=400)
     query = _query(request, form)
-    if request.method == "POST":
-        return done(request, f"{request.path}?{query.urlencode()}".rstrip("?"))
     context = _results(request.actor, form.cleaned_data)
     _offer_choices(request.actor, form, has_events=bool(context["sentences"]))
     return render(request, "activity/index.html", context | {"form": form, "query": query})
 
 
-def _form(request: PageRequest) -> FilterForm:
-    given = request.GET.dict() | request.POST.dict()
-    if request.method == "POST" or not given.get("search"):
-        return FilterForm(given)
-    words = search_tokens.words_in(request, given["search"])
-    form = FilterForm(given | {"q": words or ""})
-    if words is None:
-        form.add_error("q", "A search lasts only for the sign-in that made it. Type it again.")
-    return form
-
-
-def _query(request: PageRequest, form: FilterForm) -> QueryDict:
-    """The search and its filters, as an address may hold them."""
+def _query(request: SearchRequest, form: FilterForm) -> QueryDict:
+    """The search and its filters, for links to other pages of the same list."""
     query = QueryDict(mutable=True)
-    if words := form.cleaned_data["q"]:
-        query["search"] = search_tokens.token_for(request, words)
+    if token := request.GET.get(TOKEN):
+        query[TOKEN] = token
     query.update({key: str(value) for key in _FILTERS if (value := form.cleaned_data[key])})
     return query
 

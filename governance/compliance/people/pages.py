@@ -6,21 +6,21 @@ from governance.compliance.forms import HoldForm, RequestForm
 from governance.compliance.people import selectors
 from governance.compliance.people.search import find_people
 from memory.workspaces.actions.subjects import note_viewing
-from memory.workspaces.pages.base import PageRequest, is_htmx, page
+from memory.workspaces.pages.base import PageRequest, page
+from memory.workspaces.pages.private_search import SearchRequest, private_search
 from memory.workspaces.selectors import MOST_NAMED, actor_names
 
 
 @page("GET", "POST")
-def search(request: PageRequest) -> HttpResponse:
-    """The words are posted, since they name someone. The results replace a part of the page."""
+@private_search("q")
+def search(request: SearchRequest) -> HttpResponse:
     selectors.require_officer(request.actor)
-    query = request.POST.get("q", "").strip()
+    query = request.search.get("q", "").strip()
     context = {"query": query, "most": MOST_NAMED}
     if query:
         form = RequestForm(initial={"subject": query, "new_subject": True})
         context |= {"matches": find_people(request.actor, query), "form": form.about_one_person()}
-    template = "compliance/matches.html" if is_htmx(request) else "compliance/people.html"
-    return render(request, template, context)
+    return render(request, "compliance/people.html", context)
 
 
 @page()

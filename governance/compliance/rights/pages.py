@@ -26,6 +26,7 @@ from memory.errors import Invalid
 from memory.web.forms import cleaned
 from memory.web.pagination import Page
 from memory.workspaces.pages.base import PageRequest, done, page
+from memory.workspaces.pages.private_search import SearchRequest, private_search
 from memory.workspaces.selectors import actor_names, subjects_named
 
 _NOTED = {
@@ -36,15 +37,16 @@ _NOTED = {
 
 
 @page("GET", "POST")
-def register(request: PageRequest) -> HttpResponse:
-    found, query = selectors.requests(request.actor), request.GET
+@private_search("q")
+def register(request: SearchRequest) -> HttpResponse:
+    found, query = selectors.requests(request.actor), request.search
     if query.get("tab") == "answered":
         found = found.filter(status__in=ANSWERED).order_by("-completed_at")
     else:
         found = found.exclude(status__in=ANSWERED).order_by("due_on", "id")
     if query.get("type"):
         found = found.filter(type=query.get("type"))
-    if words := request.POST.get("q", "").strip():
+    if words := request.search.get("q", "").strip():
         named = Q(subject__in=subjects_named(request.actor, words))
         found = found.filter(named | Q(reference__icontains=words) | Q(id=words))
     context = {"page": Page.of(request, found), "types": RequestType.choices}
