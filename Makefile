@@ -5,11 +5,12 @@ IS_SUPPORTED := import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15))
 PYTHON ?= $(shell for name in python3 python3.14 python3.13 python3.12 python3.11 python; do \
 	$$name -c '$(IS_SUPPORTED)' 2>/dev/null && echo $$name && break; done)
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
-INPUTS := pyproject.toml constraints.txt
+INPUTS := pyproject.toml client/pyproject.toml constraints.txt
 UV := uv==0.13.15
 PYTHONS := 3.11 3.12 3.13 3.14
 PLATFORMS := x86_64-manylinux_2_28 aarch64-manylinux_2_34 x86_64-pc-windows-msvc \
 	aarch64-apple-darwin x86_64-apple-darwin
+RUN := --constraint constraints.txt --editable . --editable ./client
 DEV := --constraint constraints.txt --editable '.[test,lint,s3]' --editable ./client
 
 # The tests start hundreds of processes, which would each compile all that they import.
@@ -18,6 +19,7 @@ unexport PYTHONDONTWRITEBYTECODE
 .PHONY: run dev test lint bench constraints wheels
 
 run: .venv/installed-run
+	@echo "Starting Mnemogate. The first time, it makes its database and a sample."
 	$(BIN)/mnemogate serve --sample $(ARGS)
 
 dev: .venv/installed-dev
@@ -61,13 +63,21 @@ wheels: .venv/installed-dev
 	@test -n "$(PYTHON)" || { echo "Mnemogate needs Python 3.11 to 3.14: set PYTHON."; exit 1; }
 	$(PYTHON) -m venv .venv || { rm -f $@; exit 1; }
 
+# uv is much the faster, but does not run everywhere. It does not read pip's configuration, so it is
+# told of pip's index, and pip takes over if it fails. Modules are compiled as they are first used.
+define install
+	@echo "Fetching the installer, uv."
+	@index=$${PIP_INDEX_URL:-$$($(BIN)/python -m pip config get global.index-url 2>/dev/null)}; \
+	test -z "$$index" || export UV_INDEX_URL="$${UV_INDEX_URL:-$$index}"; \
+	$(INSTALL) --only-binary :all: $(UV) && echo "Installing into .venv." \
+		&& $(BIN)/uv pip install --python $(BIN)/python $(1) \
+		|| { echo "Installing with pip instead."; $(BIN)/python -m pip install --no-compile $(1); }
+endef
+
 .venv/installed-run: $(INPUTS) | .venv/pyvenv.cfg
-	@echo "Installing into .venv. The first time takes about a minute."
-	$(INSTALL) --constraint constraints.txt --editable .
+	$(call install,$(RUN))
 	@touch $@
 
-# uv is much the faster, but it does not run everywhere and does not read pip's configuration.
-.venv/installed-dev: $(INPUTS) client/pyproject.toml | .venv/pyvenv.cfg
-	$(INSTALL) --only-binary :all: $(UV) && $(BIN)/uv pip install --quiet --python $(BIN)/python $(DEV) \
-		|| $(INSTALL) --no-compile $(DEV)
+.venv/installed-dev: $(INPUTS) | .venv/pyvenv.cfg
+	$(call install,$(DEV))
 	@touch $@ .venv/installed-run

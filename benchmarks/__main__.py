@@ -39,6 +39,7 @@ BENCHMARKS = {
     "loop": "loop",
     "faults": "faults",
     "load": "load",
+    "quick-start": "quick_start",
 }
 
 
