@@ -15,6 +15,7 @@ from memory.runs import events, selectors
 from memory.runs.models import Checkpoint, Run
 from memory.workspaces.actors import Actor
 from memory.workspaces.locking import writing
+from memory.workspaces.selectors import agent_called
 
 IDLE_FOR = timedelta(hours=24)
 WINDOW_MESSAGES = 20
@@ -79,7 +80,7 @@ def save_checkpoint(actor: Actor, run_id: str, data: bytes, label: str = "") -> 
 def hand_over(actor: Actor, run_id: str, agent_name: str) -> Run:
     """Let another agent resume from this run's checkpoints."""
     with open_run(actor, run_id) as run:
-        run.handed_to = actor.workspace.agents.filter(name=agent_name).first()
+        run.handed_to = agent_called(actor.workspace.agents.all(), agent_name)
         if run.handed_to is None:
             raise NotFound(f"There is no agent named {agent_name[:120]!r}.")
         events.HANDED_OVER.record(actor, run.id, agent=run.handed_to.id)

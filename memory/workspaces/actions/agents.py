@@ -8,7 +8,7 @@ from memory.errors import Conflict, Invalid
 from memory.workspaces import events, selectors
 from memory.workspaces.actors import Actor
 from memory.workspaces.locking import locked
-from memory.workspaces.models import Agent, MemoryKind
+from memory.workspaces.models import Agent, FormerName, MemoryKind
 
 
 def create_agent(
@@ -26,14 +26,38 @@ def create_agent(
         )
         if not is_new:
             raise Conflict(f"{actor.workspace} already has an agent named {name!r}.")
+        _take_over(actor, name)
         events.AGENT_CREATED.record(actor, agent.id, single_user=single_user)
         return agent if allowed_kinds is None else set_allowed_kinds(actor, agent.id, allowed_kinds)
+
+
+def rename(actor: Actor, name: str, new_name: str) -> Agent:
+    """The old name still leads to it, until another agent is given that name."""
+    actor.require_admin("rename agents")
+    new_name = clean_name(new_name, "An agent's name")
+    with locked(actor.workspace):
+        agent = selectors.agent(actor, name)
+        if agent.name == new_name:
+            return agent
+        if actor.workspace.agents.filter(name=new_name).exists():
+            raise Conflict(f"{actor.workspace} already has an agent named {new_name!r}.")
+        _take_over(actor, new_name)
+        agent.former_names.create(name=agent.name)
+        agent.name = new_name
+        agent.save(update_fields=["name"])
+        events.AGENT_RENAMED.record(actor, agent.id)
+    return agent
+
+
+def _take_over(actor: Actor, name: str) -> None:
+    FormerName.objects.filter(agent__workspace=actor.workspace, name=name).delete()
 
 
 def change_agent(
     actor: Actor,
     name: str,
     *,
+    new_name: str | None = None,
     single_user: bool | None = None,
     allowed_kinds: Collection[str] | None = None,
 ) -> Agent:
@@ -44,6 +68,8 @@ def change_agent(
             set_single_user(actor, name, single_user)
         if allowed_kinds is not None:
             set_allowed_kinds(actor, name, allowed_kinds)
+        if new_name is not None:
+            return rename(actor, name, new_name)
         return selectors.agent(actor, name)
 
 

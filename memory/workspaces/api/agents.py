@@ -17,14 +17,18 @@ from memory.workspaces.models import MemoryKind
 _KINDS_HELP = "The kinds of record that it may keep, and of document that it may propose."
 
 
-class AgentChange(Body):
+class _AgentSettings(Body):
     single_user = Flag(required=False, help_text="Only one person ever talks to it.")
     allowed_kinds = serializers.ListField(
         child=serializers.ChoiceField(MemoryKind.values), required=False, help_text=_KINDS_HELP
     )
 
 
-class NewAgent(AgentChange):
+class AgentChange(_AgentSettings):
+    name = Text(required=False, help_text="A new name. The old one still leads to it.")
+
+
+class NewAgent(_AgentSettings):
     name = Text()
 
 
@@ -74,7 +78,8 @@ class AgentView(MembersOnly):
 
     @extend_schema(summary="Change an agent", request=AgentChange, responses=Agent)
     def patch(self, request: Request, agent: str) -> Response:
-        changed = agents.change_agent(self.actor, agent, **checked(AgentChange, request.data))
+        body = dict(checked(AgentChange, request.data))
+        changed = agents.change_agent(self.actor, agent, new_name=body.pop("name", None), **body)
         return Response(Agent(changed).data)
 
 

@@ -9,7 +9,7 @@ _SINGLE_USER = "only one person ever talks to it"
 
 
 class Command(VerbCommand):
-    help = "Create, list, change and suspend agents, and issue their keys."
+    help = "Create, list, rename, change and suspend agents, and issue their keys."
 
     def add_verbs(self) -> None:
         verb = self.verb("create", _create, "name")
@@ -19,6 +19,7 @@ class Command(VerbCommand):
         add_key_arguments(self.verb("key", _key, "name"))
         self.verb("suspend", _suspend, "name").add_argument("--reason", required=True)
         self.verb("resume", _resume, "name")
+        self.verb("rename", _rename, "name").add_argument("new_name")
         self.verb("set", _set, "name").add_argument(
             "--single-user", action=BooleanOptionalAction, required=True, help=_SINGLE_USER
         )
@@ -51,6 +52,12 @@ def _resume(given: Namespace) -> Answer:
     """End a suspension."""
     agent = agents.resume(given.actor, given.name)
     return Answer(_described(agent), f"Resumed {agent}.")
+
+
+def _rename(given: Namespace) -> Answer:
+    """Rename an agent. Its keys keep working, and the old name still leads to it."""
+    agent = agents.rename(given.actor, given.name, given.new_name)
+    return Answer(_described(agent), f"It is now called {agent}.")
 
 
 def _set(given: Namespace) -> Answer:

@@ -117,7 +117,14 @@ class Reconciler:
         known = {each.name: each for each in selectors.agents(self.actor)}
         for name, each in (wanted or {}).items():
             with self._at("agents", name):
-                self._agent(name, each, known.pop(name, None))
+                agent = selectors.agent_called(selectors.agents(self.actor), name)
+                if agent and agent.name != name:
+                    if agent.name in (wanted or {}) or agent.name not in known:
+                        agent = None  # The file lists it by another name, so this is a new one.
+                    else:
+                        why = f"It has been renamed to {agent.name}. Use that name in the file."
+                        self.report.warnings.append((self._thing("agent", name), why))
+                self._agent(name, each, known.pop(agent.name) if agent else None)
         for name, agent in known.items():
             thing = self._thing("agent", name)
             if agent.is_suspended:
