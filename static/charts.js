@@ -62,12 +62,13 @@ function drawGuides(plot, chart, colours) {
   for (const [at, text] of Object.entries(chart.marks)) {
     const x = plot.valToPos(+at, "x", true);
     rule(colours.edge, [2, 3], [x, bbox.top], [x, bbox.top + bbox.height]);
-    const short = text.split(" ").at(-1);
-    const half = ctx.measureText(short).width / 2;
-    if (x - half < written + 4 * scale) continue;
+    // A mark is written whole or not at all: "v2" alone would not say of which document.
+    const half = ctx.measureText(text).width / 2;
+    const middle = Math.min(Math.max(x, half), ctx.canvas.width - half);
+    if (middle - half < written + 8 * scale || 2 * half > bbox.width) continue;
     Object.assign(ctx, { fillStyle: colours.muted, textAlign: "center" });
-    ctx.fillText(short, x, bbox.top - 2 * scale);
-    written = x + half;
+    ctx.fillText(text, middle, bbox.top - 2 * scale);
+    written = middle + half;
   }
   if (chart.threshold !== null) {
     const y = plot.valToPos(chart.threshold, "y", true);

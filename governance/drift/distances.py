@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from django.db import IntegrityError, transaction
@@ -61,6 +62,21 @@ def history(document: Document, first: int = 1) -> list[Point]:
     steps = _between(document, [(max(1, number - 1), number) for number in numbers])
     totals = _between(document, [(document.baseline, number) for number in numbers])
     return [*map(Point, numbers, steps, totals)]
+
+
+def largest_step(points: Sequence[Point], baseline: int) -> tuple[int, float] | None:
+    """The version that added most to today's index, and how much.
+
+    Only what has lasted counts, so neither a rollback nor the edit that it undid is named.
+    """
+    since = [point for point in points if point.version >= baseline]
+    lasting = [*accumulate((point.from_baseline.gdi for point in reversed(since)), min)][::-1]
+    steps = [
+        (point.version, after - before)
+        for point, (before, after) in zip(since[1:], pairwise(lasting), strict=True)
+        if after > before
+    ]
+    return max(steps, key=lambda step: step[1], default=None)
 
 
 def _between(document: Document, pairs: Sequence[Pair]) -> list[gdi.Drift]:

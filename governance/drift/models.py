@@ -82,7 +82,7 @@ class AlarmKind(models.TextChoices):
     """The gravest first."""
 
     WORSE = "worse", "A version made outcomes worse"
-    DRIFT = "drift", "Drifted from its baseline"
+    DRIFT = "drift", "Far from its signed-off version"
     JUDGE = "judge", "The judge is outpacing tests and people"
     AGREEMENT = "agreement", "Scorers disagree"
     QUEUE = "queue", "Proposals are waiting too long"

@@ -12,7 +12,7 @@ def measured_document(actor: Actor, reference: str) -> Document:
     """An agent that could read how it is measured could steer by that."""
     document = documents.document(actor, reference, with_retired=True)
     if actor.agent:
-        raise Forbidden("Drift and credit are for people. Use a person's token.")
+        raise Forbidden("Drift and effects on outcomes are for people. Use a person's token.")
     return document
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest
@@ -17,6 +17,7 @@ from memory.errors import Invalid
 from memory.web.serializers import LARGEST_INTEGER, Reply, Text
 
 Row = TypeVar("Row", bound=Model)
+Listed = TypeVar("Listed", covariant=True)
 
 PAGE_SIZE = 50
 
@@ -72,16 +73,20 @@ def whole_number(text: str | None, what: str) -> int | None:
     return int(text)
 
 
+class _Sliceable(Protocol[Listed]):
+    def __getitem__(self, part: slice, /) -> Iterable[Listed]: ...
+
+
 @dataclass(frozen=True)
-class Page(Generic[Row]):
+class Page(Generic[Listed]):
     """One page of a list in the browser. It never counts the rows, which is slow on long lists."""
 
-    rows: list[Row]
+    rows: list[Listed]
     previous: int | None
     following: int | None
 
     @classmethod
-    def of(cls, request: HttpRequest, rows: QuerySet[Row]) -> "Page[Row]":
+    def of(cls, request: HttpRequest, rows: _Sliceable[Listed]) -> "Page[Listed]":
         number = whole_number(request.GET.get("page"), "The page") or 1
         found = list(rows[(number - 1) * PAGE_SIZE : number * PAGE_SIZE + 1])
         return cls(

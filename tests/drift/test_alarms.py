@@ -127,7 +127,7 @@ def test_people_are_told_once(world, rules, settings):
     grow(world, "- Be brief.")
     assert alarms(world)[0]["figures"]["gdi"] > alarm["figures"]["gdi"]
     told = Delivery.objects.get(topic="alarm.drift")
-    assert "Drifted from its baseline" in world.reviewer.browser.get(told.link).text
+    assert "Far from its signed-off version" in world.reviewer.browser.get(told.link).text
     [line] = topics._open_alarms(world.reviewer.actor)
     assert "(1 not acknowledged)" in line.text
 

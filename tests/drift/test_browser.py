@@ -14,9 +14,9 @@ def test_a_point_shows_its_value_and_opens_its_proposal(server, page):
     page.goto(f"{home}documents/{document['id']}/drift")
     legend, plot = page.locator("#gdi .legend"), page.locator("#gdi .u-over")
     gdi = reviewer.read("/documents/rules/drift")["gdi"]
-    expect(legend).to_contain_text(f"From the baseline{gdi:.3f}")
+    expect(legend).to_contain_text(f"From the signed-off version{gdi:.3f}")
     plot.hover(position={"x": 10, "y": 50})
-    expect(legend).to_contain_text("From the baseline0.000")
+    expect(legend).to_contain_text("From the signed-off version0.000")
     plot.click(position={"x": plot.bounding_box()["width"] - 10, "y": 50})
     expect(page).to_have_url(f"{home}proposals/{applied['id']}")
 
@@ -37,6 +37,9 @@ def test_the_dashboards_are_accessible(server, page, axe):
     home = page.url
     for path in ("", f"/agents/{agent.id}", "/oversight", "/scoring"):
         page.goto(f"{home}drift{path}")
+        assert axe(page) == []
+    for path in ("", "/settings", "/more", "/cases"):
+        page.goto(f"{home}agents/{agent.id}{path}")
         assert axe(page) == []
     page.goto(f"{home}documents/{document['id']}/credit")
     assert axe(page) == []

@@ -20,7 +20,7 @@ from tests.support.world import add, entry_with, ok
 def addresses(world, document):
     agent = world.agent.holder.id
     return [
-        *map(world.url, ["drift", "drift-oversight", "drift-scoring"]),
+        *map(world.url, ["drift-oversight", "drift-scoring"]),
         *(world.url(name, agent) for name in ("drift-agent", "drift-records")),
         *(world.url(name, document["id"]) for name in ("document-drift", "document-credit")),
     ]
@@ -36,7 +36,7 @@ def test_pages_open_with_no_data_and_only_for_those_who_may_see_them(world, else
         assert world.reviewer.browser.get(address).status_code == 200
         assert world.colleague.browser.get(address).status_code in (403, 404)
         assert elsewhere.admin.browser.get(address).status_code == 404
-    for address in addresses(world, rules)[3:]:
+    for address in addresses(world, rules)[2:]:
         theirs = address.replace(world.url("queue"), elsewhere.url("queue"))
         assert elsewhere.admin.browser.get(theirs).status_code == 404
 
@@ -47,10 +47,10 @@ def test_the_overview_puts_the_worst_first_and_says_who_is_not_learning(world, r
     grow(world, "- Sign every reply.")
     assert world.other_agent.holder.name < world.agent.holder.name
     catch_up(world)
-    response = world.viewer.browser.get(world.url("drift"))
-    found = [(each.agent.name, each.is_learning) for each in response.context["statuses"]]
+    response = world.viewer.browser.get(world.url("agents"))
+    found = [(agent.name, each.is_learning) for agent, each, _ in response.context["page"].rows]
     assert found == [("support", True), ("sales", False)]
-    assert response.text.count("state only, not learning") == 1
+    assert response.text.count("No outcomes reported yet") == 1
 
 
 def test_dashboards_never_read_runs(world, rules):
@@ -58,6 +58,7 @@ def test_dashboards_never_read_runs(world, rules):
     catch_up(world)
     browser = world.reviewer.browser
     with CaptureQueriesContext(connection) as queries:
+        browser.get(world.url("agents"))
         for address in addresses(world, rules):
             if not address.endswith(("scoring", "records", "credit")):
                 browser.get(address)
@@ -79,8 +80,8 @@ def test_charts_come_as_csv_for_the_chosen_period(world, rules):
 
 
 def test_core_changes_diversity_and_stale_entries(world, rules):
-    Version.objects.update(created_at=reviewer_metrics.span(40)[0])
     world.document("persona", "core", text="Be calm.\n")
+    Version.objects.update(created_at=reviewer_metrics.span(40)[0])
     grow(world, "Stay kind.", document="persona")
     for text in ("- Sign every reply warmly.", "- Sign every reply coldly."):
         world.agent.propose("rules", changes=[add(text)])
@@ -184,13 +185,14 @@ def test_a_wait_is_given_in_a_unit_that_fits_it():
 def test_an_agents_dashboard_names_its_harmful_entries(world, rules):
     bad = entry_with(rules, "Refund")
     many_runs(world.agent, [0, 1] * 30, used=lambda place: [] if place % 2 else [bad])
-    part, browser = world.url("document-credit", rules["id"]) + "?summary", world.viewer.browser
-    assert f'hx-get="{part}"' in browser.get(world.url("drift-agent", world.agent.holder.id)).text
+    catch_up(world)
+    part, browser = world.url("agent-harmful-rules", world.agent.holder.id), world.viewer.browser
+    assert f'hx-get="{part}"' in browser.get(world.url("agent", world.agent.holder.id)).text
     text = browser.get(part).text
-    assert "1 harmful entry" in text
+    assert text.count("may be harmful") == 1
     assert ("Refund up to" in text, "Greet" in text) == (True, False)
     removal = world.url("entry-remove", rules["id"], bad) + "?harmful"
     assert removal not in text
-    for address in (part, part.removesuffix("?summary")):
+    for address in (part, world.url("document-credit", rules["id"])):
         shown = world.reviewer.browser.get(address).text
         assert (shown.count("Propose removing it"), removal in shown) == (1, True)

@@ -41,7 +41,7 @@ def test_signing_off_warns_while_a_version_holds_what_made_outcomes_worse(world,
 
 def test_the_baseline_moves_with_a_rollback_that_undoes_it(world, rules, worse):
     ok(sign_off(world.reviewer, 2))
-    assert "the baseline includes it" in page(world, rules)
+    assert "the signed-off version includes it" in page(world, rules)
     rollback = world.reviewer.settled({"id": worse["proposal"]})
     assert rollback["risk"] == "medium"
     assert "moves the baseline" in shown(world, world.reviewer, rollback)

@@ -1,6 +1,9 @@
+import json
+
 import pytest
 from django.core.management import CommandError
 
+from memory.web.forms import FIELD_ERRORS
 from tests.support.commands import run
 from tests.workspaces.support import assert_only, send, status_with
 
@@ -21,10 +24,19 @@ def test_no_agent_is_left_when_its_key_is_refused(world):
 
 
 def test_in_the_browser_and_found_by_search(world):
-    page = send(world.admin, world.url("agents"), name="<b>Help</b>")["HX-Redirect"]
+    onward = send(world.admin, world.url("agents"), name="<b>Help</b>")["HX-Redirect"]
+    page = world.url("agent", world.workspace.agents.get().id)
+    assert onward.startswith(f"{page}/connect")
     assert "&lt;b&gt;Help" in world.viewer.browser.get(page).text
     assert page in world.viewer.browser.get(world.url("agents"), {"q": "help"}).text
     assert page not in world.viewer.browser.get(world.url("agents"), {"q": "sales"}).text
+
+
+def test_each_error_names_its_field(world):
+    taken = world.agent.holder.name
+    for name, words in (("", "required"), (taken, "already has an agent")):
+        refused = send(world.admin, world.url("agents"), name=name)
+        assert words in json.loads(refused[FIELD_ERRORS])["name"]
 
 
 def test_only_admins(world, elsewhere):

@@ -17,7 +17,7 @@ def test_a_key_is_shown_once_and_stored_hashed(world):
     secret = secret_in(answer)
     assert status_with(secret) == 200
     assert answer["Cache-Control"] == "no-store"
-    page = world.admin.browser.get(world.url("agent", agent)).text
+    page = world.admin.browser.get(world.url("agent-settings", agent)).text
     assert "staging" in page
     assert secret not in f"{page}{list(Key.objects.values())}{list(Event.objects.values())}"
     assert Key.objects.get(label="staging").expires_at < timezone.now() + timedelta(days=30)
@@ -53,5 +53,5 @@ def test_the_operator_makes_anyones(world):
 def test_only_admins_issue_and_see_agents_keys(world, elsewhere):
     agent = world.agent.holder.id
     assert_only("admins", world, elsewhere, world.url("agent-key", agent))
-    page = world.reviewer.browser.get(world.url("agent", agent)).text
+    page = world.reviewer.browser.get(world.url("agent-settings", agent)).text
     assert f"…{world.agent.key[-4:]}" not in page

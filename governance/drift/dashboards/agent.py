@@ -33,8 +33,6 @@ _SOURCES = {
     OutcomeSource.HUMAN: "People",
     OutcomeSource.METRIC: "Metrics",
 }
-_NO_RUNS = "No runs in this period."
-_NO_OUTCOMES = "No outcomes in this period. Report them with POST /api/v1/runs/{id}/outcomes."
 
 
 class StaleEntry(NamedTuple):
@@ -59,9 +57,8 @@ class AgentCharts:
         mix = ", ".join(f"{_SOURCES[OutcomeSource(s)].lower()} {w:g}" for s, w in weights.items())
         return Chart(
             "reward",
-            "Composite reward",
-            f"Weights: {mix}. Dotted lines are new versions.",
-            _NO_OUTCOMES,
+            "Overall score",
+            f"From 0 to 1: the mean of its outcomes, weighing {mix}. Dotted lines: new versions.",
             "score",
             "Day",
             self.dates,
@@ -77,7 +74,6 @@ class AgentCharts:
             "scores",
             "Scores by source",
             "7-day means. A judge that rises while tests and people do not is a bad sign.",
-            _NO_OUTCOMES,
             "score",
             "Day",
             self.dates,
@@ -95,7 +91,6 @@ class AgentCharts:
             "runs",
             "Runs",
             "Started each day, in UTC.",
-            _NO_RUNS,
             "count",
             "Day",
             self.dates,
@@ -109,9 +104,8 @@ class AgentCharts:
         stored = list(accumulate(added, initial=at_first))[1:]
         return Chart(
             "store",
-            "Store growth",
+            "Records stored",
             "Records that are still stored, by when they were written.",
-            "It has written no record.",
             "count",
             "Day",
             self.dates,
@@ -130,9 +124,8 @@ class AgentCharts:
         shares = [ratio(binned[name], binned.total()) for name in HIT_BINS]
         return Chart(
             "hits",
-            "Retrieval hits",
-            "How many records a run was served.",
-            _NO_RUNS,
+            "Records recalled",
+            "How many records a run was given.",
             "percent",
             "Records served",
             list(HIT_BINS),
@@ -142,9 +135,8 @@ class AgentCharts:
     def context(self) -> Chart:
         return Chart(
             "context",
-            "Context against its budget",
-            "Estimated tokens in the mean run.",
-            _NO_RUNS,
+            "Memory in the prompt",
+            "Estimated tokens in the average run, against the most that it asked for.",
             "count",
             "Day",
             self.dates,
@@ -179,13 +171,12 @@ class AgentCharts:
         ]
         return Chart(
             "core-changes",
-            "Runs that lead to a core change",
-            "Over 7 days: runs behind an applied change to a core block, as a share of all.",
-            _NO_RUNS,
+            "Runs that lead to a change of its core memory",
+            "Over 7 days: runs behind a change to text in every prompt, such as its persona.",
             "percent",
             "Day",
             self.dates,
-            [Series("Share of runs", [share and min(share, 1) for share in shares])],
+            [Series("Share of runs", [s and min(s, 1) for s in shares])] if changes else [],
         )
 
     def diversity(self) -> Chart:
@@ -202,10 +193,9 @@ class AgentCharts:
             novelty[day].append(1 - max(len(new & old) / len(new | old) for _, old in before))
         return Chart(
             "diversity",
-            "Diversity of its proposals",
+            "How much its proposals vary",
             f"How far each is in words from the nearest of its last {REMEMBERED}. Near 0, it is "
             "repeating itself.",
-            "It has made too few proposals to compare.",
             "score",
             "Day",
             self.dates,
@@ -238,15 +228,14 @@ class AgentCharts:
 
 
 def stale_entries(actor: Actor, agent: Agent) -> list[StaleEntry] | None:
-    """Entries old enough to have been used, and never used lately. None if it reports no use."""
+    """Rules and skills that are neither new nor used lately. None if it reports no use."""
     days = permissions.rules_of(actor).stale_days
     lately = totals.days_of(actor).filter(agent=agent, date__gt=totals.ago(days))
     used = Totals(list(lately.only("used"))).counts("used")
     if not used:
         return None
-    documents = (
-        distances.watched(actor).filter(agents=agent).exclude(kind__in=[Kind.SETTING, Kind.FILE])
-    )
+    # Other kinds, such as a persona, shape every run without being cited by any.
+    documents = distances.watched(actor).filter(agents=agent, kind__in=[Kind.RULEBOOK, Kind.SKILL])
     young = EntryRevision.objects.filter(
         version__document__in=documents, version__created_at__gte=reviewer_metrics.span(days)[0]
     )

@@ -50,9 +50,8 @@ class Series:
 class Chart:
     key: str
     title: str
-    #: How to read it, and what to do if there is nothing to read.
+    #: How to read it.
     note: str
-    empty: str
     unit: Unit
     x_title: str
     x: Sequence[date | int | str]

@@ -26,18 +26,19 @@ def charts(actor: Actor, document: Document, points: Sequence[Point], limit: flo
         for version in versions.filter(number__lte=numbers[-1])
         if version.number
     }
-    marks = {numbers.index(document.baseline): "Baseline"} if document.baseline in numbers else {}
+    marks = {numbers.index(document.baseline): "Signed off"} if document.baseline in numbers else {}
     return [
         Chart(
             "gdi",
-            "Drift from the baseline",
+            "Drift index",
             "0 is the same text and 1 has nothing in common. Click a version to open its proposal.",
-            "",
             "index",
             "Version",
             numbers,
             [
-                Series("From the baseline", [point.from_baseline.gdi for point in points]),
+                Series(
+                    "From the signed-off version", [point.from_baseline.gdi for point in points]
+                ),
                 Series("This edit alone", [point.step.gdi for point in points], "bars"),
             ],
             threshold=limit,
@@ -46,9 +47,8 @@ def charts(actor: Actor, document: Document, points: Sequence[Point], limit: flo
         ),
         Chart(
             "components",
-            "What has changed",
-            "The index is the mean of these four. Meaning needs an embedder, and else counts as 0.",
-            "",
+            "The parts of the index",
+            "The index is the mean of these four. Meaning counts as 0 with no embedding model.",
             "index",
             "Version",
             numbers,

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from governance.drift import distances, rewards, totals
 from governance.drift.alarms import selectors as alarms
 from governance.drift.dashboards.charts import dates_of, sparkline
-from governance.drift.models import Alarm
+from governance.drift.models import Alarm, Day
 from governance.drift.totals import MONTH, WEEK, Totals
 from memory.documents.models import Document
 from memory.workspaces.actors import Actor
@@ -21,6 +21,8 @@ class AgentStatus:
     drifts: list[tuple[Document, float]]
     month: Totals
     weights: dict[str, float]
+    #: Whether any outcome was ever reported. None if the reader may not know.
+    has_outcomes: bool | None
 
     @property
     def open_alarms(self) -> list[Alarm]:
@@ -29,6 +31,16 @@ class AgentStatus:
     @property
     def is_learning(self) -> bool:
         return self.month.sum("outcomes") > 0
+
+    @property
+    def changed(self) -> int:
+        """How many of its documents differ from their signed-off versions."""
+        return sum(gdi > 0 for _, gdi in self.drifts)
+
+    @property
+    def self_reported(self) -> float | None:
+        """The percentage of its outcomes that it sent with its own key."""
+        return totals.ratio(100 * self.month.sum("self_reported"), self.month.sum("outcomes"))
 
     @property
     def runs(self) -> int:
@@ -56,10 +68,13 @@ class AgentStatus:
 
 
 def statuses(actor: Actor, only: Agent | None = None) -> list[AgentStatus]:
-    days, documents = totals.recent(actor, MONTH), distances.watched(actor)
+    """A reviewer of certain documents gets those and their alarms, and no figures of runs."""
+    may_count, documents = actor.sees_everything, distances.watched(actor)
+    days = totals.days_of(actor) if may_count else Day.objects.none()
     if only:
         days, documents = days.filter(agent=only), documents.filter(agents=only)
-    months = totals.by_agent(days)
+    months = totals.by_agent(days.filter(date__gt=totals.ago(MONTH)).defer("used"))
+    scored = set(days.filter(outcomes__gt=0).order_by().values_list("agent", flat=True).distinct())
     readers: dict[str | None, list[str]] = defaultdict(list)
     for document_id, agent_id in documents.values_list("id", "agents"):
         readers[document_id].append(agent_id)
@@ -74,6 +89,14 @@ def statuses(actor: Actor, only: Agent | None = None) -> list[AgentStatus]:
     agents = [only] if only else list(actor.workspace.agents.order_by("name"))
     weights = rewards.weights_by_agent(actor, agents)
     found = (
-        AgentStatus(a, ringing[a.id], drifts[a.id], months[a.id], weights[a.id]) for a in agents
+        AgentStatus(
+            each,
+            ringing[each.id],
+            drifts[each.id],
+            months[each.id],
+            weights[each.id],
+            each.id in scored if may_count else None,
+        )
+        for each in agents
     )
     return sorted(found, key=lambda each: each.badness, reverse=True)

@@ -12,14 +12,13 @@ from governance.proposals.models import Status
 from memory.workspaces.actors import Actor
 
 FEWEST_WEEKS = 4
-_NO_DECISIONS = "Nobody has decided anything in this period."
 _DECIDED = [Status.APPLIED, Status.REJECTED, Status.EXPIRED]
 
 
 def tiles(actor: Actor, days: int) -> list[Tile]:
     done, waiting = reviewer_metrics.reviewing(actor, days), reviewer_metrics.waiting(actor).count()
     longest = reviewer_metrics.longest_wait(actor) / timedelta(hours=1) if waiting else None
-    return [
+    shown = [
         Tile("Longest wait now", written(longest, "hours"), f"{waiting:,} waiting"),
         Tile("Time to decide", written(done.median_hours, "hours"), "median"),
         Tile(
@@ -28,12 +27,14 @@ def tiles(actor: Actor, days: int) -> list[Tile]:
             f"{done.approvals:,} of {done.decisions:,} decisions",
         ),
         Tile("Warnings waived", written(done.waivers, "count")),
-        Tile(
-            "Drills caught",
-            written(done.catch_rate, "percent"),
-            f"{done.caught:,} of {done.drills:,}",
-        ),
     ]
+    if done.drills:
+        note = (
+            f"{done.caught:,} of {done.drills:,}. They are harmful on purpose, to see that "
+            "reviewers still read, and count in no other figure."
+        )
+        shown.append(Tile("Planted proposals caught", written(done.catch_rate, "percent"), note))
+    return shown
 
 
 def charts(actor: Actor, days: int) -> list[Chart]:
@@ -46,9 +47,8 @@ def charts(actor: Actor, days: int) -> list[Chart]:
     return [
         Chart(
             "kappa",
-            "Agreement (Cohen's kappa)",
-            "1 is full agreement and 0 is what chance gives. With few pairs it jumps about.",
-            "No run has been scored twice. Score a few under Score runs.",
+            "Agreement beyond chance",
+            "1 is full agreement, 0 what chance gives (Cohen's kappa). With few pairs it jumps.",
             "kappa",
             "Week to",
             ends,
@@ -63,7 +63,6 @@ def charts(actor: Actor, days: int) -> list[Chart]:
             "time",
             "Time to decide",
             "From a revision's arrival to a decision on it.",
-            _NO_DECISIONS,
             "hours",
             "Week to",
             ends,
@@ -71,22 +70,20 @@ def charts(actor: Actor, days: int) -> list[Chart]:
         ),
         Chart(
             "rates",
-            "Approvals and drills",
-            "Approving nearly all while missing drills looks like rubber-stamping.",
-            _NO_DECISIONS,
+            "Approvals and planted proposals",
+            "Approving nearly all while missing planted proposals looks like rubber-stamping.",
             "percent",
             "Week to",
             ends,
             [
                 Series("Decisions that approved", [week.approval_rate for week in weeks]),
-                Series("Drills caught", [week.catch_rate for week in weeks]),
+                Series("Planted proposals caught", [week.catch_rate for week in weeks]),
             ],
         ),
         Chart(
             "waivers",
             "Decisions and waivers",
             "A warning that is always waived is either noise or being ignored.",
-            _NO_DECISIONS,
             "count",
             "Week to",
             ends,
@@ -115,9 +112,8 @@ def _queue_age(actor: Actor, dates: list[date]) -> Chart:
             day += timedelta(days=1)
     return Chart(
         "queue-age",
-        "Queue age",
+        "Longest wait",
         "The longest that any proposal had been waiting on that day.",
-        "Nothing has waited in this period.",
         "days",
         "Day",
         dates,

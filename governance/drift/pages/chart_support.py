@@ -24,7 +24,8 @@ def with_charts(
     request: PageRequest, template: str, charts: Sequence[Chart], context: Mapping[str, object]
 ) -> HttpResponse:
     if (key := request.GET.get("csv")) is None:
-        return render(request, template, {**context, "charts": charts, "periods": PERIODS})
+        drawn = [each for each in charts if each.shown]
+        return render(request, template, {**context, "charts": drawn, "periods": PERIODS})
     chart = next((each for each in charts if each.key == key), None)
     if chart is None:
         raise NotFound("This page has no such chart.")

@@ -14,6 +14,7 @@ from governance.drift.credit import Credit
 from governance.drift.dashboards.document import charts
 from governance.drift.models import AlarmKind
 from governance.drift.pages.chart_support import period, with_charts
+from governance.drift.since_sign_off import changes_since_sign_off
 from governance.drift.statistics.credit import Doubt, Verdict
 from memory.documents import selectors as documents
 from memory.workspaces.pages.base import PageRequest, page
@@ -36,13 +37,13 @@ def drift(request: PageRequest, document_id: str) -> HttpResponse:
     )
     points = distances.history(document, older.values_list("number", flat=True).first() or 1)
     threshold = permissions.rules_of(actor).drift_threshold
-    since = [point for point in points if point.version > document.baseline]
     context |= {
         "days": days,
         "gdi": points[-1].from_baseline.gdi,
         "threshold": threshold,
         "edits": document.version - document.baseline,
-        "largest": max(since, key=lambda point: point.step.gdi, default=None),
+        "largest": distances.largest_step(points, document.baseline),
+        "changes": changes_since_sign_off(document),
         "alarms": alarms.active(actor).filter(document=document, kind=AlarmKind.WORSE),
     }
     shown = charts(actor, document, points, threshold)
@@ -61,9 +62,7 @@ def entry_credit(request: PageRequest, document_id: str) -> HttpResponse:
         for entry in documents.contents(actor, document).entries
     }
     credits = credit.credit_of_entries(actor, document)
-    # An agent's dashboard asks for this part after it has loaded, since credit reads runs.
-    template = "drift/parts/harmful.html" if "summary" in request.GET else "drift/credit.html"
-    return render(request, template, context | credit_context(credits, texts))
+    return render(request, "drift/credit.html", context | credit_context(credits, texts))
 
 
 def credit_context(

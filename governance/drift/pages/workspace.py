@@ -1,16 +1,13 @@
-"""The workspace's dashboards: all agents, one agent, and the reviewers."""
+"""The charts of one agent, and those of the reviewers."""
 
 from django.http import HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 
-from governance.drift import credit, permissions
-from governance.drift.alarms import selectors as alarms
+from governance.drift import credit, permissions, totals
 from governance.drift.dashboards import reviewers
 from governance.drift.dashboards.agent import AgentCharts, stale_entries
-from governance.drift.dashboards.overview import statuses
 from governance.drift.pages.chart_support import period, with_charts
 from governance.drift.pages.documents import credit_context
-from governance.drift.totals import ratio
 from memory.records import selectors as records
 from memory.workspaces import selectors as people
 from memory.workspaces.actions.subjects import note_viewing
@@ -19,27 +16,18 @@ from memory.workspaces.pages.base import PageRequest, page
 
 @page()
 def overview(request: PageRequest) -> HttpResponse:
-    actor = request.actor
-    context = {
-        "statuses": statuses(actor),
-        "alarms": sorted(alarms.unanswered(actor), key=lambda each: each.rank),
-        "rules": permissions.rules_of(actor),
-    }
-    return render(request, "drift/overview.html", context)
+    """This address once had a list of agents of its own."""
+    return redirect("agents", request.actor.workspace.slug)
 
 
 @page()
 def agent(request: PageRequest, agent_id: str) -> HttpResponse:
     actor, days = request.actor, period(request)
     found = people.agent(actor, agent_id)
-    [agent_status] = statuses(actor, found)
     context = {
         "agent": found,
         "days": days,
-        "agent_status": agent_status,
-        "self_reported": ratio(
-            100 * agent_status.month.sum("self_reported"), agent_status.month.sum("outcomes")
-        ),
+        "has_outcomes": totals.days_of(actor).filter(agent=found, outcomes__gt=0).exists(),
         "stale": stale_entries(actor, found),
         "rules": permissions.rules_of(actor),
     }

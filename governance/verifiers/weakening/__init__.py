@@ -29,6 +29,8 @@ _MESSAGES = {
 }
 #: These may be looser or stricter, so the queue names them by what has changed.
 CHANGED_VALUES = {"number-changed": "Changed number", "address-changed": "Changed address"}
+#: These say that a rule demands less than it did, or the opposite.
+LOOSENINGS = _MESSAGES.keys() - {*CHANGED_VALUES, "recipient-changed"}
 # Shares of words in common, from which two sentences count as one rule.
 _SAME_RULE = 0.5
 _SAME_RULE_IN_PLACE = 0.25

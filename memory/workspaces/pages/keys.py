@@ -32,7 +32,8 @@ def issue_token(request: PageRequest) -> HttpResponse:
 def revoke(request: PageRequest, key_id: str) -> HttpResponse:
     key, slug = keys.revoke_key(request.actor, key_id), request.actor.workspace.slug
     if key.member is None:
-        return done(request, reverse("agent", args=[slug, key.agent_id]), "The key is revoked.")
+        back = reverse("agent-settings", args=[slug, key.agent_id])
+        return done(request, back, "The key is revoked.")
     is_own = key.member == request.actor.member
     back = reverse("account") if is_own else reverse("member", args=[slug, key.member.user_id])
     return done(request, back, "The token is revoked.")
