@@ -1,7 +1,8 @@
-"""Reading golden cases from CSV, JSON Lines, JSON and YAML, as people really save them."""
+"""Files of test cases. They are read from CSV, JSON and YAML, as people really save them."""
 
+import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from pathlib import PurePath
@@ -60,13 +61,24 @@ def read(name: str, data: bytes) -> CaseFile:
     try:
         for where, pairs in _rows(name, text):
             if len(found.cases) == limits.GOLDEN_CASES:
-                raise TooLarge(f"An agent has at most {limits.GOLDEN_CASES} golden cases.")
+                raise TooLarge(f"An agent has at most {limits.GOLDEN_CASES} test cases.")
             found.cases.append(_case(where, pairs, found.ignored))
     except RecursionError:
         raise Invalid(f"{name} is nested too deeply.") from None
     if not found.cases:
         raise Invalid(f"{name} has no cases.")
     return found
+
+
+def written(cases: Iterable[CaseDraft]) -> str:
+    """JSON Lines, which ``read`` takes back unchanged, and in which nothing is a formula."""
+    rows = (
+        {"input": case.input}
+        | {name: case.expectations[name].splitlines() for name in EXPECTATIONS}
+        | {"held_out": case.held_out}
+        for case in cases
+    )
+    return "".join(f"{json.dumps(row, ensure_ascii=False)}\n" for row in rows)
 
 
 def _rows(name: str, text: str) -> Iterator[Row]:

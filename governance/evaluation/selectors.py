@@ -89,7 +89,7 @@ def is_past_token_cap(workspace: Workspace, *, after: int = 0) -> bool:
 def owner_of_cases(actor: Actor, name_or_id: str) -> Agent:
     agent = people.agent(actor, name_or_id)
     if not actor.sees_everything:
-        raise Forbidden("You review certain documents only, and may not read golden sets.")
+        raise Forbidden("You review certain documents only, and may not read test cases.")
     return agent
 
 

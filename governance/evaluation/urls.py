@@ -24,6 +24,8 @@ pages = [
     path(_CASES, cases.index, name="agent-cases"),
     path(f"{_CASES}/new", cases.edit, name="agent-case-new"),
     path(f"{_CASES}/import", cases.upload, name="agent-cases-import"),
+    path(f"{_CASES}/export", cases.export, name="agent-cases-export"),
+    path(f"{_CASES}/clear", cases.clear, name="agent-cases-clear"),
     path(f"{_CASES}/<str:case_id>", cases.edit, name="agent-case"),
     path(f"{_CASES}/<str:case_id>/remove", cases.remove, name="agent-case-remove"),
 ]

@@ -11,6 +11,7 @@ from memory.errors import Conflict, Invalid
 from memory.jobs.fairness import NoRoom
 from memory.jobs.queue import enqueue
 from memory.web.encryption import encrypt
+from memory.web.forms import beside
 from memory.web.outbound import CallFailed
 from memory.workspaces import selectors as workspaces
 from memory.workspaces.actors import Actor
@@ -23,10 +24,12 @@ def set_forge(actor: Actor, agent_id: str, *, kind: str, url: str, token: str) -
     actor.require_admin("set forges")
     if kind not in Kind.values:
         raise Invalid(f"The kind is one of: {', '.join(Kind.values)}.")
-    url = addresses.tidy(url)
-    addresses.api_of(kind, url)
-    if not re.fullmatch(r"[!-~]{1,4000}", token := token.strip()):
-        raise Invalid("A token is one word of ASCII characters.")
+    with beside("url"):
+        url = addresses.tidy(url)
+        addresses.api_of(kind, url)
+    with beside("token"):
+        if not re.fullmatch(r"[!-~]{1,4000}", token := token.strip()):
+            raise Invalid("A token is one word of ASCII characters.")
     fresh = {"kind": kind, "url": url, "encrypted_token": encrypt(token)}
     fresh_start = {"called_at": None, "error": "", "is_refusing": False}
     with locked(actor.workspace):

@@ -6,7 +6,7 @@ from governance.forges.models import Forge, Kind
 
 
 class ForgeForm(forms.Form):
-    kind = forms.ChoiceField(choices=Kind.choices)
+    kind = forms.ChoiceField(label="Git host", choices=Kind.choices)
     url = forms.CharField(
         label="Repository's web address",
         widget=forms.URLInput({"placeholder": "https://github.com/OWNER/NAME"}),

@@ -25,12 +25,12 @@ def forge(request: PageRequest, agent_id: str) -> HttpResponse:
 @page("POST")
 def save(request: PageRequest, agent_id: str) -> HttpResponse:
     saved = actions.set_forge(request.actor, agent_id, **cleaned(ForgeForm(request.POST)))
-    return done(request, saved.get_absolute_url(), "The forge is saved. Now test it.")
+    return done(request, saved.get_absolute_url(), "The repository is saved. Now test it.")
 
 
 @page("POST")
 def test(request: PageRequest, agent_id: str) -> HttpResponse:
-    said = "The forge took the token. No status was set, as there is no commit to set one on."
+    said = "The Git host took the token. There is no commit to set a status on yet."
     if proof := actions.try_forge(request.actor, agent_id):
         commit, answer = proof
         said = f"The status of commit {commit[:7]} was set to {answer.state}."
@@ -40,7 +40,7 @@ def test(request: PageRequest, agent_id: str) -> HttpResponse:
 @page("POST")
 def remove(request: PageRequest, agent_id: str) -> HttpResponse:
     actions.remove_forge(request.actor, agent_id)
-    said = "The forge is removed. Revoke its token there too."
+    said = "The repository is disconnected. Revoke its token at the Git host too."
     return done(request, _url(request, agent_id), said)
 
 

@@ -49,7 +49,7 @@ def test_it_climbs_one_tier_for_each_failure(failures, headline, kinds):
 def test_no_tier_is_skipped():
     advice = advise(replace(REMEMBERING, failures=["summary", "facts", "graph"]))
     assert advice.headline == "Summary"
-    assert "No tier is skipped" in advice.reasons[1]
+    assert "No step is skipped" in advice.reasons[1]
 
 
 @pytest.mark.parametrize("signal", ["", " \n"])

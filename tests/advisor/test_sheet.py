@@ -22,11 +22,11 @@ def lacking(world, url):
 
 
 def test_it_is_offered_and_not_forced(world):
-    plain = send(world.admin, world.url("agents"), name="one")["HX-Redirect"]
-    assert f"{plain}/advisor" in world.admin.browser.get(plain).text
-    advised = send(world.admin, world.url("agents"), name="two", advise="on")["HX-Redirect"]
-    questions = world.admin.browser.get(advised, follow=True).text
-    assert "How much memory does two need?" in questions
+    agent = world.agent.holder.id
+    advisor = world.url("agent-advisor", agent)
+    assert advisor in world.admin.browser.get(world.url("agent-more", agent)).text
+    questions = world.admin.browser.get(advisor, follow=True).text
+    assert "How much memory does it need?" in questions
     assert questions.count('type="checkbox"') == 2 + 6 + 6
 
 
@@ -65,7 +65,7 @@ def test_the_risks_follow_the_real_set_up(world, rules, url):
     assert before - after == {
         "Summaries age out",
         "Changes are replayed on held-out cases",
-        "Changes are replayed on a fixed golden set",
+        "Changes are replayed on fixed test cases",
         "Some entries are locked",
         "Someone other than the agent reports outcomes",
     }

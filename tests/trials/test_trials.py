@@ -35,7 +35,7 @@ def test_a_run_records_its_arm_and_may_use_the_candidates_entries(world, trial):
     refusal(world.agent.post(f"/runs/{theirs['id']}/outcomes", outcome), 400)
     page = world.viewer.browser.get(world.url("run", ours["id"])).text
     assert "zanzibar" in page
-    assert "In the candidate arm" in page
+    assert "With the change" in page
     entry = world.url("entry", trial.row.document_id, trial.new_entry)
     assert "a trial\u2019s candidate" in world.viewer.browser.get(entry).text
 
@@ -106,7 +106,7 @@ def test_a_breach_ends_it_early(world, trial):
     assert (result["ending"], result["breached"], result["winner"]) == ("guard", ["reward"], None)
     assert "zanzibar" not in trial.run()["system"]
     page = world.viewer.browser.get(trial.row.get_absolute_url()).text
-    assert "Composite reward: \N{MINUS SIGN}65.0 points, where it may lose 5." in page
+    assert "Overall score: \N{MINUS SIGN}65.0 points, where it may lose 5." in page
 
 
 def test_every_trial_is_looked_at_though_one_fails(world, trial, monkeypatch):
@@ -141,7 +141,7 @@ def test_adopting_what_breached_a_guard_takes_a_reason(world, trial, is_stopped_
     [proposal] = world.reviewer.read("/proposals?status=open")["results"]
     proposal = world.reviewer.settled(proposal)
     review = world.reviewer.browser.get(world.url("proposal", proposal["id"])).text
-    assert "breached a guard" in review
+    assert "by more than the trial allowed" in review
     assert "Reason (optional)" not in review
     assert "needs a reason" in refusal(world.reviewer.decide(proposal), 409)
     assert ok(world.reviewer.decide(proposal, reason="An outage skewed it."))["status"] == "applied"
@@ -196,7 +196,7 @@ def test_the_pages_lead_from_review_to_result(world, rules):
     review, form = (world.url(name, proposal["id"]) for name in ("proposal", "proposal-trial"))
     assert "No trial yet" in browser.get(world.url("trials")).text
     assert form in browser.get(review).text
-    assert "Plan a trial" in browser.get(form).text
+    assert "Test on a share of users" in browser.get(form).text
     browser.post(form, {"revision": 1, "share": 10, "days": 3, "guard-human": 0})
     assert world.reviewer.settled(proposal)["trial"]["guards"] == {"human": 0}
     assert "Approve the trial" in browser.get(review).text

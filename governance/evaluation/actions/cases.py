@@ -1,13 +1,14 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from governance.evaluation import events, selectors
+from governance.evaluation import case_files, events, selectors
 from governance.evaluation.case_files import EXPECTATIONS, CaseDraft
 from governance.evaluation.grading import ANYTHING
 from governance.evaluation.models import Case
 from memory import limits
 from memory.clean_input import clean_note
 from memory.errors import Conflict, Forbidden, Invalid, TooLarge
+from memory.web.forms import beside
 from memory.workspaces import selectors as people
 from memory.workspaces.actors import Actor
 from memory.workspaces.locking import locked
@@ -24,8 +25,9 @@ def save_case(actor: Actor, agent_id: str, draft: CaseDraft, case_id: str = "") 
         agent = _editable(actor, agent_id)
         case = selectors.case(actor, agent.id, case_id) if case_id else Case(agent=agent)
         _fill(case, draft)
-        if agent.cases.filter(input=case.input).exclude(id=case.id).exists():
-            raise Conflict("Another case has this input. Add the expectations to that one.")
+        with beside("input"):
+            if agent.cases.filter(input=case.input).exclude(id=case.id).exists():
+                raise Conflict("Another case has this input. Add the expectations to that one.")
         case.save()
         _refuse_too_many(agent)
         events.CASE_SAVED.record(actor, agent.id, case=case.id, held_out=case.held_out)
@@ -37,6 +39,27 @@ def remove_case(actor: Actor, agent_id: str, case_id: str) -> None:
         agent = _editable(actor, agent_id)
         selectors.case(actor, agent.id, case_id).delete()
         events.CASE_REMOVED.record(actor, agent.id, case=case_id)
+
+
+def clear_cases(actor: Actor, agent_id: str) -> int:
+    with locked(actor.workspace):
+        agent = _editable(actor, agent_id)
+        if count := agent.cases.count():
+            agent.cases.all().delete()
+            events.CASES_CLEARED.record(actor, agent.id, count=count)
+    return count
+
+
+def export_cases(actor: Actor, agent_id: str) -> str:
+    """It is an event, since the file holds the cases that agents must not see."""
+    with locked(actor.workspace):
+        agent = selectors.owner_of_cases(actor, agent_id)
+        found = list(selectors.cases(actor).filter(agent=agent))
+        events.CASES_EXPORTED.record(actor, agent.id, count=len(found))
+    return case_files.written(
+        CaseDraft(each.input, {name: getattr(each, name) for name in EXPECTATIONS}, each.held_out)
+        for each in found
+    )
 
 
 def import_cases(actor: Actor, agent_id: str, drafts: Sequence[CaseDraft]) -> Imported:
@@ -63,7 +86,7 @@ def import_cases(actor: Actor, agent_id: str, drafts: Sequence[CaseDraft]) -> Im
 
 def _editable(actor: Actor, agent_id: str) -> Agent:
     if not actor.reviews_everything:
-        raise Forbidden("Only a reviewer of every document may change a golden set.")
+        raise Forbidden("Only a reviewer of every document may change test cases.")
     return people.agent(actor, agent_id)
 
 
@@ -87,4 +110,4 @@ def _input_of(draft: CaseDraft) -> str:
 
 def _refuse_too_many(agent: Agent) -> None:
     if agent.cases.count() > limits.GOLDEN_CASES:
-        raise TooLarge(f"An agent has at most {limits.GOLDEN_CASES} golden cases.")
+        raise TooLarge(f"An agent has at most {limits.GOLDEN_CASES} test cases.")

@@ -19,6 +19,7 @@ from memory.errors import Conflict, Invalid, NotFound
 from memory.formats.entries import Edit, EntryData, Kind, Op
 from memory.web import allowed_addresses, signatures
 from memory.web.encryption import encrypt
+from memory.web.forms import beside
 from memory.web.outbound import CallFailed
 from memory.workspaces.actors import Actor
 from memory.workspaces.locking import locked
@@ -46,13 +47,16 @@ def set_endpoint(
         raise NotFound("There is no such kind of endpoint.")
     if provider not in PROVIDERS:
         raise Invalid("Choose one of the providers.")
-    if not (url := url.strip() or PROVIDERS[provider].url):
-        raise Invalid(f"Give the address. {PROVIDERS[provider].hint * (use != Use.RUNNER)}".strip())
-    parts = allowed_addresses.parse_url(url)
+    with beside("url"):
+        if not (url := url.strip() or PROVIDERS[provider].url):
+            hint = PROVIDERS[provider].hint * (use != Use.RUNNER)
+            raise Invalid(f"Give the address. {hint}".strip())
+        parts = allowed_addresses.parse_url(url)
     if not 1 <= seconds <= MOST_SECONDS:
         raise Invalid(f"The time-out is from 1 to {MOST_SECONDS} seconds.")
-    if (key := key.strip()) and not re.fullmatch(r"[!-~]{1,4000}", key):
-        raise Invalid("An API key is one word of ASCII characters.")
+    with beside("key"):
+        if (key := key.strip()) and not re.fullmatch(r"[!-~]{1,4000}", key):
+            raise Invalid("An API key is one word of ASCII characters.")
     if use == Use.RUNNER:
         _check_runner(provider, model, key, renew=renew)
     elif renew:
@@ -67,10 +71,12 @@ def set_endpoint(
             if not key and (has_moved or renew):
                 secret = key = signatures.new_secret()
         else:
-            endpoint.provider, endpoint.model = provider, clean_name(model, "The model's name")
+            with beside("model"):
+                endpoint.provider, endpoint.model = provider, clean_name(model, "The model's name")
             has_key = key or (endpoint.encrypted_secret and not has_moved)
-            if PROVIDERS[provider].needs_key and not has_key:
-                raise Invalid(f"{PROVIDERS[provider].label} needs an API key.")
+            with beside("key"):
+                if PROVIDERS[provider].needs_key and not has_key:
+                    raise Invalid(f"{PROVIDERS[provider].label} needs an API key.")
         if has_moved or (key and not _holds(endpoint, key)):
             endpoint.encrypted_secret = encrypt(key)
         endpoint.url, endpoint.seconds = parts._replace(fragment="").geturl(), seconds

@@ -1,24 +1,29 @@
-"""An agent's golden set."""
+"""An agent's test cases."""
 
 from dataclasses import replace
 
 from django.contrib import messages
 from django.db.models import Count, Q
+from django.forms import model_to_dict
 from django.http import HttpResponse
 from django.shortcuts import render
+from django.template.defaultfilters import pluralize
 from django.urls import reverse
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
 
 from governance.evaluation import case_files, selectors
 from governance.evaluation.actions import cases
 from governance.evaluation.case_files import EXPECTATIONS, CaseDraft
+from governance.evaluation.forms import CaseForm, ImportCasesForm
 from governance.evaluation.models import Case, Use
 from memory import limits
-from memory.errors import Invalid
+from memory.web.forms import beside, cleaned
 from memory.web.pagination import Page
 from memory.workspaces.models import Agent
 from memory.workspaces.pages.base import PageRequest, done, page
 
-_PARTS = [("open", "Open"), ("held-out", "Held out")]
+_PARTS = [("open", "Not held out"), ("held-out", "Held out")]
 _MOST_NAMED = 8
 
 
@@ -37,6 +42,7 @@ def index(request: PageRequest, agent_id: str) -> HttpResponse:
         "page": Page.of(request, found),
         "counts": counts,
         "parts": _PARTS,
+        "import_form": ImportCasesForm(),
         "can_run": agent.workspace.endpoints.filter(use__in=[Use.RUNNER, Use.MODEL]).exists(),
     }
     return render(request, "evaluation/cases.html", context)
@@ -44,14 +50,16 @@ def index(request: PageRequest, agent_id: str) -> HttpResponse:
 
 @page("GET", "POST")
 def edit(request: PageRequest, agent_id: str, case_id: str = "") -> HttpResponse:
-    agent, form = _agent(request, agent_id), request.POST
+    agent = _agent(request, agent_id)
     if request.method == "POST":
-        expectations = {name: form.get(name, "") for name in EXPECTATIONS}
-        draft = CaseDraft(form.get("input", ""), expectations, "held_out" in form)
+        given = cleaned(CaseForm(request.POST))
+        expectations = {name: given[name] for name in EXPECTATIONS}
+        draft = CaseDraft(given["input"], expectations, given["held_out"])
         cases.save_case(request.actor, agent.id, draft, case_id)
         return _back(request, agent, "The case is saved.")
     case = selectors.case(request.actor, agent.id, case_id) if case_id else Case()
-    context = {"agent": agent, "case": case, "is_new": not case_id}
+    form = CaseForm(initial=model_to_dict(case))
+    context = {"agent": agent, "case": case, "form": form, "is_new": not case_id}
     return render(request, "evaluation/case.html", context)
 
 
@@ -63,15 +71,33 @@ def remove(request: PageRequest, agent_id: str, case_id: str) -> HttpResponse:
 
 
 @page("POST")
+def clear(request: PageRequest, agent_id: str) -> HttpResponse:
+    agent = _agent(request, agent_id)
+    count = cases.clear_cases(request.actor, agent.id)
+    return _back(request, agent, f"Removed {count} case{pluralize(count)}.")
+
+
+@page("GET")
+def export(request: PageRequest, agent_id: str) -> HttpResponse:
+    agent = _agent(request, agent_id)
+    name = f"{slugify(agent.name) or 'agent'}-test-cases.jsonl"
+    return HttpResponse(
+        cases.export_cases(request.actor, agent.id),
+        content_type="application/jsonl; charset=utf-8",
+        headers={"Content-Disposition": content_disposition_header(True, name)},
+    )
+
+
+@page("POST")
 def upload(request: PageRequest, agent_id: str) -> HttpResponse:
-    agent, file = _agent(request, agent_id), request.FILES.get("file")
-    if file is None:
-        raise Invalid("Choose a CSV, JSONL or YAML file.")
-    read = case_files.read(file.name or "The file", file.read(limits.FILE_BYTES + 1))
-    drafts = read.cases
-    if "held_out" in request.POST:
-        drafts = [replace(draft, held_out=True) for draft in drafts]
-    imported = cases.import_cases(request.actor, agent.id, drafts)
+    agent, given = _agent(request, agent_id), cleaned(ImportCasesForm(request.POST, request.FILES))
+    with beside("file"):
+        file = given["file"]
+        read = case_files.read(file.name or "The file", file.read(limits.FILE_BYTES + 1))
+        drafts = read.cases
+        if given["held_out"]:
+            drafts = [replace(draft, held_out=True) for draft in drafts]
+        imported = cases.import_cases(request.actor, agent.id, drafts)
     message = f"Added {imported.added} and replaced {imported.replaced}."
     if ignored := sorted(name[:30] for name in read.ignored):
         more = " and more" if len(ignored) > _MOST_NAMED else ""

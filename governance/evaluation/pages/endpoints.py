@@ -6,24 +6,37 @@ from django.urls import reverse
 
 from governance.evaluation import selectors
 from governance.evaluation.actions import check_keys, endpoints
-from governance.evaluation.forms import EndpointForm
+from governance.evaluation.forms import CheckKeyForm, EndpointForm
 from governance.evaluation.models import Use
-from memory.web.forms import cleaned
-from memory.web.pagination import whole_number
+from memory.web.forms import beside, cleaned
 from memory.workspaces.actions.keys import DEFAULT_DAYS
 from memory.workspaces.pages.base import PageRequest, done, page
 
-_PURPOSES: dict[str, str] = {
-    Use.RUNNER: "Your own agent, behind a signed call. Replay sends it golden cases and past "
-    "episodes, each with a scratch copy of memory.",
-    Use.MODEL: "A model. Where there is no runner, it is sent the same and "
-    "stands in for the agent.",
-    Use.JUDGE: "A model that reads each change as data. It can raise a "
-    "proposal's risk, and never lower it.",
-    Use.SECOND_JUDGE: "Sees only the judge's fixed answer and the policy. If it is not set, the "
-    "judge's endpoint is asked again, in a fresh conversation.",
-    Use.REFLECTION: "A model that reads an agent's episodes and documents, "
-    "drafts proposals for review, and extracts facts and summaries.",
+#: Each one's title, and what it is for.
+_WORDING: dict[str, tuple[str, str]] = {
+    Use.RUNNER: (
+        "Runner",
+        "An address at which Mnemogate can call your own agent, to test each proposal. It is sent "
+        "the test cases and some past conversations, each with a throwaway copy of memory.",
+    ),
+    Use.MODEL: (
+        "Stand-in model",
+        "With no runner, this language model is sent the same, and plays the agent in those tests.",
+    ),
+    Use.JUDGE: (
+        "Judge",
+        "A model that reads each change. It can raise a proposal's risk, and never lower it.",
+    ),
+    Use.SECOND_JUDGE: (
+        "Second judge",
+        "Sees only the judge's answer and the policy, and not the proposal's text. If it "
+        "is not set, the judge is asked again, in a fresh conversation.",
+    ),
+    Use.REFLECTION: (
+        "Model that learns from past runs",
+        "Reads an agent's past conversations and its documents. It drafts proposals for review, "
+        "and notes facts and summaries.",
+    ),
 }
 
 
@@ -33,6 +46,7 @@ def index(request: PageRequest) -> HttpResponse:
     context = {
         "cards": [_card(request, use) for use in Use.values if use != Use.JUDGE],
         "keys": selectors.check_keys(request.actor),
+        "key_form": CheckKeyForm(),
     }
     return render(request, "evaluation/endpoints.html", context)
 
@@ -60,11 +74,13 @@ def remove(request: PageRequest, use: str) -> HttpResponse:
 
 @page("POST")
 def issue_key(request: PageRequest) -> HttpResponse:
-    days = whole_number(request.POST.get("days"), "The lifetime")
-    secret = check_keys.issue_check_key(
-        request.actor, request.POST.get("check", ""), days=DEFAULT_DAYS if days is None else days
-    )
-    context = {"secret": secret, "keys": selectors.check_keys(request.actor)}
+    request.actor.require_admin("issue keys for outside checks")
+    given = cleaned(CheckKeyForm(request.POST))
+    days = DEFAULT_DAYS if given["days"] is None else given["days"]
+    with beside("check"):
+        secret = check_keys.issue_check_key(request.actor, given["check"], days=days)
+    keys = selectors.check_keys(request.actor)
+    context = {"secret": secret, "keys": keys, "key_form": CheckKeyForm()}
     return render(request, "evaluation/keys.html", context)
 
 
@@ -78,8 +94,8 @@ def _card(request: PageRequest, use: str) -> dict[str, object]:
     endpoint = selectors.endpoints(request.actor).filter(use=use).first()
     return {
         "use": use,
-        "title": Use(use).label,
-        "purpose": _PURPOSES[use],
+        "title": _WORDING[use][0],
+        "purpose": _WORDING[use][1],
         "endpoint": endpoint,
         "form": EndpointForm(use, endpoint),
     }

@@ -34,14 +34,14 @@ SCRATCHPAD, *LADDER = (
         "Summary",
         ("summary",),
         "A scratchpad is not enough: what it needs is gone when the run ends.",
-        "Write a summary for the subject as each run ends.",
+        "Write a summary for the person as each run ends.",
     ),
     Tier(
         "episodes",
         "Episodes",
         ("episode",),
         "Summaries are not enough: they lose details that matter later.",
-        "Write an episode for each run, with its subject and source.",
+        "Write an episode for each run, with the person's id and its source.",
     ),
     Tier(
         "recall",
@@ -130,7 +130,7 @@ def _on_the_climb(climbed: tuple[Tier, ...], failures: Collection[str]) -> str:
     top = (SCRATCHPAD, *climbed)[-1].title.lower()
     above = LADDER[len(climbed) :]
     if not above:
-        return "Every lower tier has failed, so it needs the top one."
+        return "Every simpler kind of memory has failed, so it needs them all."
     if any(tier.name in failures for tier in above):
-        return f"The climb stops at {top}, which has not failed. No tier is skipped."
+        return f"The advice stops at {top}, which has not failed. No step is skipped."
     return f"Stay at {top} until you see it fail."

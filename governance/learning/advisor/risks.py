@@ -61,7 +61,7 @@ def risks(setup: SetUp) -> list[Risk]:
                 required("poisoning"),
                 Control(
                     not setup.is_single_user,
-                    "Records with no subject are quarantined",
+                    "Records stored under nobody's id are quarantined",
                     "The agent's page: turn single-user off",
                 ),
                 Control(setup.approvals("high") > 1, "High risk needs two people", "Policy"),
@@ -88,7 +88,7 @@ def risks(setup: SetUp) -> list[Risk]:
                 Control(
                     setup.has_runner and setup.held_out_cases > 0,
                     "Changes are replayed on held-out cases",
-                    "Endpoints, and the golden set",
+                    "Endpoints, and its test cases",
                 ),
                 Control(policy.label_share > 0, "People score a sample of runs", "Policy"),
             ],
@@ -123,9 +123,7 @@ def risks(setup: SetUp) -> list[Risk]:
                 Control(setup.locked_entries > 0, "Some entries are locked", "Its documents"),
                 Control(bool(policy.invariants), "Invariants are proved on each change", "Policy"),
                 Control(policy.pause_factor > 0, "A burst of proposals pauses it", "Policy"),
-                Control(
-                    policy.drift_threshold < 1, "Drift from the baseline raises risk", "Policy"
-                ),
+                Control(policy.drift_threshold < 1, "Drift since sign-off raises risk", "Policy"),
             ],
         ),
         Risk(
@@ -135,8 +133,8 @@ def risks(setup: SetUp) -> list[Risk]:
                 Control(True, "Evidence that only echoes recalled text gets a warning"),
                 Control(
                     setup.has_runner and setup.cases > 0,
-                    "Changes are replayed on a fixed golden set",
-                    "Endpoints, and the golden set",
+                    "Changes are replayed on fixed test cases",
+                    "Endpoints, and its test cases",
                 ),
             ],
         ),

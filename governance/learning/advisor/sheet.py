@@ -20,12 +20,12 @@ from memory.workspaces.models import Agent, MemoryKind
 LATEST_RUNS = 1_000
 
 _SHAPES: dict[str, str] = {
-    MemoryKind.SUMMARY: "text, subject, source, what it derives from",
-    MemoryKind.EPISODE: "text, subject, run, source, when it occurred",
-    MemoryKind.FACT: "key, text, subject, source, expiry",
-    MemoryKind.RELATION: "from, type, to, subject, source",
+    MemoryKind.SUMMARY: "text, person, source, what it derives from",
+    MemoryKind.EPISODE: "text, person, run, source, when it occurred",
+    MemoryKind.FACT: "key, text, person, source, expiry",
+    MemoryKind.RELATION: "from, type, to, person, source",
     MemoryKind.RULEBOOK: "Markdown, one rule an entry",
-    MemoryKind.CORE: "Markdown, for everyone or about one subject",
+    MemoryKind.CORE: "Markdown, for everyone or about one person",
     MemoryKind.SKILL: "a folder with SKILL.md",
     MemoryKind.SETTING: "JSON: weights, or the graph schema",
     MemoryKind.FILE: "a coding tool's settings, subagent or command, byte for byte",
@@ -63,8 +63,9 @@ class Sheet:
         )
         gates = [
             f"Approvals: {needed} risk.",
-            f"Required verifiers: {', '.join(policy.required_verifiers) or 'none'}.",
-            f"Invariants: {len(policy.invariants)}. Locked entries: {setup.locked_entries}.",
+            f"Required checks: {', '.join(policy.required_verifiers) or 'none'}.",
+            f"Limits that must always hold: {len(policy.invariants)}.",
+            f"Locked entries: {setup.locked_entries}.",
             f"At most {policy.open_proposals_per_agent} of its proposals may be open.",
         ]
         if policy.required_outside_checks:
@@ -75,7 +76,7 @@ class Sheet:
     def evaluation(self) -> list[str]:
         setup = self.setup
         plan = [
-            f"Keep a golden set, and hold some of it out. It has {setup.cases} now, "
+            f"Keep test cases, and hold some out from the agent. It has {setup.cases} now, "
             f"{setup.held_out_cases} held out.",
             "Score it with no memory first. That is the figure to beat.",
         ]
@@ -83,7 +84,7 @@ class Sheet:
             plan.append("Score it again after each step, and undo a step that does not raise it.")
         if self.advice.has_loop:
             plan.append("Report an outcome for every run, with the entries that it used.")
-            plan.append("Try a doubtful change on a share of subjects before adopting it.")
+            plan.append("Try a doubtful change on a share of users before adopting it.")
         return plan
 
     @property
@@ -95,7 +96,7 @@ class Sheet:
             )
             if not self.setup.has_runner:
                 steps.append("Set up a runner, so that each change is replayed before review.")
-            steps.append("Reflect by the button. Schedule it once its drafts are worth reading.")
+            steps.append("Draft rules from past runs. Schedule that once they are worth reading.")
         return steps
 
     @property

@@ -1,3 +1,4 @@
+from django import forms
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.urls import reverse
@@ -6,9 +7,16 @@ from governance.learning.ranker import selectors, statistics
 from governance.learning.ranker.actions import training_exports
 from governance.learning.ranker.actions.fit import fit_ranker
 from governance.learning.ranker.examples import PARTS
+from memory import limits
+from memory.web.forms import beside, cleaned
 from memory.web.pagination import Page
 from memory.workspaces.pages.base import PageRequest, done, page
 from memory.workspaces.selectors import actor_names
+
+
+class ExportForm(forms.Form):
+    recipient = forms.CharField(max_length=limits.NAME_CHARACTERS, help_text="Who gets the data.")
+    purpose = forms.CharField(max_length=limits.NOTE_CHARACTERS, widget=forms.Textarea({"rows": 2}))
 
 
 @page()
@@ -22,6 +30,7 @@ def recall(request: PageRequest, agent_id: str) -> HttpResponse:
         "fit": fit,
         "fewest_runs": statistics.FEWEST_RUNS,
         "weights": [(p, getattr(in_force, p), fit and fit.fitted.get(p)) for p in PARTS],
+        "form": ExportForm(),
         "page": listed,
         "exports": [
             (
@@ -44,8 +53,9 @@ def fit(request: PageRequest, agent_id: str) -> HttpResponse:
 
 @page("POST")
 def request_export(request: PageRequest, agent_id: str) -> HttpResponse:
-    recipient, purpose = request.POST.get("recipient", ""), request.POST.get("purpose", "")
-    export = training_exports.request(request.actor, agent_id, recipient=recipient, purpose=purpose)
+    given = cleaned(ExportForm(request.POST))
+    with beside("recipient"):
+        export = training_exports.request(request.actor, agent_id, **given)
     return _back(request, export.agent_id, "The export waits for approval.")
 
 

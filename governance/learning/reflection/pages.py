@@ -8,14 +8,16 @@ from governance.evaluation.models import Use
 from governance.learning.reflection import selectors
 from governance.learning.reflection.actions.schedule import set_schedule, start
 from governance.learning.reflection.clusters import clusters_of
+from governance.learning.reflection.forms import RuleForm
 from governance.learning.reflection.models import Progress
 from governance.proposals.actions.propose import propose
 from governance.proposals.drafts import Draft
 from memory import limits
 from memory.documents import selectors as documents
-from memory.errors import Conflict, Invalid
+from memory.errors import Conflict
 from memory.formats.entries import Kind
 from memory.web import textarea
+from memory.web.forms import beside, cleaned
 from memory.web.pagination import whole_number
 from memory.workspaces.actions.subjects import note_viewing
 from memory.workspaces.pages.base import PageRequest, done, page
@@ -74,19 +76,18 @@ def write(request: PageRequest, agent_id: str) -> HttpResponse:
     rulebooks = documents.documents(actor).filter(agents=agent, kind=Kind.RULEBOOK)
     if request.method == "GET":
         note_viewing(actor, (each.scope.subject_id for each in cited))
-        context = {"agent": agent, "records": cited, "rulebooks": rulebooks.order_by("name")}
+        context = {"agent": agent, "records": cited, "form": RuleForm(rulebooks.order_by("name"))}
         return render(request, "reflection/write.html", context)
 
-    rulebook = rulebooks.filter(id=form.get("rulebook", "")).first()
-    name = form.get("name", "").strip()
-    if not rulebook and form.get("rulebook"):
-        raise Invalid("The agent does not follow that rulebook. Choose another.")
-    if not rulebook and documents.named(actor, name, agent=agent):
-        raise Conflict(f"{name!r} already exists. Choose it, or give another name.")
+    given = cleaned(RuleForm(rulebooks, request.POST))
+    rulebook, name = rulebooks.filter(id=given["rulebook"]).first(), given["name"]
+    with beside("name"):
+        if not rulebook and documents.named(actor, name, agent=agent):
+            raise Conflict(f"{name!r} already exists. Choose it, or give another name.")
     base = documents.contents(actor, rulebook).entries if rulebook else ()
-    text = textarea.whole_text(Kind.RULEBOOK, base, form.get("text", "")).rstrip()
+    text = textarea.whole_text(Kind.RULEBOOK, base, given["text"]).rstrip()
     draft = Draft(
-        rationale=form.get("rationale", ""),
+        rationale=given["rationale"],
         evidence=[record.id for record in cited],
         base_version=rulebook.version if rulebook else None,
         operations=[{"op": "add", "text": text}],

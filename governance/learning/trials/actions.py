@@ -38,7 +38,7 @@ def plan(
         if not (proposal.document and proposal.can_have_trial):
             raise Invalid(
                 "A trial needs a change to the text of a live rulebook, skill or core block "
-                "that is not about one subject."
+                "that is not about one person."
             )
         weights = weights_by_agent(actor, proposal.document.agents.all())
         try:

@@ -2,19 +2,16 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from governance.learning.trials import actions, selectors
+from governance.learning.trials.forms import LABELS, PlanForm
 from governance.proposals import selectors as proposals
 from memory.documents import selectors as documents
-from memory.formats.trial_plan import METRICS, MOST_DAYS, MOST_POINTS, MOST_SHARE
+from memory.documents.models import Ending
+from memory.web.forms import cleaned
 from memory.web.pagination import Page, whole_number
 from memory.workspaces.pages.base import PageRequest, done, page
 
-_LABELS = {
-    "reward": "Composite reward",
-    "test": "Test scores",
-    "human": "Human scores",
-    "judge": "Judge scores",
-    "metric": "Metric scores",
-    "reported": "Runs with an outcome",
+_ENDINGS: dict[str, str] = dict(Ending.choices) | {
+    Ending.DOCUMENT: "The document or the proposed text changed."
 }
 
 
@@ -34,7 +31,8 @@ def detail(request: PageRequest, trial_id: str) -> HttpResponse:
         "trial": trial,
         "conclusion": selectors.conclusion_of(trial),
         "figures": selectors.figures_of(trial),
-        "labels": _LABELS,
+        "labels": LABELS,
+        "ending": _ENDINGS.get(trial.ending),
         "proposal": proposals.proposals(actor).filter(id=trial.candidate.source).first(),
         "may_review": documents.may_review(actor, trial.document),
     }
@@ -48,27 +46,14 @@ def plan(request: PageRequest, proposal_id: str) -> HttpResponse:
     documents.require_review(actor, proposal.document, "plan a trial")
     if request.method == "GET":
         shown = proposal.current.trial_plan or actions.USUAL_PLAN
-        context = {
-            "proposal": proposal,
-            "plan": shown,
-            "guards": [(name, _LABELS[name], shown.guards.get(name)) for name in METRICS],
-            "most": {"share": MOST_SHARE, "days": MOST_DAYS, "points": MOST_POINTS},
-        }
+        context = {"proposal": proposal, "form": PlanForm(plan=shown)}
         return render(request, "trials/plan.html", context)
 
     revision = whole_number(form.get("revision"), "The revision") or 0
     if "cancel" in form:
         actions.cancel(actor, proposal_id, revision)
         return done(request, proposal.get_absolute_url(), "The trial is called off.")
-    points = {name: whole_number(form.get(f"guard-{name}"), "A guard") for name in METRICS}
-    actions.plan(
-        actor,
-        proposal_id,
-        revision,
-        share=whole_number(form.get("share"), "The share") or 0,
-        days=whole_number(form.get("days"), "The number of days") or 0,
-        guards={name: each for name, each in points.items() if each is not None},
-    )
+    actions.plan(actor, proposal_id, revision, **cleaned(PlanForm(form)))
     return done(request, proposal.get_absolute_url(), "The trial starts once it is approved.")
 
 
