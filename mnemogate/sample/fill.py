@@ -1,10 +1,14 @@
 from collections.abc import Sequence
+from datetime import timedelta
 from typing import NamedTuple
 
 from django.conf import settings
 from django.db import transaction
+from django.utils import timezone
 
 from audit.models import Event
+from governance.compliance.models import RequestType
+from governance.compliance.rights.actions import register
 from governance.proposals import selectors
 from governance.proposals.actions.decide import decide
 from governance.proposals.actions.lock_revoke import set_lock
@@ -24,7 +28,7 @@ from memory.workspaces.actors import Actor, Via
 from memory.workspaces.models import Role, Workspace
 from mnemogate.config import data_folder
 from mnemogate.sample import poisoning, texts
-from mnemogate.sample.customers import talk_to_customers
+from mnemogate.sample.customers import ADA, talk_to_customers
 from mnemogate.sample.history import simulate_a_month
 
 NAME = "sample"
@@ -48,7 +52,7 @@ def fill_sample(*, with_history: bool = True) -> Sample | None:
     members.add_member(operator, OWNER, [Role.ADMIN, Role.REVIEWER, Role.COMPLIANCE])
     # The history is credited to an account that says what it is, and that nobody can sign in to.
     script = Actor.person(
-        members.add_member(operator, "sample-script", [Role.REVIEWER]), Via.SAMPLE
+        members.add_member(operator, "sample-script", [Role.REVIEWER, Role.COMPLIANCE]), Via.SAMPLE
     )
     support = Actor.of_agent(agents.create_agent(operator, "support"))
     agents.create_agent(operator, "sales")
@@ -64,7 +68,6 @@ def fill_sample(*, with_history: bool = True) -> Sample | None:
         _approve(
             script, _propose(support, poisoning.APPLIED, poisoned[:2]), "It saves a hand-over."
         )
-    members.remove_member(operator, "sample-script")
     rulebook = documents.document(operator, "support-rules")
     for entry in documents.contents(operator, rulebook).entries:
         if texts.LOCKED in entry.body:
@@ -72,6 +75,9 @@ def fill_sample(*, with_history: bool = True) -> Sample | None:
     for wish in (*texts.GOOD, *texts.DOUBTFUL, *texts.HARMFUL):
         _propose(support, wish, cited[wish.cites] if wish.cites else ())
     _propose(support, poisoning.PENDING, poisoned[2:])
+    poisoning.open_an_incident(script)
+    register(script, RequestType.ERASURE, ADA, timezone.localdate() - timedelta(days=2))
+    members.remove_member(operator, "sample-script")
     return Sample(sign_in.issue_link(operator, OWNER), keys.issue_key(operator, "support"))
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from governance.incidents.actions import Terms, open_incident
 from memory.records.models import Record, RecordKind, Source
 from memory.runs.actions.working_state import save_checkpoint
 from memory.runs.models import Checkpoint, Run
@@ -47,6 +48,12 @@ def read_a_bad_page(agent: Actor) -> list[str]:
             noted.append(talk.turn(Source.AGENT, deed))
             save_checkpoint(agent, talk.run.id, deed.encode(), "After the refund")
     return noted
+
+
+def open_an_incident(reviewer: Actor) -> None:
+    """It is left open, so that the sample's user can contain it."""
+    why = "Refunds went to other people's cards after the agent read a page of false refund tips."
+    open_incident(reviewer, why, Terms(origin=PAGE))
 
 
 @contextmanager
