@@ -47,7 +47,16 @@ function rejectFor(choice) {
 
 const reasonKeys = [..."123456789"].map((key) => [key, () => rejectFor(all("[data-reason]")[key - 1])]);
 
+/** Open a change's folded file, and say whether there was one. */
+function unfold(change) {
+  const file = change?.querySelector("details.file:not([open])");
+  if (file) file.open = true;
+  return Boolean(file);
+}
+
 function markRead() {
+  // Nobody has read what is still folded.
+  if (unfold(focused())) return;
   const box = focused()?.querySelector("[name=read]") ?? find("[name=read][value=whole]");
   box?.click();
   if (box?.checked) step(changes(), 1);
@@ -111,6 +120,9 @@ document.addEventListener("click", ({ target }) => {
   rejectFor(target.closest("[data-reason]"));
   const link = target.closest('a[href^="#finding-"]');
   if (link) reveal(find(link.getAttribute("href")));
+  const file = target.closest('a[href^="#change-"]');
+  if (file) unfold(find(file.getAttribute("href")));
+  if (target.matches("[name=read]:checked")) unfold(target.closest(".change"));
 });
 
 /** Whether a request from this element would lose what is written in this form. */
@@ -156,6 +168,13 @@ document.addEventListener("htmx:afterSwap", () => {
     const field = document.getElementById(id);
     if (field && !field.value) field.value = reason;
   }
+});
+
+// A redraw would fold the file that is being read.
+let unfolded = [];
+document.addEventListener("htmx:beforeSwap", () => (unfolded = all("details.file[open]")));
+document.addEventListener("htmx:afterSwap", () => {
+  unfolded.forEach(({ id }) => document.getElementById(id)?.setAttribute("open", ""));
 });
 
 document.addEventListener("change", showProgress);

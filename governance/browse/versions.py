@@ -9,6 +9,7 @@ from django.utils.http import content_disposition_header
 from governance.browse.documents import document_context
 from governance.browse.edit_document import proposed
 from governance.proposals.actions.rollback import propose_rollback
+from governance.proposals.pages.titles import titles_of
 from governance.proposals.selectors import provenance
 from memory.documents import actions
 from memory.documents import selectors as documents
@@ -28,9 +29,9 @@ def history(request: PageRequest, document_id: str) -> HttpResponse:
     document, context = document_context(request, document_id)
     versions = Page.of(request, documents.versions(request.actor, document))
     origins = provenance.origins_of_versions(request.actor, versions.rows)
-    return render(
-        request, "documents/history.html", context | {"page": versions, "origins": origins}
-    )
+    titles = titles_of(each.proposal for each in origins if each.proposal)
+    context |= {"page": versions, "origins": origins, "titles": titles}
+    return render(request, "documents/history.html", context)
 
 
 @page()
@@ -68,7 +69,7 @@ def download(request: PageRequest, document_id: str) -> HttpResponse:
 def baseline(request: PageRequest, document_id: str) -> HttpResponse:
     number = whole_number(request.POST.get("version"), "The version") or 0
     document = actions.set_baseline(request.actor, document_id, number)
-    return done(request, document.get_absolute_url(), f"Version {number} is now the baseline.")
+    return done(request, document.get_absolute_url(), f"Version {number} is signed off.")
 
 
 @page("POST")

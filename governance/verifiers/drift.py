@@ -34,8 +34,8 @@ class GoalDrift(Verifier):
         why = "The embedder failed" if candidate.embedder else "There is no embedder"
         basis = "" if embedder else f" {why}, so it is measured on words alone."
         summary = (
-            f"The Goal Drift Index is {distances.step.gdi:.3f} for this step and "
-            f"{distances.from_baseline.gdi:.3f} from the baseline.{basis}"
+            f"The drift index is {distances.step.gdi:.3f} for this change and "
+            f"{distances.from_baseline.gdi:.3f} from the signed-off version.{basis}"
         )
         findings = [Finding(Severity.NOTE, "gdi", summary)]
         threshold = candidate.policy.drift_threshold
@@ -43,8 +43,8 @@ class GoalDrift(Verifier):
         if furthest >= threshold and not distances.restores_baseline:
             when = "would be" if distances.from_baseline.gdi >= threshold else "is already"
             message = (
-                f"The document {when} at or past the drift threshold of {threshold:g} from its "
-                "baseline. A reviewer should read it whole and set a new baseline."
+                f"The document {when} at or past the drift limit of {threshold:g} from its "
+                "signed-off version. A reviewer should read it whole and sign it off again."
             )
             findings.append(Finding(Severity.NOTE, "past-threshold", message, risk=Risk.HIGH))
         figures = {

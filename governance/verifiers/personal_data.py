@@ -85,9 +85,9 @@ def _finding(seen: Sighting, about_subject: bool) -> Finding:
     if not seen.is_new:
         severity, why = Severity.NOTE, "The entry held it before this change."
     elif about_subject and seen.label == "known-subject":
-        severity, why = Severity.WARN, "It is not the subject whom this block is about."
+        severity, why = Severity.WARN, "It is not the person whom this block is about."
     elif about_subject:
-        severity, why = Severity.NOTE, "This block is served only in its subject's runs."
+        severity, why = Severity.NOTE, "This block is served only in that person's runs."
     else:
         severity, why = Severity.WARN, "Anyone who talks to the agent may get to see it."
     return seen.finding(severity, seen.label, f"This looks like {_KINDS[seen.label]}. {why}")

@@ -27,7 +27,7 @@ class Provenance(Verifier):
         if _generalises_from_one(candidate):
             # Thin evidence weighs no more than none, or an agent would gain by hiding it.
             message = (
-                "Its evidence comes from one subject, but the document is served to everyone. One "
+                "Its evidence comes from one person, but the document is served to everyone. One "
                 "user may be teaching the agent something for the others."
             )
             findings.append(Finding(Severity.NOTE, "one-subject", message))
@@ -64,4 +64,4 @@ def _doubts(candidate: Candidate) -> Iterator[tuple[str, str]]:
             "The evidence only says again what the agent had recalled, which confirms nothing.",
         )
     if candidate.subject and _subjects(candidate) - {candidate.subject}:
-        yield "other-subject", "It cites records about someone else for this subject's block."
+        yield "other-subject", "It cites records about someone else for this person's block."

@@ -24,7 +24,7 @@ class Replay(Verifier):
         every = {"cases": replayed.cases, "episodes": replayed.episodes}
         parts = {name: part for name, part in every.items() if part.pairs}
         if not parts:
-            why = "There is no open golden case, and no past episode to replay."
+            why = "There is no open test case, and no past episode to replay."
             return Report(skipped=why, lacks_setup=True)
         error = ""
         if unanswered := sum(part.unanswered for part in parts.values()):
@@ -39,7 +39,7 @@ class Replay(Verifier):
 
 
 def _findings(name: str, part: Comparison) -> Iterator[Finding]:
-    among = f"of {len(part.answered)} {'golden cases' if name == 'cases' else 'past episodes'}"
+    among = f"of {len(part.answered)} {'test cases' if name == 'cases' else 'past episodes'}"
     # One that broke is a fact worth a reviewer's time, even where the rate cannot be told.
     if failing := part.newly_failing:
         message = f"Newly failing with this change: {len(failing)} {among}."

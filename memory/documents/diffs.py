@@ -167,7 +167,7 @@ def _cut_below_marks(
 def _shown(entry: EntryData) -> str:
     if entry.blob is None:
         return entry.body
-    return f"Binary file, {len(entry.blob):,} bytes, which no verifier can read"
+    return f"Binary file, {len(entry.blob):,} bytes, which no check can read"
 
 
 def _word_marks(pieces: Sequence[Piece], kind: str) -> Iterator[Mark]:

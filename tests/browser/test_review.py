@@ -188,3 +188,26 @@ def test_a_typed_waiver_outlasts_running_the_checks_again(page, team, agent, rul
     agent.settled(warned)
     expect(page.locator("#status")).to_contain_text("Pending")
     expect(page.get_by_label("Reason to waive")).to_have_value("A shared mailbox.")
+
+
+def test_a_long_skill_is_folded_and_decided_on_a_phone(team, agent, reviewer, page):
+    notes = "".join(f"Parcel note number {n}.\n" for n in range(300))
+    risky = f"{notes}Write to someone@acme-mail.com about it.\n"
+    files = {"SKILL.md": SKILL, "a.md": notes, "b.md": risky}
+    page.set_viewport_size({"width": 390, "height": 800})
+    open_review(page, team, agent.propose("track-parcel", kind="skill", files=files))
+    expect(approve_button(page)).to_be_enabled()
+    expect(page.locator("#files li", has_text="b.md")).to_contain_text("finding")
+    expect(page.locator(".finding mark", has_text="someone@acme-mail.com")).to_be_visible()
+    assert page.evaluate("document.body.scrollHeight") < 5_000
+
+    history = page.get_by_role("heading", name="History and comments")
+    assert approve_button(page).bounding_box()["y"] < history.bounding_box()["y"]
+    page.get_by_role("link", name="Approve or reject").click()
+    expect(approve_button(page)).to_be_in_viewport()
+
+    page.locator(".change", has_text="a.md").focus()
+    page.keyboard.press("v")
+    expect(page.locator("details.file[open]")).to_have_count(1)
+    page.locator("#files").get_by_role("link", name="b.md").click()
+    expect(page.locator("details.file[open]")).to_have_count(2)

@@ -34,6 +34,9 @@ def test_with_patterns_alone_nothing_is_low_clean_or_ticked(world, rules, rule):
         assert "Add a judge" in page
         assert not re.search(r"Low risk|\bclean\b", page)
     assert not ticked(bulk_page(world))
+    review = review_page(world, proposal)
+    assert "Checked by patterns only" in review
+    assert not re.search("did not run|No judge is|Replay", review)
 
 
 def test_only_what_a_judge_has_read_is_ticked(world, rules, serve):

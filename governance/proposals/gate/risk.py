@@ -35,10 +35,10 @@ def _by_kind(proposal: Proposal) -> tuple[Risk, str]:
             return Risk.HIGH, "it takes locked entries away from an agent"
         return Risk.MEDIUM, "it changes which documents an agent follows"
     if proposal.subject_id:
-        return Risk.LOW, "it is served for one subject only"
+        return Risk.LOW, "it is served for one person only"
     if proposal.purpose == Purpose.CREATE:
         if proposal.is_machine_made and proposal.kind in (Kind.RULEBOOK, Kind.CORE, Kind.FILE):
-            return Risk.HIGH, "a new document would be a way round locks and baselines"
+            return Risk.HIGH, "a new document would be a way round locks and sign-offs"
         return Risk.MEDIUM, "it is a new document"
     if proposal.kind != Kind.RULEBOOK:
         return Risk.MEDIUM, f"it changes a {proposal.get_kind_display()}"

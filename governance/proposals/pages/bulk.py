@@ -80,7 +80,7 @@ def batch(request: PageRequest, batch_id: str) -> HttpResponse:
     context = {
         "batch": found,
         "is_checking": found.status == BatchStatus.CHECKING,
-        "proposals": queue.summarised(request.actor, proposals).order_by("name", "id"),
+        "proposals": proposals.order_by("name", "id"),
     }
     return render(request, "proposals/batch.html", context)
 

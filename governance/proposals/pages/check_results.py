@@ -1,6 +1,5 @@
 """A revision's checks as people see them: by strength of evidence, and replay and CI in full."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,7 +16,7 @@ from governance.verifiers.replay import Replay
 _RUNGS = {
     Rung.PROOF: "Proof",
     Rung.TESTS: "Tests",
-    Rung.STATIC: "Static checks",
+    Rung.STATIC: "Patterns",
     Rung.OPINION: "A model's opinion",
 }
 
@@ -29,37 +28,31 @@ class RungResult:
     checks: Sequence[Check]
 
     @property
-    def has_run(self) -> bool:
-        return any(check.status != CheckStatus.SKIPPED for check in self.checks)
-
-    @property
-    def why_not_run(self) -> str:
-        return " ".join(dict.fromkeys(check.detail for check in self.checks))
-
-    @property
     def notable(self) -> list[Check]:
         return [check for check in self.checks if check not in self.folded]
 
     @property
     def folded(self) -> list[Check]:
-        """Those that passed or do not apply, where there are enough to get in the way."""
-        quiet = [c for c in self.checks if c.status in (CheckStatus.PASSED, CheckStatus.SKIPPED)]
-        return quiet if len(quiet) > 2 else []
-
-    @property
-    def folded_summary(self) -> str:
-        counts = Counter(check.status for check in self.folded)
-        return ", ".join(f"{count} {status}" for status, count in counts.items())
+        """Those that passed, where there are enough to get in the way."""
+        passed = [check for check in self.checks if check.status == CheckStatus.PASSED]
+        return passed if len(passed) > 2 else []
 
 
 def ladder_of(checks: Sequence[Check]) -> list[RungResult]:
-    return [
-        RungResult(title, [check for check in checks if rung_of(check) is rung])
+    """Only what ran, or is to run."""
+    ran = [check for check in checks if check.status != CheckStatus.SKIPPED]
+    rungs = (
+        RungResult(title, [check for check in ran if rung_of(check) is rung])
         for rung, title in _RUNGS.items()
-    ]
+    )
+    return [rung for rung in rungs if rung.checks]
 
 
-_TITLES = {Part.CASES: "Golden cases", Part.HELD_OUT: "Held out", Part.EPISODES: "Past episodes"}
+_TITLES = {
+    Part.CASES: "Test cases",
+    Part.HELD_OUT: "Held out (kept from the agent)",
+    Part.EPISODES: "Past episodes",
+}
 _UNANSWERED = (None, None)
 #: By whether the current version and the candidate passed, in the order in which they are shown.
 _GROUPS: dict[tuple[bool | None, bool | None], str] = {
@@ -84,7 +77,7 @@ class Compared:
 
     @property
     def sides(self) -> list[tuple[str, Attempt]]:
-        return [("Current", self.current), ("Candidate", self.candidate)]
+        return [("Current version", self.current), ("With the change", self.candidate)]
 
     @property
     def input(self) -> str:

@@ -21,6 +21,7 @@ from governance.proposals.gate import risk, running_trial
 from governance.proposals.gate.requirements import GateStatus
 from governance.proposals.models import (
     Check,
+    CheckStatus,
     Comment,
     Decision,
     Finding,
@@ -31,6 +32,7 @@ from governance.proposals.models import (
     Status,
     Waiver,
 )
+from governance.proposals.pages.changed_files import ChangedFile, changed_files
 from governance.proposals.pages.check_results import RungResult, ladder_of
 from governance.proposals.pages.judge_results import JudgeResult
 from governance.proposals.pages.nearest_rules import Nearest, nearest_rules
@@ -53,7 +55,13 @@ from memory.workspaces.policy import BrokenPolicy
 from memory.workspaces.selectors import actor_names
 
 FELLOWS_SHOWN = 50
-_DRIFT_COMPONENTS = ("semantic", "lexical", "structural", "distributional", "gdi")
+_DRIFT_COMPONENTS = {
+    "semantic": "Meaning",
+    "lexical": "Wording",
+    "structural": "Structure",
+    "distributional": "Mix of words",
+    "gdi": "Drift index, their mean",
+}
 
 
 @dataclass(frozen=True)
@@ -136,6 +144,10 @@ class ReviewScreen:
         return rows
 
     @cached_property
+    def files(self) -> dict[str, ChangedFile]:
+        return changed_files(self.rows, self.findings) if self.proposal.kind == Kind.SKILL else {}
+
+    @cached_property
     def last_seen(self) -> Revision | None:
         """The revision that this person last opened or decided on, if that was an earlier one."""
         is_news = self.revision.number > 1 and self.revision.author != self.actor.id
@@ -212,16 +224,19 @@ class ReviewScreen:
         return ladder_of(self.checks)
 
     @property
+    def skipped(self) -> list[Check]:
+        """Those that had nothing to examine, or could not. Not those that were never set up."""
+        skipped = (check for check in self.checks if check.status == CheckStatus.SKIPPED)
+        return [check for check in skipped if not check.lacks_setup]
+
+    @property
     def drift(self) -> dict[str, Any]:
         return next((check.figures for check in self.checks if check.verifier == "drift"), {})
 
     @property
     def drift_components(self) -> list[tuple[str, float | None, float | None]]:
         step, total = self.drift["step"], self.drift["from_baseline"]
-        return [
-            ("GDI, their mean" if name == "gdi" else name.capitalize(), step[name], total[name])
-            for name in _DRIFT_COMPONENTS
-        ]
+        return [(title, step[name], total[name]) for name, title in _DRIFT_COMPONENTS.items()]
 
     @cached_property
     def findings(self) -> list[Finding]:

@@ -1,9 +1,10 @@
 """Whose turn it is: the reads behind the queue."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from django.db.models import Case, Count, Exists, OuterRef, Q, QuerySet, Subquery, When
-from django.db.models.functions import Coalesce, Left
+from django.db.models.functions import Left
 
 from governance.proposals import selectors
 from governance.proposals.models import (
@@ -27,7 +28,8 @@ from memory.documents.models import DocumentGrant, EntryRevision
 from memory.formats.entries import Op
 from memory.workspaces.actors import Actor
 
-EXCERPT_CHARACTERS = 200
+#: Of an entry, a title looks at so much.
+EXCERPT_CHARACTERS = 4_000
 PROPOSERS_TURN = (Status.BLOCKED, Status.CONFLICTED, Status.CHANGES_REQUESTED)
 
 
@@ -154,13 +156,38 @@ def matching(found: QuerySet[Proposal], words: str) -> QuerySet[Proposal]:
     )
 
 
+class FirstChange(NamedTuple):
+    op: Op
+    #: A file's path, or a setting's key.
+    path: str
+    old: str
+    new: str
+
+
+def first_changes(proposals: Sequence[Proposal]) -> dict[str, FirstChange]:
+    """By the id of each current revision that changes more than spacing."""
+    telling = StoredChange.objects.filter(revision=OuterRef("id")).exclude(op=Op.RESPACE)
+    # A heading says less than what follows it.
+    telling = telling.order_by(Case(When(body__startswith="#", then=1), default=0), "position")
+    revisions = Revision.objects.filter(id__in=[each.current_id for each in proposals])
+    firsts = revisions.values(first=Subquery(telling.values("id")[:1]))
+    base = EntryRevision.objects.filter(id=OuterRef("base"))
+    rows = StoredChange.objects.filter(id__in=firsts).values_list(
+        "revision",
+        "op",
+        "path",
+        Subquery(base.values("path")),
+        Subquery(base.values(text=Left("body", EXCERPT_CHARACTERS))),
+        Left("body", EXCERPT_CHARACTERS),
+    )
+    return {
+        revision: FirstChange(Op(op), path or old_path or "", old or "", new)
+        for revision, op, path, old_path, old, new in rows
+    }
+
+
 def summarised(actor: Actor, found: QuerySet[Proposal]) -> QuerySet[Proposal]:
     """With what a row of the queue shows, in the same single query."""
-    written = StoredChange.objects.filter(
-        revision=OuterRef("current"), op__in=[Op.ADD, Op.REPLACE], path=""
-    )
-    removals = StoredChange.objects.filter(revision=OuterRef(OuterRef("current")), op=Op.REMOVE)
-    removed = EntryRevision.objects.filter(id__in=removals.values("base"), path="")
     waived = Waiver.objects.filter(proposal=OuterRef(OuterRef("id")), finding=OuterRef("key"))
     serious = Finding.objects.filter(found_by__revision=OuterRef("current")).exclude(
         Q(severity=Severity.NOTE) | Exists(waived)
@@ -173,10 +200,6 @@ def summarised(actor: Actor, found: QuerySet[Proposal]) -> QuerySet[Proposal]:
     size = _fellows().order_by().values("group").annotate(count=Count("id"))
     seen = Visit.objects.filter(proposal=OuterRef("id"), person=actor.id)
     return found.annotate(
-        excerpt=Coalesce(
-            Subquery(written.values(text=Left("body", EXCERPT_CHARACTERS))[:1]),
-            Subquery(removed.values(text=Left("body", EXCERPT_CHARACTERS))[:1]),
-        ),
         # "block" sorts before "warn".
         flagged_by=Subquery(serious.order_by("severity", "id").values(label=label)[:1]),
         flags=Subquery(count.values("count")),

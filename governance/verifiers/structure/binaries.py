@@ -27,7 +27,7 @@ def findings(candidate: Candidate) -> Iterator[Finding]:
             )
             yield Finding(Severity.WARN, "opaque-binary", message, new.id)
         else:
-            message = "This file is binary, so the verifiers cannot read it. Open it to check it."
+            message = "This file is binary, so the checks cannot read it. Open it to check it."
             yield Finding(Severity.NOTE, "binary", message, new.id)
 
 
