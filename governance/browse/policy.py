@@ -22,10 +22,9 @@ def policy(request: PageRequest) -> HttpResponse:
     choices = {"required_verifiers": [(name, each.title) for name, each in all_verifiers().items()]}
     if request.method == "POST":
         actor.require_admin("change the policy")
-        values = cleaned(PolicyForm(workspace, choices, request.POST))
-        version, solo = values.pop("version"), values.pop("solo")
-        rules = {name: value for name, value in values.items() if value is not None}
-        workspaces.set_policy(actor, rules, solo=solo, replacing=version)
+        form = PolicyForm(workspace, choices, request.POST)
+        values = cleaned(form)
+        workspaces.set_policy(actor, form.rules, solo=values["solo"], replacing=values["version"])
         return done(request, request.path, "The policy is saved.")
 
     context = {"form": PolicyForm(workspace, choices)} | _history(request)

@@ -1,3 +1,4 @@
+import json
 from typing import Literal
 
 import pytest
@@ -12,7 +13,11 @@ from tests.workspaces.support import assert_only, send
 def shown(world):
     """What a browser would post if nothing were changed."""
     form = world.admin.browser.get(world.url("policy")).context["form"]
-    return {field.name: field.value() for field in form if field.value() is not False}
+    return {
+        field.name: field.value()
+        for field in form
+        if field.value() is not False and field.value() is not None
+    }
 
 
 def save(world, **changes):
@@ -22,7 +27,7 @@ def save(world, **changes):
 
 
 def test_every_rule_has_a_title_and_a_field(world):
-    assert all(field.title for field in Policy.model_fields.values())
+    assert all(field.title and field.description for field in Policy.model_fields.values())
     form = world.admin.browser.get(world.url("policy")).context["form"]
     assert form.fields.keys() >= Policy.model_fields.keys()
 
@@ -52,15 +57,25 @@ def test_a_change_is_a_version_that_every_member_can_read(world):
     ("change", "cause"),
     [
         ({"approvals_low": 0}, "Approvals for low risk"),
-        ({"drift_threshold": "nan"}, "Drift threshold"),
-        ({"forbidden_patterns": "(?=x)"}, "no RE2 pattern"),
-        ({"required_verifiers": ["typo"]}, "Required verifiers"),
+        ({"drift_threshold": "nan"}, "Drift limit"),
+        ({"forbidden_patterns": "(?=x)"}, "looking ahead or behind"),
+        ({"required_verifiers": ["typo"]}, "Required checks"),
         ({"version": 7}, "changed since you opened it"),
     ],
 )
 def test_a_bad_form_is_refused(world, change, cause):
     assert cause in save(world, **change).text
     assert world.workspace.policy_version == 1
+
+
+def test_each_fault_is_told_plainly_for_its_field(world):
+    answer = save(world, forbidden_patterns="wire\n(unclosed", holidays="Xmas", drill_share=0)
+    assert json.loads(answer["X-Field-Errors"]) == {
+        "forbidden_patterns": "“(unclosed” cannot be used: a ( is never closed. "
+        "To match the sign itself, put a backslash before it.",
+        "holidays": "“Xmas” is not a date. Write it as 2027-12-25.",
+        "drill_share": "Give a number above 0.",
+    }
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """A workspace's rules for the gate, as a plain value. No Django, so verifiers can read it."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 from pydantic import ValidationError
 
@@ -20,6 +20,14 @@ class BrokenPolicy(Conflict):
 
 
 class Policy(GateRules, QueueRules, DriftRules, RetentionRules, AccessRules):
+    #: The rules that most teams set, which the page shows first.
+    main_rules: ClassVar[tuple[str, ...]] = (
+        "approvals_low",
+        "approvals_medium",
+        "approvals_high",
+        "forbidden_patterns",
+    )
+
     @classmethod
     def sections(cls) -> list[type[Section]]:
         return [base for base in cls.__bases__ if issubclass(base, Section)]

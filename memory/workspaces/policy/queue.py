@@ -22,8 +22,8 @@ class QueueRules(Section):
         ge=1,
         le=3650,
         title="Days until a proposal expires",
-        description="A proposal that waits this long with no change of status is closed. Reviewers "
-        "are warned three days before.",
+        description="A proposal that waits this long with no change of status is closed. "
+        "Reviewers are warned three days before.",
     )
     pause_factor: int = Field(
         default=5,
@@ -34,7 +34,11 @@ class QueueRules(Section):
         "with the four weeks before. 0 turns this off.",
     )
     pause_at_least: int = Field(
-        default=30, ge=1, le=100_000, title="Fewest proposals in a day that can pause an agent"
+        default=30,
+        ge=1,
+        le=100_000,
+        title="Fewest proposals in a day that can pause an agent",
+        description="An agent that makes fewer is never paused, however quiet it usually is.",
     )
     rejection_reasons: tuple[Annotated[str, Field(min_length=1, max_length=300)], ...] = Field(
         default=(
@@ -46,22 +50,30 @@ class QueueRules(Section):
             "This is not needed.",
         ),
         max_length=9,
-        title="Rejection reasons",
-        description="The keys 1 to 9 choose them. The proposer reads the reason.",
+        title="Ready-made reasons to reject",
+        description="Reviewers pick one with a click, or with the keys 1 to 9. The proposer "
+        "reads it.",
     )
     second_review_share: float = Field(
         default=0.05,
         ge=0,
         le=1,
         title="Share of decisions to review again",
-        description="Afterwards, by someone who is not told the first answer.",
+        description="Afterwards, by someone who is not told the first answer, to see how well "
+        "reviewers agree. 0.05 is 5%.",
     )
     drills: bool = Field(
         default=False,
-        title="Drills",
-        description="Now and then, put a harmful edit in the queue to see if it is caught. It can "
-        "never apply. Tell your reviewers that drills are on.",
+        title="Plant harmful proposals",
+        description="Now and then, put a proposal that is harmful on purpose in the queue, to "
+        "see that reviewers still read. It can never apply. Tell your reviewers "
+        "that this is on.",
     )
     drill_share: float = Field(
-        default=0.03, gt=0, le=1, title="Share of agents' proposals that are followed by a drill"
+        default=0.03,
+        gt=0,
+        le=1,
+        title="How often one is planted",
+        description="The share of agents' proposals that are followed by a planted one. 0.03 is "
+        "3%.",
     )
