@@ -2,20 +2,19 @@
 
 from dataclasses import replace
 
-from django import forms
 from django.http import HttpResponse
 from django.shortcuts import render
 
+from governance.browse.forms import EditForm, NewDocumentForm
 from governance.proposals.actions.propose import Submitted, propose
-from governance.proposals.drafts import Draft
+from governance.proposals.drafts import Draft, check_name
 from memory.documents import selectors as documents
-from memory.documents.models import KIND_CHOICES
 from memory.errors import Conflict, NotFound
 from memory.formats.entries import Kind
 from memory.formats.merge import render as text_of
 from memory.formats.paths import check_path
 from memory.web import textarea
-from memory.web.forms import cleaned
+from memory.web.forms import beside, cleaned
 from memory.web.pagination import whole_number
 from memory.workspaces import selectors as people
 from memory.workspaces.actions.subjects import note_viewing
@@ -23,42 +22,21 @@ from memory.workspaces.actors import Actor
 from memory.workspaces.pages.base import PageRequest, done, page
 
 
-class NewDocumentForm(forms.Form):
-    name = forms.CharField(help_text="Lower-case letters, digits and hyphens.")
-    kind = forms.ChoiceField(choices=KIND_CHOICES)
-    agent = forms.ChoiceField(required=False, label="For")
-    subject = forms.CharField(
-        required=False, label="Subject (optional)", help_text="For a core block about one person."
-    )
-    path = forms.CharField(
-        required=False,
-        label="Path (needed for a file)",
-        help_text="Where it goes in a checkout, such as .claude/settings.json.",
-    )
-    text = forms.CharField(
-        strip=False,
-        widget=forms.Textarea({"rows": 16, "class": "source", "spellcheck": "false"}),
-        help_text="Markdown, a skill's SKILL.md, a setting's JSON object, or a file's content.",
-    )
-    rationale = forms.CharField(label="Why", widget=forms.Textarea({"rows": 2}))
-
-    def __init__(self, request: PageRequest) -> None:
-        super().__init__(request.POST or None)
-        agents = people.agents(request.actor).values_list("id", "name")
-        self.fields["agent"].choices = [*agents, ("", "No agent yet (shared)")]  # type: ignore[attr-defined]
-
-
 @page("GET", "POST")
 def new(request: PageRequest) -> HttpResponse:
     documents.require_review(request.actor, None, "propose a document")
-    form = NewDocumentForm(request)
+    agents = list(people.agents(request.actor).values_list("id", "name"))
+    form = NewDocumentForm(request.POST if request.method == "POST" else None, agents)
     if request.method == "GET":
         return render(request, "documents/new.html", {"form": form})
     values = cleaned(form)
-    _refuse_taken_name(request.actor, values["name"], values["agent"], values["subject"])
+    with beside("name"):
+        check_name(values["name"])
+        _refuse_taken_name(request.actor, values["name"], values["agent"], values["subject"])
     kind = Kind(values["kind"])
     text = textarea.whole_text(kind, (), values["text"])
-    path = values["path"] and check_path(values["path"])
+    with beside("path"):
+        path = values["path"] and check_path(values["path"])
     submitted = propose(
         request.actor,
         values["name"],
@@ -75,11 +53,11 @@ def edit(request: PageRequest, document_id: str) -> HttpResponse:
     """Edit the whole text or one ``entry``. For a skill, no entry means a new file."""
     document = documents.document(request.actor, document_id)
     documents.require_review(request.actor, document, "propose changes")
-    form, kind = request.POST or request.GET, Kind(document.kind)
-    number = whole_number(form.get("base_version"), "The version")
+    query, kind = request.POST or request.GET, Kind(document.kind)
+    number = whole_number(query.get("base_version"), "The version")
     base = documents.contents(request.actor, document, number)
-    entry = next((each for each in base.entries if each.id == form.get("entry")), None)
-    if form.get("entry") and entry is None:
+    entry = next((each for each in base.entries if each.id == query.get("entry")), None)
+    if query.get("entry") and entry is None:
         raise NotFound("That entry is not in the live version.")
     if kind is Kind.SETTING:
         entry = None
@@ -88,16 +66,27 @@ def edit(request: PageRequest, document_id: str) -> HttpResponse:
         if entry and entry.blob is not None:
             raise Conflict("A binary file cannot be edited here. Import the new one.")
 
+    whole = "" if kind is Kind.SKILL else text_of(kind, base.entries)
+    form = EditForm(
+        request.POST if request.method == "POST" else None,
+        {
+            "base_version": base.number,
+            "entry": entry and entry.id,
+            "text": entry.body if entry else whole,
+        },
+        label=(entry and entry.path) or "Text",
+        is_new_file=kind is Kind.SKILL and not entry,
+    )
     if request.method == "GET":
         note_viewing(request.actor, [document.subject_id])
-        whole = "" if kind is Kind.SKILL else text_of(kind, base.entries)
-        context = {"document": document, "entry": entry, "text": entry.body if entry else whole}
-        return render(request, "documents/edit.html", context | {"base_version": base.number})
+        context = {"document": document, "entry": entry, "form": form}
+        return render(request, "documents/edit.html", context)
 
-    typed = form.get("text", "")
-    draft = Draft(rationale=form.get("rationale", ""), base_version=base.number)
+    values = cleaned(form)
+    typed = values["text"]
+    draft = Draft(rationale=values["rationale"], base_version=base.number)
     if kind is Kind.SKILL:
-        path = entry.path if entry else form.get("path", "").strip()
+        path = entry.path if entry else values["path"]
         file = textarea.file_with(entry, typed) if typed.strip() else None
         draft = replace(draft, files={path: file})
     elif kind is Kind.FILE:
@@ -106,7 +95,8 @@ def edit(request: PageRequest, document_id: str) -> HttpResponse:
         draft = replace(draft, text=textarea.text_with(base.entries, entry.id, typed))
     else:
         draft = replace(draft, text=textarea.whole_text(kind, base.entries, typed))
-    return proposed(request, propose(request.actor, document.id, draft))
+    with beside("text"):
+        return proposed(request, propose(request.actor, document.id, draft))
 
 
 def proposed(request: PageRequest, submitted: Submitted) -> HttpResponse:
