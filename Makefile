@@ -19,7 +19,7 @@ unexport PYTHONDONTWRITEBYTECODE
 .PHONY: run dev test lint bench constraints wheels
 
 run: .venv/installed-run
-	@echo "Starting Mnemogate. The first time, it makes its database and a sample."
+	@echo "Starting Mnemogate."
 	$(BIN)/mnemogate serve --sample $(ARGS)
 
 dev: .venv/installed-dev

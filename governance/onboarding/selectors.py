@@ -22,11 +22,11 @@ class Step(NamedTuple):
 
 class Progress(NamedTuple):
     has_called: bool
-    latest_proposal: Proposal | None
+    proposal: Proposal | None
 
     @property
     def stage(self) -> str:
-        proposal = self.latest_proposal
+        proposal = self.proposal
         return (
             f"{self.has_called}-{proposal.id}-{proposal.status}"
             if proposal
@@ -88,7 +88,7 @@ def checklist(actor: Actor) -> list[Step]:
 
 
 def progress_of(actor: Actor, agent: Agent) -> Progress:
-    return Progress(
-        agent.keys.exclude(last_used_at=None).exists(),
-        proposals(actor).filter(agent=agent, is_drill=False).order_by("-created_at").first(),
-    )
+    made = proposals(actor).filter(agent=agent, is_drill=False).order_by("-created_at")
+    # One push can make several, and none that still waits should look done.
+    shown = made.filter(status__in=(Status.CHECKING, Status.PENDING)).first() or made.first()
+    return Progress(agent.keys.exclude(last_used_at=None).exists(), shown)

@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from tests.processes.holding import Hold
-from tests.support.forms import use_sign_in_link
+from tests.support.forms import submit, use_sign_in_link
 from tests.support.installation import wait_for
 from tests.support.world import RULES, ok
 
@@ -105,3 +105,10 @@ def test_an_address_of_the_wrong_kind_gives_one_clear_message(server, name):
 def test_several_processes_need_redis(server):
     done = server.run("serve", "--port", 0, "--processes", 2, REDIS_URL="")
     assert_one_message(done, "REDIS_URL")
+
+
+@pytest.mark.one_database
+def test_an_empty_server_prints_the_link_that_sets_it_up(installation):
+    [link] = re.findall(r"http\S+/set-up/\S+", installation.start().server.output)
+    form = {"name": "Acme", "username": "ann", "password": "a long way round the hill"}
+    assert submit(installation.http, link, **form).url.path == "/w/acme/start"

@@ -17,7 +17,7 @@ class RenameForm(forms.Form):
     new_name = forms.CharField(
         label="Name",
         max_length=limits.NAME_CHARACTERS,
-        help_text="Page addresses, keys and commands go on working as they do now.",
+        help_text="Page addresses and keys stay the same, and so does its name in commands.",
         widget=forms.TextInput({"autocomplete": "off"}),
     )
 

@@ -49,6 +49,9 @@ class Command(MnemogateCommand):
         address, port = server.claim_address(options["host"], options["port"])
         self._publish_address(options["host"], address, port)
 
+        if options["sample"] and not (settings.DATA_FOLDER / data_folder.SAMPLE_MARKER).exists():
+            self.stdout.write("Making the sample: a month of proposals, each one checked.")
+            self.stdout.flush()
         if options["sample"] and (sample := fill_sample()):
             welcome = _WELCOME.format(link=sample.link, key=sample.key)
         elif not waiting.for_the_database(Workspace.objects.exists):
