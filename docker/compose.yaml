@@ -1,4 +1,4 @@
-# docs/deploying.md explains this file. Its settings and secrets go in .env, beside it.
+# docs/how-to/deploy.md explains this file. Its settings and secrets go in .env, beside it.
 name: mnemogate
 
 x-mnemogate: &mnemogate
@@ -7,9 +7,9 @@ x-mnemogate: &mnemogate
     dockerfile: docker/Dockerfile
   env_file: .env
   environment:
-    DATABASE_URL: postgres://mnemogate:${POSTGRES_PASSWORD:?see docs/deploying.md}@postgres:5432/mnemogate
-    REDIS_URL: redis://:${REDIS_PASSWORD:?see docs/deploying.md}@redis:6379/0
-    MNEMOGATE_SECRET_KEY: ${MNEMOGATE_SECRET_KEY:?see docs/deploying.md}
+    DATABASE_URL: postgres://mnemogate:${POSTGRES_PASSWORD:?see docs/how-to/deploy.md}@postgres:5432/mnemogate
+    REDIS_URL: redis://:${REDIS_PASSWORD:?see docs/how-to/deploy.md}@redis:6379/0
+    MNEMOGATE_SECRET_KEY: ${MNEMOGATE_SECRET_KEY:?see docs/how-to/deploy.md}
     MNEMOGATE_URL: ${MNEMOGATE_URL:?the address at which people reach it}
     MNEMOGATE_LOGS: ${MNEMOGATE_LOGS:-json}
   volumes: [data:/data]
@@ -76,7 +76,7 @@ services:
       -c, tcp_keepalives_idle=30, -c, tcp_keepalives_interval=5]
     environment:
       POSTGRES_USER: mnemogate
-      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?see docs/deploying.md}
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?see docs/how-to/deploy.md}
     volumes: [postgres:/var/lib/postgresql]
     shm_size: 256mb
     restart: unless-stopped
@@ -91,7 +91,7 @@ services:
     # It carries only ids and counts, so nothing is saved.
     command: [sh, -c, 'exec redis-server --save "" --requirepass "$$REDISCLI_AUTH"']
     environment:
-      REDISCLI_AUTH: ${REDIS_PASSWORD:?see docs/deploying.md}
+      REDISCLI_AUTH: ${REDIS_PASSWORD:?see docs/how-to/deploy.md}
     restart: unless-stopped
     healthcheck:
       <<: *patience

@@ -1,4 +1,4 @@
-"""Hard limits on input. docs/limits.md states each one; policy can set tighter ones."""
+"""Hard limits on input. docs/reference/limits.md states each one; policy can set tighter ones."""
 
 KIB = 1024
 MIB = 1024 * KIB

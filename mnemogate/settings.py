@@ -1,4 +1,4 @@
-"""Settings come from the environment; docs/operating.md lists the variables."""
+"""Settings come from the environment; docs/reference/settings.md lists the variables."""
 
 import os
 from ipaddress import ip_network

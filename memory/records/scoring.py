@@ -1,4 +1,4 @@
-"""Scoring the records of some indexes against a query. docs/records.md explains each part."""
+"""Scoring indexed records against a query. docs/reference/records.md explains each part."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import datetime

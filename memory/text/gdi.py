@@ -1,6 +1,6 @@
 """The Goal Drift Index: how far one version of a document is from another, from 0 to 1.
 
-An adaptation of SAHOO's index, which docs/verifiers.md describes.
+An adaptation of SAHOO's index, which docs/reference/checks.md describes.
 """
 
 import heapq

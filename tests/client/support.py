@@ -3,15 +3,15 @@ import re
 from tests.support.installation import CHECKOUT
 
 
-def example(page, language):
-    """The first block of that language in one of the pages."""
-    text = (CHECKOUT / "docs" / "integrations" / f"{page}.md").read_text()
-    return re.search(rf"```{language}\n(.*?)```", text, re.S)[1]
+def example(page, language, number=0, part="how-to"):
+    """A block of that language in one of the manual's pages."""
+    text = (CHECKOUT / "docs" / part / f"{page}.md").read_text()
+    return re.findall(rf"```{language}\n(.*?)```", text, re.S)[number]
 
 
-def run_example(page):
+def run_example(page, number=0):
     names = {"__name__": "__main__"}
-    exec(compile(example(page, "python"), f"{page}.md", "exec"), names)
+    exec(compile(example(page, "python", number), f"{page}.md", "exec"), names)
     return names
 
 

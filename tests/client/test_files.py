@@ -49,7 +49,10 @@ def approve_all(memory, approve):
 
 def test_the_documented_example(configured, agents_md, memory):
     done = subprocess.run(
-        ["sh", "-ec", example("files", "sh")], cwd=agents_md.parent, capture_output=True, text=True
+        ["sh", "-ec", example("git", "sh", part="reference")],
+        cwd=agents_md.parent,
+        capture_output=True,
+        text=True,
     )
     assert done.stdout.endswith("Not approved yet.\n"), done.stderr
     assert "AGENTS.md differs" in done.stderr

@@ -404,7 +404,7 @@ def test_threads_that_share_a_client_each_keep_their_order(proxy, hardy):
 
 def test_the_documented_example(configured, memory, monkeypatch, tmp_path, capsys):
     monkeypatch.chdir(tmp_path)
-    run_example("outages")
+    run_example("python", 1)
     assert capsys.readouterr().out == "False live\n"
 
 

@@ -89,7 +89,7 @@ def test_the_job_stops_for_someone_who_may_no_longer_import(world):
 
 
 def test_the_example_in_the_docs(world, bring):
-    page = (Path(__file__).parents[2] / "docs/importing.md").read_text()
+    page = (Path(__file__).parents[2] / "docs/how-to/import.md").read_text()
     table, output = re.findall(r"(?s)```(?:csv|text)\n(.*?)```", page)
     answer = bring("notes.csv", table)
     [skipped] = answer["skipped"]

@@ -51,7 +51,10 @@ def done(report):
 
 
 def test_the_example_is_planned_applied_and_then_left_alone(variables):
-    assert EXAMPLE.read_text().partition("\n")[2] in (CHECKOUT / "docs/apply.md").read_text()
+    assert (
+        EXAMPLE.read_text().partition("\n")[2]
+        in (CHECKOUT / "docs/reference/settings.md").read_text()
+    )
     plan = run("apply", EXAMPLE, "--dry-run")
     assert not any(model.objects.exists() for model in (Workspace, User, Event))
     assert run("apply", EXAMPLE) == plan | {"dry_run": False}

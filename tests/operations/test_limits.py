@@ -18,7 +18,7 @@ def as_written(name):
 
 
 def test_the_manual_states_every_limit():
-    page = (CHECKOUT / "docs/limits.md").read_text()
+    page = (CHECKOUT / "docs/reference/limits.md").read_text()
     stated = dict(re.findall(r"^\| `([A-Z_]+)` \| ([\d,]+(?: MiB)?)", page, re.MULTILINE))
     assert stated == {name: as_written(name) for name in LIMITS}
 

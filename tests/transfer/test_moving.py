@@ -1,5 +1,4 @@
 import json
-import re
 import shlex
 import stat
 from contextlib import chdir
@@ -25,15 +24,16 @@ from memory.workspaces.actions import members, workspaces
 from memory.workspaces.models import Member, User, Workspace
 from mnemogate.operations.transfer import tables
 from tests.audit.support import faults
+from tests.client.support import example
 from tests.compliance import support as rights
 from tests.records.support import found
 from tests.support import tables as database
-from tests.support.installation import CHECKOUT, ON_SERVICES, Installation
+from tests.support.installation import ON_SERVICES, Installation
 from tests.support.world import World, add, ok
 from tests.transfer.support import command, rich_world, stored
 
-MANUAL = (CHECKOUT / "docs/leaving.md").read_text()
-EXPORT, RESTORE, RESTORE_INTO, JSON_LD = re.findall(r"```sh\n(.*?)```", MANUAL, re.DOTALL)
+EXPORT, RESTORE, RESTORE_INTO = (example("back-up", "sh", number) for number in (1, 2, 3))
+JSON_LD = example("audit", "sh", part="reference")
 LOG = ("audit.Event", "audit.Log", "audit.HashBlock")
 
 

@@ -85,7 +85,9 @@ def test_the_page_and_the_command_give_the_same_file(world, rules, tmp_path, mon
     assert world.viewer.browser.get(link).content == (tmp_path / "rules.jsonld").read_bytes()
 
     monkeypatch.chdir(tmp_path)
-    [example] = re.findall(r"```python\n(.*?)```", (CHECKOUT / "docs/leaving.md").read_text(), re.S)
+    [example] = re.findall(
+        r"```python\n(.*?)```", (CHECKOUT / "docs/reference/audit.md").read_text(), re.S
+    )
     exec(example, names := {})
     assert len(names["approvals"]) == 2
 

@@ -28,7 +28,7 @@ def configuration() -> Iterator[Finding]:
     if len(settings.SECRET_KEY) < _SHORTEST_KEY:
         yield warning(
             f"MNEMOGATE_SECRET_KEY has under {_SHORTEST_KEY} characters.",
-            "Rotate to one from `openssl rand -hex 32`, as docs/deploying.md describes.",
+            "Rotate to one from `openssl rand -hex 32`, as docs/how-to/deploy.md describes.",
         )
     if settings.SECRET_KEY_FALLBACKS:
         yield warning(

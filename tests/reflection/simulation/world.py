@@ -1,4 +1,4 @@
-"""The simulated office. Only the scoring reads its preferences; see docs/learning.md."""
+"""The simulated office. Only the scoring reads its preferences."""
 
 import random
 from dataclasses import dataclass
