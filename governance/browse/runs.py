@@ -34,7 +34,7 @@ class ServedEntry:
 
 
 @page("GET", "POST")
-@private_search("q")
+@private_search("q", authorize=runs.run)
 def run(request: SearchRequest, run_id: str) -> HttpResponse:
     actor, words = request.actor, request.search.get("q", "").strip()
     found = runs.run(actor, run_id)

@@ -80,7 +80,7 @@ def trace(request: PageRequest) -> HttpResponse:
 
 
 @page("GET", "POST")
-@private_search(*PRIVATE_FIELDS, unless_posted="reason")
+@private_search(*PRIVATE_FIELDS, authorize=actions.require_reviewer, unless_posted="reason")
 def new(request: SearchRequest) -> HttpResponse:
     actor = request.actor
     actions.require_reviewer(actor)

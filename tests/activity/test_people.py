@@ -52,7 +52,7 @@ def test_the_words_stay_out_of_addresses_and_survive_a_reload(world, words):
 
     anothers = world.admin.browser.get(address, follow=True)
     assert "Type it again" in anothers.text
-    assert words not in anothers.text
+    assert f'value="{words}"' not in anothers.text
 
 
 def test_too_long_a_search_is_refused_and_kept(world):

@@ -129,7 +129,7 @@ def test_newly_failing_and_fixed_with_an_interval(world, rules, runner):
     assert (figures["verdict"], figures["change"]["high"] < 0) == ("worse", True)
     page = review_page(world, proposal)
     assert "I have refunded $105." in page
-    assert "95% interval" in page
+    assert "likely (95%) from" in page
     limit_reviewer(world.operator, world.colleague.holder.user_id, [rules["id"]])
     assert "$105" not in review_page(world, proposal, world.colleague)
 

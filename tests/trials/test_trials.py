@@ -37,7 +37,7 @@ def test_a_run_records_its_arm_and_may_use_the_candidates_entries(world, trial):
     assert "zanzibar" in page
     assert "With the change" in page
     entry = world.url("entry", trial.row.document_id, trial.new_entry)
-    assert "a trial\u2019s candidate" in world.viewer.browser.get(entry).text
+    assert "a change on trial" in world.viewer.browser.get(entry).text
 
 
 def test_credit_and_drift_leave_the_candidates_runs_out(world, trial):

@@ -12,7 +12,7 @@ from memory.workspaces.selectors import MOST_NAMED, actor_names
 
 
 @page("GET", "POST")
-@private_search("q")
+@private_search("q", authorize=selectors.require_officer)
 def search(request: SearchRequest) -> HttpResponse:
     selectors.require_officer(request.actor)
     query = request.search.get("q", "").strip()

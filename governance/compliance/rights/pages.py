@@ -37,7 +37,7 @@ _NOTED = {
 
 
 @page("GET", "POST")
-@private_search("q")
+@private_search("q", authorize=require_officer)
 def register(request: SearchRequest) -> HttpResponse:
     found, query = selectors.requests(request.actor), request.search
     if query.get("tab") == "answered":

@@ -27,10 +27,13 @@ class SearchRequest(PageRequest):
     search: QueryDict
 
 
-def private_search(*private: str, unless_posted: str = "") -> Callable[[View], View]:
+def private_search(
+    *private: str, authorize: Callable[..., object] | None = None, unless_posted: str = ""
+) -> Callable[[View], View]:
     """Give a page ``request.search``, and keep the ``private`` fields unreadable in its address.
 
     ``request.GET`` keeps the token, so links made with ``{% querystring %}`` keep the words.
+    ``authorize`` gets the actor and the route's ids, to refuse a POST as the view would.
     A POST with the field ``unless_posted`` is another form of the page, and is left to the view.
     """
 
@@ -39,13 +42,15 @@ def private_search(*private: str, unless_posted: str = "") -> Callable[[View], V
         def wrapper(request: SearchRequest, **route: Any) -> HttpResponseBase:
             request.search = request.GET.copy()
             try:
-                request.search.update(_decrypted(request))
+                _overwrite(request.search, _decrypted(request))
             except InvalidToken:
                 messages.warning(
                     request, "A search lasts only for the sign-in that made it. Type it again."
                 )
                 return _go_to(request, _without(request.GET, TOKEN))
             if request.method == "POST" and not (unless_posted and unless_posted in request.POST):
+                if authorize:
+                    authorize(request.actor, *route.values())
                 request.search = _posted(request)
                 query = _encrypted(request, private)
                 if len(query.get(TOKEN, "")) <= LONGEST_TOKEN:
@@ -61,8 +66,7 @@ def private_search(*private: str, unless_posted: str = "") -> Callable[[View], V
 def _posted(request: SearchRequest) -> QueryDict:
     """What is posted, over what the address says. A new search starts on its first page."""
     given = _without(request.search, TOKEN, "page")
-    for name, values in _without(request.POST, "csrfmiddlewaretoken").lists():
-        given.setlist(name, values)
+    _overwrite(given, _without(request.POST, "csrfmiddlewaretoken"))
     return _without(given, *(name for name in given if not given.get(name, "").strip()))
 
 
@@ -81,6 +85,11 @@ def _decrypted(request: PageRequest) -> QueryDict:
 
 def _cipher(request: PageRequest) -> MultiFernet:
     return cipher(f"private search {request.session.session_key}")
+
+
+def _overwrite(query: QueryDict, newer: QueryDict) -> None:
+    for name, values in newer.lists():
+        query.setlist(name, values)
 
 
 def _without(query: QueryDict, *names: str) -> QueryDict:
