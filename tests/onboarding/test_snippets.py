@@ -35,9 +35,10 @@ def shown(server, agent, settings, monkeypatch, configured):  # noqa: F811
 
 
 @pytest.fixture
-def approve(team, agent):
+def approve(team):
     def approve_the_one_that_waits():
-        [waiting] = [e for e in agent.read("/proposals")["results"] if e["status"] != "applied"]
+        proposals = team.reviewers[0].read("/proposals")["results"]
+        [waiting] = [each for each in proposals if each["status"] != "applied"]
         assert team.approve(waiting)["status"] == "applied"
 
     return approve_the_one_that_waits
