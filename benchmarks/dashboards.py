@@ -55,7 +55,8 @@ def _workspace_of(server: Installation, database: Any, runs: int) -> dict[str, C
         return browser.get(home + path).raise_for_status().elapsed.total_seconds()
 
     paths = {
-        "all agents": "drift",
+        "all agents": "agents",
+        "one agent's overview": f"agents/{agent}",
         "one agent, 30 days": f"drift/agents/{agent}",
         "one agent, a year": f"drift/agents/{agent}?days=365",
         "oversight": "drift/oversight",

@@ -126,7 +126,7 @@ class Case(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
-        verbose_name = "golden case"
+        verbose_name = "test case"
 
     def __str__(self) -> str:
         return self.id

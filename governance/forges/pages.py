@@ -30,7 +30,7 @@ def save(request: PageRequest, agent_id: str) -> HttpResponse:
 
 @page("POST")
 def test(request: PageRequest, agent_id: str) -> HttpResponse:
-    said = "The Git host took the token. There is no commit to set a status on yet."
+    said = "The Git host took the token. No status was set, as there is no commit to set one on."
     if proof := actions.try_forge(request.actor, agent_id):
         commit, answer = proof
         said = f"The status of commit {commit[:7]} was set to {answer.state}."

@@ -1,6 +1,6 @@
 from audit.models import Event
 from memory.workspaces.actions import agents
-from tests.compliance.support import ANN, answer, known_as
+from tests.compliance.support import ANN, execute, known_as, register
 from tests.support.commands import run
 from tests.support.tables import holding
 from tests.support.world import ok
@@ -45,5 +45,5 @@ def test_erasure_reaches_a_former_name(world):
     agents.create_agent(world.operator, "Ann Lee's helper")
     agents.rename(world.operator, "Ann Lee's helper", "helper")
     known_as(world.agent, "cust-ann", *ANN)
-    answer(world.officer, "erasure")
+    execute(world.officer, register(world.officer, "erasure"))
     assert not holding("Ann Lee")

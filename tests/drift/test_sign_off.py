@@ -44,7 +44,7 @@ def test_the_baseline_moves_with_a_rollback_that_undoes_it(world, rules, worse):
     assert "the signed-off version includes it" in page(world, rules)
     rollback = world.reviewer.settled({"id": worse["proposal"]})
     assert rollback["risk"] == "medium"
-    assert "moves the baseline" in shown(world, world.reviewer, rollback)
+    assert "moves the sign-off" in shown(world, world.reviewer, rollback)
 
     world.approve(rollback)
     live = world.reviewer.read("/documents/rules")

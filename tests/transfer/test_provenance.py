@@ -81,7 +81,7 @@ def test_an_entry_leads_to_what_it_replaced_its_evidence_and_its_people(world, r
 def test_the_page_and_the_command_give_the_same_file(world, rules, tmp_path, monkeypatch):
     run(world, "export", "rules", "--format", "jsonld", "--to", tmp_path)
     page = world.viewer.browser.get(world.url("document", rules["id"])).text
-    [link] = re.findall(r'href="([^"]+)">Provenance', page)
+    [link] = re.findall(r'href="([^"]+)">Download where each entry came from', page)
     assert world.viewer.browser.get(link).content == (tmp_path / "rules.jsonld").read_bytes()
 
     monkeypatch.chdir(tmp_path)

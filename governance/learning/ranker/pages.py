@@ -13,6 +13,22 @@ from memory.web.pagination import Page
 from memory.workspaces.pages.base import PageRequest, done, page
 from memory.workspaces.selectors import actor_names
 
+_MEANINGS = {
+    "words": "It has the query's words",
+    "meaning": "It is close to the query in meaning",
+    "neighbours": "The turns around it match",
+    "entities": "It names something related to what the query names",
+    "period": "It happened at a time that the query names",
+    "key": "The query names this fact's key",
+    "speaker": "The query names who said it",
+    "thread": "Something in its conversation matches",
+    "length": "It says more than small talk",
+    "newer": "It is the newer of two facts on one matter",
+    "recency": "It is recent",
+    "importance": "The agent marked it as important",
+    "usefulness": "Runs that used it went well",
+}
+
 
 class ExportForm(forms.Form):
     recipient = forms.CharField(max_length=limits.NAME_CHARACTERS, help_text="Who gets the data.")
@@ -31,6 +47,7 @@ def recall(request: PageRequest, agent_id: str) -> HttpResponse:
         "fewest_runs": statistics.FEWEST_RUNS,
         "weights": [(p, getattr(in_force, p), fit and fit.fitted.get(p)) for p in PARTS],
         "form": ExportForm(),
+        "meanings": _MEANINGS,
         "page": listed,
         "exports": [
             (
