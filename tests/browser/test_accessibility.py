@@ -55,7 +55,8 @@ def test_no_page_has_a_serious_violation_light_or_dark(installation, axe, page):
         if kind is None or kind in seen or is_enough:
             continue
         seen.add(kind)
-        if "text/html" in page.request.get(url).headers.get("content-type", ""):
+        headers = page.request.get(url).headers
+        if "text/html" in headers.get("content-type", "") and "content-disposition" not in headers:
             page.goto(url)
             check(kind)
             links = page.eval_on_selector_all("a[href]", "all => all.map(a => a.href)")
