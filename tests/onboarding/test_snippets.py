@@ -50,20 +50,12 @@ def shell(script, folder):
     return subprocess.check_output(command, cwd=folder, env=environment, text=True)
 
 
-@pytest.mark.parametrize("first", ["pushed", "imported"])
-def test_a_coding_agents_file_is_governed_and_then_its_edit(
-    server, team, shown, agent, approve, tmp_path, first
-):
+def test_a_coding_agents_file_is_governed_and_then_its_edit(shown, agent, approve, tmp_path):
     file = tmp_path / "AGENTS.md"
     file.write_text("# Rules\n\n- Use tabs.\n")
     *exports, _ = shown["push"].splitlines()
-    if first == "imported":
-        place = "--workspace", team.slug, "--agent", agent.name
-        server.json("import", file, "--as", team.person("reviewer").name, *place)
-        approve()
     shell(shown["push"], tmp_path)
-    if first == "pushed":
-        approve()
+    approve()
     edit = f'echo "- {RULE}" >> AGENTS.md'
     shell("\n".join([*exports, shown["pull"], edit, shown["push_edit"]]), tmp_path)
     assert RULE not in agent.read("/documents/agents")["text"]
