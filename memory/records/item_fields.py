@@ -62,7 +62,8 @@ class Fields:
     def _comparing(self, place: int, name: str, other: Any) -> Mask:
         if name in _ORDERINGS:
             return self._holders(place, _ORDERINGS[name](self._columns["number"], _number(other)))
-        return {"$eq": np.copy, "$ne": np.invert}[name](self._equal(place, other))
+        is_equal = self._equal(place, other)
+        return {"$eq": is_equal, "$ne": ~is_equal}[name]
 
     def _equal(self, place: int, value: Any) -> Mask:
         if value is None:
