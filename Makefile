@@ -16,7 +16,7 @@ DEV := --constraint constraints.txt --editable '.[test,lint,s3]' --editable ./cl
 # The tests start hundreds of processes, which would each compile all that they import.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run dev test lint bench constraints wheels
+.PHONY: run dev test lint docs bench constraints wheels
 
 run: .venv/installed-run
 	@echo "Starting Mnemogate."
@@ -40,6 +40,11 @@ lint: .venv/installed-dev
 	$(BIN)/mnemogate makemigrations --check --dry-run
 	$(BIN)/mnemogate spectacular --validate --fail-on-warn --file /dev/null
 	$(BIN)/mypy
+
+docs: export MNEMOGATE_DATA := $(CURDIR)/.venv/lint-data
+docs: .venv/installed-dev
+	$(BIN)/python -m docs.generate
+	$(BIN)/python -m docs.screenshots
 
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks $(ARGS)
