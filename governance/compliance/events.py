@@ -9,8 +9,8 @@ REQUEST_DOWNLOADED = EventType("request.downloaded", "downloaded the result of")
 REQUEST_MOVED = {
     status: EventType(f"request.{status}", phrase)
     for status, phrase in {
-        "running": "executed",
-        "purging": "erased the data, and awaits the purge, of",
+        "running": "began to carry out",
+        "purging": "erased the data (the database's files are purged next) for",
         "completed": "completed",
         "refused": "refused",
         "held": "was stopped by a legal hold on",
@@ -18,7 +18,7 @@ REQUEST_MOVED = {
     }.items()
 }
 WORDS_WITHHELD = EventType("request.withheld", "set the words that are withheld from")
-EXPORT_OUTDATED = EventType("request.export_outdated", "outdated, and so had remade, the export of")
+EXPORT_OUTDATED = EventType("request.export_outdated", "changed data, which remade the export of")
 EXPORT_EXPIRED = EventType("request.export_expired", "deleted the expired export of")
 RESTRICTION_LIFTED = EventType("request.lifted", "lifted")
 HOLD_PLACED = EventType("subject.held", "placed a legal hold on")

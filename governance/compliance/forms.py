@@ -6,9 +6,19 @@ from django.utils import timezone
 from governance.compliance.models import RequestType
 from memory import limits
 
+_ASKED_FOR = {
+    RequestType.ACCESS.value: "Access: see their data",
+    RequestType.PORTABILITY.value: "Portability: take their data elsewhere",
+    RequestType.RECTIFICATION.value: "Rectification: correct their data",
+    RequestType.ERASURE.value: "Erasure: delete their data",
+    RequestType.RESTRICTION.value: "Restriction: keep their data, unused",
+}
+
 
 class _AboutAPerson(forms.Form):
-    subject = forms.CharField(label="Person", help_text="The id that your agents use for them.")
+    subject = forms.CharField(
+        label="Customer id", help_text="The id that your agents use for this person."
+    )
     new_subject = forms.BooleanField(required=False, label="No agent has an id for this person")
 
     def about_one_person(self) -> Self:
@@ -19,7 +29,7 @@ class _AboutAPerson(forms.Form):
 
 
 class RequestForm(_AboutAPerson):
-    type = forms.ChoiceField(choices=RequestType, label="They ask for")
+    type = forms.ChoiceField(choices=_ASKED_FOR, label="They ask for")
     identifiers = forms.CharField(
         label="They also go by",
         required=False,
@@ -35,6 +45,15 @@ class RequestForm(_AboutAPerson):
         max_length=limits.NAME_CHARACTERS,
         help_text="It outlives an erasure, so it must not name them. Left empty, one is made.",
     )
+
+
+class RedactionForm(forms.Form):
+    words = forms.CharField(
+        label="Words to redact",
+        strip=False,
+        widget=forms.Textarea({"rows": 2, "class": "source"}),
+    )
+    reason = forms.CharField()
 
 
 class HoldForm(_AboutAPerson):

@@ -1,6 +1,6 @@
 from audit.log import EventType
 
-FORGE_SET = EventType("forge.set", "set the forge of")
-FORGE_REMOVED = EventType("forge.removed", "removed the forge of")
-FORGE_TESTED = EventType("forge.tested", "tested the forge of")
-FORGE_REFUSED = EventType("forge.refused", "had its token refused by the forge of")
+FORGE_SET = EventType("forge.set", "set the code host of")
+FORGE_REMOVED = EventType("forge.removed", "removed the code host of")
+FORGE_TESTED = EventType("forge.tested", "tested the code host of")
+FORGE_REFUSED = EventType("forge.refused", "had its token refused by the code host of")

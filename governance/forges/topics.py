@@ -1,3 +1,3 @@
 from governance.notifications.topics import Audience, Topic
 
-REFUSED = Topic("forge.refused", "A forge has refused its token", audience=Audience.ADMINS)
+REFUSED = Topic("forge.refused", "The code host has refused its token", audience=Audience.ADMINS)

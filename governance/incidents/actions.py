@@ -183,7 +183,7 @@ def _with_terms(actor: Actor, terms: Terms) -> Incident:
     """A term that names nothing is refused, as it would find nothing and look like good news."""
     given = {name: value for name, value in vars(terms).items() if value is not None}
     if not given:
-        raise Invalid("Say where to start: an origin, a subject, words, a period or records.")
+        raise Invalid("Say where to start: an origin, a person, words, a period or records.")
     for name, value in given.items():
         if not (value.strip() if isinstance(value, str) else value):
             raise Invalid(f"{name} is empty. Leave it out, or give it a value.")
@@ -220,7 +220,7 @@ def _with_terms(actor: Actor, terms: Terms) -> Incident:
 
 def _subject(actor: Actor, external_id: str) -> str:
     if (subject := people.subject_known_as(actor, external_id)) is None:
-        raise Invalid("No subject has that id.", code="unknown-subject")
+        raise Invalid("No person has that id.", code="unknown-subject")
     return subject.id
 
 

@@ -36,7 +36,7 @@ class IncidentForm(forms.Form):
     subject = forms.CharField(
         label="About this user",
         required=False,
-        help_text="Their id, name or e-mail address.",
+        help_text="Their name, e-mail address or customer id.",
     )
     text = forms.CharField(
         label="Has these words", required=False, help_text="In its text or metadata, in a row."
@@ -48,7 +48,7 @@ class IncidentForm(forms.Form):
         label="Include the runs that wrote these records",
         required=False,
         initial=True,
-        help_text="A run that read a bad page had it before it, so all that it wrote is suspect.",
+        help_text="A run that read a bad page may have been swayed in all else that it wrote.",
     )
     records = Ids(required=False)
     run = forms.CharField(required=False, widget=forms.HiddenInput)

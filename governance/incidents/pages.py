@@ -16,6 +16,7 @@ from memory.errors import Invalid, NotFound
 from memory.records import selectors as records
 from memory.records.forms import PRIVATE_FIELDS
 from memory.runs import selectors as runs
+from memory.web.forms import beside
 from memory.web.pagination import Page
 from memory.workspaces import selectors as people
 from memory.workspaces.actions.subjects import note_viewing
@@ -140,9 +141,11 @@ def act(request: PageRequest, incident_id: str) -> HttpResponse:
         case "contain":
             actions.contain(actor, incident_id, {})
         case "lift":
-            actions.lift(actor, incident_id, form.get("reason", ""))
+            with beside("reason"):
+                actions.lift(actor, incident_id, form.get("reason", ""))
         case "dismiss":
-            actions.dismiss(actor, incident_id, form.get("reason", ""))
+            with beside("reason"):
+                actions.dismiss(actor, incident_id, form.get("reason", ""))
         case _:
             raise Invalid("Choose to contain, lift or dismiss.")
     found = actions.see_through(actor, incident_id)
@@ -169,9 +172,10 @@ def decide(request: PageRequest, incident_id: str, entry_id: str) -> HttpRespons
     if form.get("decision") not in Verdict.values:
         raise Invalid("Choose to keep, revoke or return the rule.")
     verdict = Verdict(form.get("decision", ""))
-    made = actions.decide_rule(
-        request.actor, incident_id, entry_id, verdict, form.get("reason", "")
-    )
+    with beside("reason"):
+        made = actions.decide_rule(
+            request.actor, incident_id, entry_id, verdict, form.get("reason", "")
+        )
     return done(request, made.incident.get_absolute_url(), _DECIDED[verdict])
 
 

@@ -1,6 +1,7 @@
 """What is said, in each format. It is made of a topic's title, ids, numbers and a link."""
 
 import json
+import re
 
 from django.conf import settings
 
@@ -10,6 +11,9 @@ from governance.notifications.topics import TOPICS
 DIGEST = "digest"
 
 _SLACK_ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
+#: An id tells a reader nothing, and the link leads to what it stands for.
+_ID = re.compile(r"[a-z]{3}_[0-9a-z]{20,}")
+_LABELS = {"baseline": "Signed-off version", "kappa": "Agreement beyond chance"}
 
 
 def title(topic: str) -> str:
@@ -24,9 +28,9 @@ def absolute(link: str) -> str:
 
 def facts(delivery: Delivery) -> list[str]:
     return [
-        f"{name.replace('_', ' ').capitalize()}: {_shown(value)}"
+        f"{_LABELS.get(name) or name.replace('_', ' ').capitalize()}: {_shown(value)}"
         for name, value in sorted(delivery.data.items())
-        if value not in (None, "", [])
+        if value not in (None, "", []) and not _ID.fullmatch(str(value))
     ]
 
 

@@ -7,7 +7,9 @@ from django.urls import reverse
 
 from governance.notifications import actions, digests, messages, selectors, send_mail
 from governance.notifications.audiences import preferences_of
-from governance.notifications.models import LOG_DAYS, Format, State
+from governance.notifications.forms import ChangeChannelForm, ChannelForm
+from governance.notifications.models import LOG_DAYS, State
+from memory.web.forms import cleaned
 from memory.web.pagination import Page, whole_number
 from memory.workspaces.pages.base import PageRequest, done, page
 
@@ -42,7 +44,7 @@ def save_preferences(request: PageRequest) -> HttpResponse:
 def channels(request: PageRequest) -> HttpResponse:
     context = {
         "channels": selectors.channels(request.actor),
-        "formats": Format.choices,
+        "form": ChannelForm(),
         "topics": selectors.topics(),
     }
     return render(request, "notifications/channels.html", context)
@@ -50,9 +52,10 @@ def channels(request: PageRequest) -> HttpResponse:
 
 @page("POST")
 def add(request: PageRequest) -> HttpResponse:
-    name, format, url = (request.POST.get(field, "") for field in ("name", "format", "url"))
+    request.actor.require_admin("add channels")
+    given = cleaned(ChannelForm(request.POST))
     added, secret = actions.add_channel(
-        request.actor, name, format, url, request.POST.getlist("topics")
+        request.actor, given["name"], given["format"], given["url"], request.POST.getlist("topics")
     )
     if not secret:
         return done(request, added.get_absolute_url(), "The channel is added. Send it a test.")
@@ -61,8 +64,10 @@ def add(request: PageRequest) -> HttpResponse:
 
 @page()
 def channel(request: PageRequest, channel_id: str) -> HttpResponse:
+    found = selectors.channel(request.actor, channel_id)
     context = {
-        "channel": selectors.channel(request.actor, channel_id),
+        "channel": found,
+        "form": ChangeChannelForm(initial={"name": found.name}),
         "topics": selectors.topics(),
     }
     return render(request, "notifications/channel.html", context)
@@ -70,11 +75,13 @@ def channel(request: PageRequest, channel_id: str) -> HttpResponse:
 
 @page("POST")
 def change(request: PageRequest, channel_id: str) -> HttpResponse:
+    selectors.channel(request.actor, channel_id)
+    given = cleaned(ChangeChannelForm(request.POST))
     changed = actions.change_channel(
         request.actor,
         channel_id,
-        name=request.POST.get("name", ""),
-        url=request.POST.get("url") or None,
+        name=given["name"],
+        url=given["url"] or None,
         topics=request.POST.getlist("topics"),
     )
     return done(request, changed.get_absolute_url(), "The channel is saved.")

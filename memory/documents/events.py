@@ -1,7 +1,7 @@
 from audit.log import EventType
 
 VERSION_PUBLISHED = EventType("document.published", "published a version of")
-BASELINE_SET = EventType("document.baseline_set", "signed off a baseline of")
+BASELINE_SET = EventType("document.baseline_set", "signed off a version of")
 ATTACHED = EventType("document.attached", "let an agent follow")
 DETACHED = EventType("document.detached", "stopped an agent from following")
 RETIRED = EventType("document.retired", "retired")

@@ -1,7 +1,6 @@
 """Errors in the form that the caller can read: a problem for the API, a page for a person."""
 
 import sys
-from http import HTTPStatus
 
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
@@ -12,6 +11,13 @@ from memory.web.outages import is_outage
 from memory.web.problems import problem_for
 
 OUTAGE_RETRY_SECONDS = 5
+_TITLES = {
+    403: "That is not allowed",
+    404: "Not found",
+    429: "Too many attempts",
+    500: "Something went wrong",
+    503: "Out of service for now",
+}
 
 
 class ServerFault(Refusal):
@@ -25,7 +31,7 @@ def refuse(request: HttpRequest, refusal: Refusal) -> HttpResponse:
     if "HX-Request" in request.headers:
         # The script shows this above the page, which stays as it is, with what was typed.
         return HttpResponse(refusal.detail, "text/plain", refusal.status, headers=refusal.headers)
-    context = {"title": HTTPStatus(refusal.status).phrase, "detail": refusal.detail}
+    context = {"title": _TITLES.get(refusal.status, "That was not done"), "detail": refusal.detail}
     page = render_to_string("error.html", context)
     return HttpResponse(page, status=refusal.status, headers=refusal.headers)
 

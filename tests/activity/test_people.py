@@ -29,7 +29,7 @@ def test_a_persons_events_are_found_by_any_of_their_names(world, ann, rules, is_
         "support started a run",
         "support opened a proposal on notes",
         "reviewer-acme published a version of notes",
-        "officer-acme registered a subject's access request",
+        "officer-acme registered a privacy request (access)",
     ):
         assert lines.count(line) == 1, line
     assert not [line for line in lines if "bob" in line or "rules" in line]

@@ -65,7 +65,7 @@ def test_it_stays_in_its_workspace(world, elsewhere):
         ({}, "where to start"),
         ({"origin": "  "}, "origin is empty"),
         ({"records": []}, "records is empty"),
-        ({"subject": "nobody"}, "No subject"),
+        ({"subject": "nobody"}, "No person"),
         ({"run": "run_x"}, "no such run"),
         ({"entry": "ent_x"}, "no such entry"),
         ({"since": "2026-02-01T00:00", "until": "2026-01-01T00:00"}, "ends before"),

@@ -33,7 +33,7 @@ def test_it_says_what_is_not_sealed(world, rules):
     assert "No valid checkpoint covers this period" in browser.get(address).text
     Report(world)
     text = browser.get(address).text
-    assert "Not sealed yet: 1 of" in text
+    assert "Not signed yet: 1 of" in text
     assert "covers every event" not in text
     Log.objects.update(checkpoint=Log.objects.get().checkpoint.replace("/1\n", "/2\n"))
     assert "No valid checkpoint" in Report(world).warnings

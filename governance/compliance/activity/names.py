@@ -106,13 +106,15 @@ KINDS = {
     "agt": IdKind("agent", people.agents, search="name", page="agent"),
     "doc": IdKind("document", _documents, search="name", page="document"),
     "prp": IdKind("proposal", proposals, "a proposal on {name}", "name", "proposal"),
-    "ent": IdKind("entry", _entries, "{id}", page="entry", route=("document", "id")),
+    "ent": IdKind(
+        "entry", _entries, "an entry of {document__name}", page="entry", route=("document", "id")
+    ),
     "rec": IdKind("record", own_records, "a record ({kind})", page="record"),
     "run": IdKind("run", runs, "a run", page="run"),
     "srq": IdKind(
         "request",
         _requests,
-        "a subject's {type} request",
+        "a privacy request ({type})",
         page="request",
         named_for=_sees_everything,
         linked_for=attrgetter("is_compliance"),

@@ -11,7 +11,7 @@ from governance.compliance.activity.forms import FilterForm
 from governance.compliance.activity.lines import LinePage
 from governance.compliance.activity.names import names_of, prefix_of
 from governance.compliance.activity.scan import Scan
-from governance.compliance.activity.sentences import sentences
+from governance.compliance.activity.sentences import in_plain_words, sentences
 from memory.documents import selectors as documents
 from memory.workspaces import selectors as people
 from memory.workspaces.actors import Actor
@@ -82,7 +82,8 @@ def _offer_choices(actor: Actor, form: FilterForm, *, has_events: bool) -> None:
         key: f"{name} ({owner})" if owner else name
         for key, name, owner in general.order_by("name").values_list("id", "name", "owner__name")
     }
-    kinds = {name.partition(".")[0]: name.partition(".")[0] for name in sorted(EVENT_TYPES)}
+    prefixes = {name.partition(".")[0] for name in EVENT_TYPES}
+    kinds = {each: in_plain_words(each) for each in sorted(prefixes, key=in_plain_words)}
 
     # A filter that came by link stays visible, though its list would not offer it. It is named
     # only if it found events, or the address would look up people in other workspaces.

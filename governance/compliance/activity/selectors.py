@@ -68,7 +68,7 @@ def subject(actor: Actor, subject_id: str) -> Subject:
     """By our own id, which outlasts erasure."""
     found = people.subjects(actor).filter(id=subject_id).first()
     if found is None:
-        raise NotFound("There is no such subject.")
+        raise NotFound("There is no such person.")
     return found
 
 

@@ -23,6 +23,21 @@ _LONGEST_FACT = 40
 _MOST_VALUES = 10
 #: How an erasure names a row that has only a number, which tells a reader nothing.
 _ROW_KEY = re.compile(r"[a-z]+_\d+")
+#: The log keeps its released names, for kinds of event and for their details.
+_PLAIN_WORDS = {
+    "arm": "group",
+    "baseline": "signed-off version",
+    "batch": "bulk approval",
+    "case": "test case",
+    "drill": "planted proposal",
+    "epoch": "backups restored",
+    "forge": "code host",
+    "guard": "early stop",
+    "request": "privacy request",
+    "subject": "person",
+    "subjects": "people",
+    "verifier": "check",
+}
 
 
 class Fact(NamedTuple):
@@ -38,6 +53,10 @@ class Sentence(NamedTuple):
     target: Name
     facts: list[Fact]
     channel: str
+
+
+def in_plain_words(name: str) -> str:
+    return " ".join(_PLAIN_WORDS.get(word, word) for word in name.split("_"))
 
 
 def sentences(actor: Actor, lines: Sequence[Line]) -> list[Sentence]:
@@ -73,7 +92,7 @@ def _facts(event: Event, names: Mapping[str, Name]) -> Iterator[Fact]:
     for key, value in sorted(event.data.items()):
         values = _listed(value)
         if shown := [name for each in values[:_MOST_VALUES] if (name := _shown(each, names))]:
-            yield Fact(key.replace("_", " "), shown, len(values[_MOST_VALUES:]))
+            yield Fact(in_plain_words(key), shown, len(values[_MOST_VALUES:]))
 
 
 def _shown(value: object, names: Mapping[str, Name]) -> Name | None:

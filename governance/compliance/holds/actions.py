@@ -41,11 +41,11 @@ def lift_hold(actor: Actor, subject: str, hold_id: str = "") -> Hold:
         found = _not_being_erased(meant).holds.filter(lifted_at=None).order_by("placed_at")
         standing = list(found.filter(id=hold_id) if hold_id else found)
         if not standing:
-            raise Conflict("This subject is under no such legal hold.")
+            raise Conflict("This person is under no such legal hold.")
         if len(standing) > 1:
             ids = [each.id for each in standing]
             raise Conflict(
-                f"This subject is under {len(ids)} holds. Name the one to lift: {', '.join(ids)}.",
+                f"This person is under {len(ids)} holds. Name the one to lift: {', '.join(ids)}.",
                 code="several-holds",
                 holds=ids,
             )
@@ -56,7 +56,7 @@ def lift_hold(actor: Actor, subject: str, hold_id: str = "") -> Hold:
 
 def _not_being_erased(subject: Subject) -> Subject:
     if subject.requests.filter(type=RequestType.ERASURE, status=RequestStatus.RUNNING).exists():
-        raise Conflict("This subject is being erased right now.")
+        raise Conflict("This person is being erased right now.")
     return subject
 
 

@@ -117,7 +117,7 @@ def _state_faults(document: Document, expected: _Expected) -> Iterator[str]:
     updated = document.trials.exclude(updated_candidate="").values_list("id", "updated_candidate")
     scope = scope_digest(document.kind, document.subject_id)
     agrees = {
-        "kind or subject": expected.scope in ("", scope),
+        "kind or person": expected.scope in ("", scope),
         "baseline": document.baseline == expected.baseline,
         "owner": document.owner_id == expected.owner,
         "list of agents": set(document.agents.values_list("id", flat=True)) == expected.agents,

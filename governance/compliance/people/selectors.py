@@ -19,7 +19,7 @@ _LOOKS = (workspace_events.SUBJECT_VIEWED, events.REQUEST_PREVIEWED, events.REQU
 
 def require_officer(actor: Actor) -> None:
     if not actor.is_compliance:
-        raise Forbidden("Only a compliance member may handle subject requests and redactions.")
+        raise Forbidden("Only a compliance member may handle privacy requests and redactions.")
 
 
 def person(actor: Actor, subject_id: str) -> Subject:

@@ -51,7 +51,7 @@ def _add_checkpoint(log: PeriodLog, found: Evidence) -> None:
         return
     if count := _beyond(log, found.size):
         found.warnings.append(
-            f"Not sealed yet: {count:,} of the period's events. The checkpoint does not cover them."
+            f"Not signed yet: {count:,} of the period's events. The checkpoint does not cover them."
         )
     else:
         found.assurances.append("The checkpoint covers every event of the period so far.")

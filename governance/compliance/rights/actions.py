@@ -116,7 +116,7 @@ def extend(actor: Actor, request_id: str, reason: str) -> SubjectRequest:
 def refuse(actor: Actor, request_id: str, reason: str) -> SubjectRequest:
     with _acting_on(actor, request_id) as request:
         if request.status == RequestStatus.FAILED and request.type in _IN_THE_LEDGER:
-            raise Conflict("It is partly done. Execute it again to finish it.")
+            raise Conflict("It is partly done. Run it again to finish it.")
         progress.move(actor, request, RequestStatus.REFUSED, clean_note(reason, "A reason"))
     return request
 

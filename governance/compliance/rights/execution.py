@@ -54,7 +54,7 @@ def carry_out(request_id: str, *, is_replay: bool = False) -> None:
 def give_up(request_id: str) -> None:
     if request := _in_state(request_id, RequestStatus.RUNNING):
         with locked(request.workspace):
-            why = "It failed several times; the worker's log says why. Execute it again to resume."
+            why = "It failed several times; the worker's log says why. Run it again to resume."
             progress.move(Actor.system(request.workspace), request, RequestStatus.FAILED, why)
 
 

@@ -6,6 +6,8 @@ from typing import Any
 from django.utils.dateformat import format as as_date
 from django.utils.text import capfirst, get_text_list
 
+from governance.compliance.rights.readable import label, lines, plain
+from governance.compliance.rights.scan import texts_in
 from memory.records import item_keys
 
 _SOURCES = {
@@ -27,12 +29,19 @@ _STATUSES = {
     "quarantined": "It is held back for review, and is not used.",
 }
 _SCORERS = {"test": "an automatic test", "human": "a person", "judge": "a language model"}
-_SPEAKERS = {"user": "You", "human": "You", "assistant": "The agent", "ai": "The agent"}
 _OURS = {
-    "approved entry": "an agent's standing instructions",
+    "approved entry": "the instructions that an agent follows",
     "proposed entry": "a proposed change to an agent's instructions",
     "run": "an agent's conversation with someone else",
     "checkpoint": "an agent's saved working state",
+    "automatic check": "an automatic check of a change to an agent's instructions",
+    "automatic finding": "an automatic check of a change to an agent's instructions",
+    "proposal": "a proposed change to an agent's instructions",
+    "reason for a proposal": "the reasons for a change to an agent's instructions",
+    "reason for a decision": "our staff's review of a change to an agent's instructions",
+    "reason for a waiver": "our staff's review of a change to an agent's instructions",
+    "reviewer's comment": "our staff's review of a change to an agent's instructions",
+    "test case for an agent": "an example with which we test an agent",
 }
 #: What is said in other words above, or is of use only to a program.
 _SHOWN_OTHERWISE = frozenset(
@@ -40,24 +49,18 @@ _SHOWN_OTHERWISE = frozenset(
     body query key head predicate tail thread window rationale reason path name namespace
     step""".split()  # noqa: SIM905
 )
-_LABELS = {
-    "metadata": "Details kept with it",
-    "origin": "Where it came from",
-    "scratchpad": "Its working notes",
-    "summary": "Its summary",
-    "data": "File",
-    "blob": "File",
-}
 
 
 def in_words(item: dict[str, Any], text: str) -> dict[str, Any]:
-    said = [*_main_text(item, text), *map(_message, item.get("window", ()))]
     rest = {k: v for k, v in item.items() if k not in _SHOWN_OTHERWISE and not hasattr(v, "tzinfo")}
+    # A check's figures are its workings. Only where they quote the person do they tell anything.
+    if (figures := rest.pop("figures", None)) and item["why"] == "mention":
+        rest["figures"] = list(texts_in(figures, with_keys=False))
+    conversation = {"window": item.get("window", [])}
     given = get_text_list([f"“{each}”" for each in item["received_by"]], "and")
     return {
         "opening": _opening(item),
-        "lines": said
-        + [(_LABELS.get(k) or _label(k), _plain(v)) for k, v in rest.items() if v != ""],
+        "lines": [*_main_text(item, text), *lines(conversation | rest, user="You")],
         "closing": " ".join(
             filter(
                 None,
@@ -88,7 +91,8 @@ def _opening(item: dict[str, Any]) -> str:
         "run": "an agent did a piece of work for you.",
         "checkpoint": "an agent saved the state of its work for you.",
         "thread part": "that saved state was filed as a step of a conversation.",
-        "document": "an agent was given a page of standing notes about you.",
+        "automatic check": "a change to the notes about you was checked automatically.",
+        "document": "an agent was given a page of notes about you, to read each time.",
     }
     return capfirst(when + openings.get(noun, f"this was kept about you in {place}:"))
 
@@ -96,40 +100,13 @@ def _opening(item: dict[str, Any]) -> str:
 def _main_text(item: dict[str, Any], text: str) -> Iterator[tuple[str, str]]:
     key = item.get("key", "")
     if key.startswith(item_keys.PREFIX):
-        yield "", _plain(item_keys.value_in(text))
+        yield "", plain(item_keys.value_in(text))
     elif text:
         yield (
-            "Your question" if item.get("query") and item["why"] == "tagged" else _label(key),
+            "Your question" if item.get("query") and item["why"] == "tagged" else label(key),
             text,
         )
     if "head" in item and not all(item[part] in text for part in ("head", "tail")):
-        yield "", f"{item['head']} {_label(item['predicate']).lower()} {item['tail']}"
+        yield "", f"{item['head']} {label(item['predicate']).lower()} {item['tail']}"
     if item.get("reason", text) != text:
         yield "The reason given", item["reason"]
-
-
-def _message(message: Any) -> tuple[str, str]:
-    if not (isinstance(message, dict) and "content" in message):
-        return "", _plain(message)
-    role = str(message.get("role", ""))
-    rest = {key: each for key, each in message.items() if key not in ("role", "content")}
-    return _SPEAKERS.get(role, _label(role)), _plain(
-        [message["content"], *([rest] if rest else [])]
-    )
-
-
-def _label(key: str) -> str:
-    return str(capfirst(key.replace("_", " ")))
-
-
-def _plain(value: object) -> str:
-    match value:
-        case dict():
-            return "; ".join(
-                f"{key.replace('_', ' ')}: {_plain(each)}" for key, each in value.items()
-            )
-        case list():
-            return "\n".join(map(_plain, value))
-        case bool() | None:
-            return {True: "yes", False: "no", None: "nothing"}[value]
-    return str(value)

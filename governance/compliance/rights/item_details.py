@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.db.models import DateTimeField, QuerySet
-from django.utils.text import capfirst
 
 from audit.registry import Holds
 from governance.compliance import disclosures
 from governance.compliance.models import Item
-from governance.compliance.rights import item_groups, scan
+from governance.compliance.rights import item_groups, readable, scan
 from memory.documents.models import Document, EntryRevision
 from memory.records.models import Record
 from memory.runs.models import Checkpoint, Run
+from memory.text.mentions.finder import Mentions
 
 #: The lookups that lead from a row to the names of the agents that have been given it.
 _RECIPIENTS: dict[type[Any], tuple[str, ...]] = {
@@ -26,7 +26,6 @@ _RECIPIENTS: dict[type[Any], tuple[str, ...]] = {
 }
 #: Fields that hold no words, but that a person needs in order to make sense of their data.
 _CONTEXT = ("kind", "status", "source", "score", "verdict", "importance")
-_MAIN_TEXTS = ("text", "body")
 
 
 @dataclass(frozen=True)
@@ -41,17 +40,15 @@ class Described:
     def noun(self) -> str:
         return item_groups.row_noun(self.item.model)
 
-    @property
-    def text(self) -> str:
-        parts = (
-            (name, " · ".join(filter(None, scan.texts_in(value, with_keys=False))))
-            for name, value in self.values.items()
-            if not isinstance(value, bytes)
-        )
+    def text(self, mentions: Mentions) -> str:
+        values = {k: v for k, v in self.values.items() if not isinstance(v, bytes)}
+        if "figures" in values:
+            # A check's figures are its workings, and matter only where they quote the person.
+            texts = scan.texts_in(values["figures"], with_keys=True)
+            values["figures"] = [text for text in dict.fromkeys(texts) if mentions.are_in(text)]
         return "\n".join(
-            text if name in _MAIN_TEXTS else f"{capfirst(name)}: {text}"
-            for name, text in parts
-            if text
+            f"{label}: {text}" if label else text
+            for label, text in readable.lines(values, user="The user")
         )
 
 

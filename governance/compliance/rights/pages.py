@@ -23,7 +23,7 @@ from governance.compliance.rights.choice_form import (
 )
 from governance.compliance.rights.preview import previewed
 from memory.errors import Invalid
-from memory.web.forms import cleaned
+from memory.web.forms import beside, cleaned
 from memory.web.pagination import Page
 from memory.workspaces.pages.base import PageRequest, done, page
 from memory.workspaces.pages.private_search import SearchRequest, private_search
@@ -31,8 +31,8 @@ from memory.workspaces.selectors import actor_names, subjects_named
 
 _NOTED = {
     "identity": (actions.note_identity, "The identity check is noted."),
-    "extend": (actions.extend, "Extended. Tell the subject why, within the first month."),
-    "refuse": (actions.refuse, "Refused. Tell the subject why, and that they may complain."),
+    "extend": (actions.extend, "Extended. Tell the person why, within the first month."),
+    "refuse": (actions.refuse, "Refused. Tell the person why, and that they may complain."),
 }
 
 
@@ -49,6 +49,7 @@ def register(request: SearchRequest) -> HttpResponse:
     if words := request.search.get("q", "").strip():
         named = Q(subject__in=subjects_named(request.actor, words))
         found = found.filter(named | Q(reference__icontains=words) | Q(id=words))
+    found = found.prefetch_related("subject__identifiers")
     context = {"page": Page.of(request, found), "types": RequestType.choices}
     return render(request, "compliance/register.html", context)
 
@@ -138,11 +139,14 @@ def act(request: PageRequest, request_id: str) -> HttpResponse:
         found = keep_choices(request, found)
     if action in _NOTED:
         noting, message = _NOTED[action]
-        noting(actor, request_id, form.get("note", ""))
+        with beside("note"):
+            noting(actor, request_id, form.get("note", ""))
     elif action == "identify":
-        actions.add_identifiers(actor, request_id, _lines(form.get("note", "")))
+        with beside("note"):
+            actions.add_identifiers(actor, request_id, _lines(form.get("note", "")))
     elif action == "withhold":
-        actions.withhold(actor, request_id, _lines(form.get("note", "")))
+        with beside("note"):
+            actions.withhold(actor, request_id, _lines(form.get("note", "")))
     elif action == "keep":
         return HttpResponse(status=204)
     elif action == "choose":
@@ -156,7 +160,8 @@ def act(request: PageRequest, request_id: str) -> HttpResponse:
             messages.warning(request, f"Nothing was done yet. Still to decide: {left}.")
             return done(request, found.get_absolute_url())
         if found.type == RequestType.ERASURE and "sure" not in form:
-            raise Invalid("Tick the box to say that you understand that erasure is for good.")
+            with beside("sure"):
+                raise Invalid("Tick the box to say that you understand that erasure is for good.")
         actions.execute(actor, request_id)
     else:
         raise Invalid("Choose what to do with the request.")

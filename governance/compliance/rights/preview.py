@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from django.utils.safestring import SafeString
 
 from governance.compliance.models import EXPORTS, Item, SubjectRequest, Undecided, Why
-from governance.compliance.rights import item_groups
+from governance.compliance.rights import item_groups, readable
 from governance.compliance.rights.export_items import Extractor
 from governance.compliance.rights.identifiers import Identifiers
 from governance.compliance.rights.item_details import Described, described
@@ -85,7 +85,7 @@ class Previewed:
             self.text = row.values.get(_CORRECTABLE[row.item.model])
         if row.item.model == Record._meta.label:
             self.kind = row.context["kind"]
-        excerpt = _excerpt(row.text, self.mentions)
+        excerpt = _excerpt(row.text(self.mentions), self.mentions)
         if excerpt and excerpt not in self.excerpts and len(self.excerpts) < MOST_EXCERPTS:
             self.excerpts.append(excerpt)
 
@@ -126,9 +126,13 @@ def _add_what_is_sent(request: SubjectRequest, shown: dict[str, Previewed]) -> N
         values = extractor.values_of(row, attach=lambda *_: None) or {}
         sent = shown[row.item.group].sent
         assert sent is not None
+        conversation = {"window": values.pop("window", [])}
+        said = [
+            ": ".join(filter(None, line)) for line in readable.lines(conversation, user="The user")
+        ]
         sent += [
             text
-            for text in dict.fromkeys(texts_in(list(values.values()), with_keys=False))
+            for text in dict.fromkeys(texts_in([*values.values(), said], with_keys=False))
             if text not in sent
         ]
 

@@ -29,8 +29,8 @@ from memory.workspaces.actors import Actor
 from memory.workspaces.locking import locked
 
 _ALWAYS_KEPT = [
-    "The audit log, which holds opaque ids and keyed digests, and no words.",
-    "A ledger entry with keyed digests of the identifiers, so that a restore erases again.",
+    "The audit log, which holds ids and coded fingerprints, and no words.",
+    "Coded fingerprints of their names and numbers, so that restoring a backup erases again.",
     "The case reference, dates and status of their requests and holds, linked to no name. The "
     "officers' notes and reasons on those are erased.",
 ]
@@ -38,11 +38,11 @@ _OUT_OF_REACH = [
     "What agents, models and other programs were given earlier, and have kept.",
     "Exports and documents that were downloaded.",
     "Backups, until they are deleted. Restoring one with Mnemogate erases again.",
-    "Text that is about the subject but uses none of the identifiers that were searched for, and "
+    "Text that is about the person but uses none of the identifiers that were searched for, and "
     "derives from none of their records.",
     "Words inside images, PDFs, and compressed or encoded bytes.",
-    "In other people's checkpoints, ordinary words, and a first name or surname alone that the "
-    "officer did not accept. These were not looked for there.",
+    "In agents' saved states for other people, ordinary words, and a first name or surname alone "
+    "that the officer did not accept. These were not looked for there.",
     "Freed blocks and snapshots on the disk.",
 ]
 _ON_POSTGRESQL = "PostgreSQL's write-ahead log, archives and replicas, until they are recycled."
@@ -52,10 +52,10 @@ _WHY_KEPT = {
     "excluded": "The officer left them out.",
     "undecided": "They were left for a decision, which nobody made.",
     "unaccepted": "They match only identifiers that the officer declined or did not accept.",
-    "held": "They belong to another subject, who is under a legal hold.",
-    "for review": "They were drawn from the subject's records, but do not mention them. "
+    "held": "They belong to another person, who is under a legal hold.",
+    "for review": "They were drawn from the person's records, but do not mention them. "
     "Reviewers have been asked to look at each.",
-    "history": "They were drawn from the subject's records, but do not mention them. They are "
+    "history": "They were drawn from the person's records, but do not mention them. They are "
     "the history of proposals and documents, and no agent is served them.",
 }
 _MOST_NAMED = 10
@@ -143,7 +143,7 @@ def about_residue(items: Iterable[Item]) -> str:
     more = f" and {len(left) - _MOST_NAMED} more" if len(left) > _MOST_NAMED else ""
     return (
         f"The rest is erased, but this could not be: {named}{more}. Have it changed, or leave it "
-        "out, and execute the request again."
+        "out, and run the request again."
     )
 
 

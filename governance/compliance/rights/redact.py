@@ -198,7 +198,9 @@ def subject_of(row: Model) -> str | None:
 
 def refuse_if_held(actor: Actor, row: Model) -> None:
     if actor.workspace.subjects.filter(id=subject_of(row)).exclude(held_at=None).exists():
-        raise Conflict("Its subject is under a legal hold, so it cannot be altered.", code="held")
+        raise Conflict(
+            "It belongs to someone under a legal hold, so it cannot be altered.", code="held"
+        )
 
 
 def _cut_field(row: Model, name: str, cutter: Cutter) -> Any:
