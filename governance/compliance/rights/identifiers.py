@@ -206,7 +206,7 @@ def _known(request: SubjectRequest) -> list[Known]:
 
     agents, offered = agents_using(subject), {key for key, *_ in request.offers}
     found = [Known(subject.id, subject.external_id, "", agents, use(subject.id, None))]
-    for each in subject.identifiers.order_by("id"):
+    for each in subject.identifiers.order_by("created_at", "id"):
         is_late = each.is_agents_word and each.created_at > request.created_at
         word_of = frozenset([each.reporter] if each.is_agents_word else [])
         reporter, its_use = (

@@ -17,6 +17,6 @@ def urgent_count(actor: Actor) -> int:
 @register.filter
 def by_name(person: Subject) -> str:
     """With their customer id, since two people may share a name."""
-    known = sorted(person.identifiers.all(), key=lambda each: each.id)
+    known = sorted(person.identifiers.all(), key=lambda each: (each.created_at, each.id))
     name = next((each.text for each in known if is_name(folded(each.text))), person.external_id)
     return name if name == person.external_id else f"{name} ({person.external_id})"
