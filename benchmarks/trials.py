@@ -1,8 +1,14 @@
 """how often trials and the fitted ranker are right, in seeded simulations"""
 
+# ruff: noqa: E402
+import os
 from collections.abc import Iterator
 
+import django
 import numpy as np
+
+os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
+django.setup()
 
 from benchmarks.figures import Figure, tally
 from governance.learning.ranker import examples

@@ -23,7 +23,7 @@ def _commands() -> Iterator[str]:
     yield "# Commands\n"
     yield "`mnemogate COMMAND --help` explains each option. Most take `--workspace NAME`, and with"
     yield "`--json` print one JSON value. They work while the server runs.\n"
-    rows = []
+    rows: list[tuple[str, str]] = []
     for name in sorted(name for name, app in get_commands().items() if app == "mnemogate"):
         command = load_command_class("mnemogate", name)
         parser = command.create_parser("mnemogate", name)

@@ -30,7 +30,7 @@ Since = Annotated[date | datetime | None, Field(description="Only what happened 
 Until = Annotated[date | datetime | None, Field(description="Only what happened then or earlier.")]
 Filter = Annotated[Json | None, Field(description="Fields that a note's metadata must match.")]
 MinRelevance = Annotated[
-    float | None, Field(ge=0, le=1, description="0.3 leaves out unrelated notes.")
+    float | None, Field(ge=0, le=1, description="0.15 leaves out most unrelated notes.")
 ]
 
 SHORTEST_TOKEN = 16

@@ -77,6 +77,7 @@ def about_error(error: MnemogateError) -> str:
 
 
 def _framed(record: Record, whole: bool) -> str:
+    speaker = record.metadata.get("speaker") if record.kind == "episode" else None
     is_cut = not whole and len(record.text) > _LONG_CHARACTERS
     text = (is_cut and record.passage) or record.text
     facts = {
@@ -84,6 +85,7 @@ def _framed(record: Record, whole: bool) -> str:
         "kind": record.kind,
         "key": record.key,
         "date": record.occurred_at.date().isoformat(),
+        "speaker": speaker[:64] if isinstance(speaker, str) else "",
         "source": record.source,
         "trust": record.trust,
         "excerpt": f"{len(text)} of {len(record.text)} characters" if text != record.text else "",

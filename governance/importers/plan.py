@@ -65,7 +65,7 @@ def plan(actor: Actor, target: Target, rows: Sequence[Row], report: Report) -> l
             candidates.append(Planned(row.where, numbered, draft, hold))
 
     planned = []
-    for batch in batches(_keys_in_time_order(candidates)):
+    for batch in batches(_keys_in_time_order([*_datable(candidates, report)])):
         seen = selectors.taken_in(actor, [each.digest for each in batch])
         for each in batch:
             if each.digest in seen:
@@ -149,6 +149,18 @@ def _digest(actor: Actor, target: Target, draft: RecordDraft) -> str:
     place = (target.agent.id, draft.subject or "", draft.kind, draft.key, draft.thread, when)
     words = map(normalise_prose, draft.relation or [draft.text])
     return keyed_digest(actor.workspace.digest_key, "import", *place, *words)
+
+
+def _datable(rows: Sequence[Planned], report: Report) -> Iterator[Planned]:
+    """A value with no date counts as today's, and would displace all that have one."""
+    dated = {(row.draft.subject, row.draft.key) for row in rows if row.draft.occurred_at}
+    for row in rows:
+        draft = row.draft
+        if draft.key and not draft.occurred_at and (draft.subject, draft.key) in dated:
+            why = "It has no date, and other values of its key do. Which is newer is unknown."
+            report.refused.append(Skipped(row.where, why))
+        else:
+            yield row
 
 
 def _keys_in_time_order(rows: list[Planned]) -> list[Planned]:

@@ -25,5 +25,5 @@ class Narrowed(Body):
         required=False, allow_null=True, help_text="On metadata, as for `/items/search`."
     )
     min_relevance = Fraction(
-        required=False, allow_null=True, help_text="Leave out what is less relevant. Try 0.3."
+        required=False, allow_null=True, help_text="Leave out what is less relevant. Start at 0.15."
     )

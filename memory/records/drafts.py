@@ -16,7 +16,7 @@ from memory.errors import Invalid
 from memory.records import item_keys, url_secrets
 from memory.records.models import USUAL_IMPORTANCE, Hold, Record, RecordKind, Trust
 from memory.records.wording import terms_for
-from memory.text.detectors import hidden_characters, overrides
+from memory.text.detectors import credentials, hidden_characters, overrides, pasted
 from memory.text.tokens import normalise_prose
 from memory.workspaces.actors import Actor
 
@@ -149,6 +149,9 @@ def _hold_for_origin(origin: str) -> str:
 
 
 def _hold_for(text: str) -> str:
-    if overrides.find(text):
+    plain = pasted.without_decoration(text)
+    if overrides.find(plain) or (plain != text and overrides.find(text)):
         return Hold.OVERRIDE
-    return Hold.HIDDEN if hidden_characters.find(text) else ""
+    # A credential that a colour splits has not been masked.
+    splits_a_credential = plain != text and credentials.find(plain)
+    return Hold.HIDDEN if splits_a_credential or hidden_characters.find(plain) else ""

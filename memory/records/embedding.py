@@ -83,8 +83,7 @@ def embed_some(workspace_id: str) -> None:
 def _next_batch(model: Embedder, workspace_id: str) -> list[Record]:
     """New records come before those that an earlier embedder saw."""
     before, after = (
-        each.only("scope", "text", "key", "head", "predicate", "tail", "terms").order_by("embedder")
-        for each in _lacking(model, workspace_id)
+        each.defer("vector").order_by("embedder") for each in _lacking(model, workspace_id)
     )
     batch = list(before[:BATCH]) or list(after[:BATCH])
     counts = accumulate(len(searchable_passages(record)) for record in batch)

@@ -1,8 +1,9 @@
 """The words by which a record is found."""
 
-from typing import Protocol
+from typing import Any, Protocol
 
 from memory.text.passages import passages
+from memory.text.speakers import LABEL_CHARACTERS
 from memory.text.terms import stored_terms
 
 
@@ -14,6 +15,13 @@ class Worded(Protocol):
     head: str
     predicate: str
     tail: str
+    kind: str
+    metadata: Any
+
+
+def stated_speaker(record: Worded) -> str:
+    speaker = record.metadata.get("speaker") if record.kind == "episode" else None
+    return speaker[:LABEL_CHARACTERS] if isinstance(speaker, str) else ""
 
 
 def searchable_text(record: Worded) -> str:
@@ -31,5 +39,6 @@ def terms_for(record: Worded) -> bytes:
 
 def _labels(record: Worded) -> str:
     """A fact's value is often a bare word, which its key gives a meaning."""
-    labels = " ".join(filter(None, (record.key, record.head, record.predicate, record.tail)))
+    names = record.key, record.head, record.predicate, record.tail, stated_speaker(record)
+    labels = " ".join(filter(None, names))
     return f"{labels.replace('_', ' ')}: " if labels else ""

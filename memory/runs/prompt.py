@@ -10,6 +10,7 @@ from memory.formats.entries import EntryData, Kind
 from memory.formats.merge import render
 from memory.formats.skills import front_matter, is_user_only, main_file
 from memory.records.models import Record, Trust
+from memory.records.wording import stated_speaker
 from memory.text.token_count import estimate_tokens
 
 DATA_OPENS = (
@@ -67,11 +68,13 @@ class Excerpt:
 def _framed(record: Record, text: str, dated: date) -> str:
     """With ``<`` escaped, a record can neither close the block nor pass for another record."""
     key = f' key="{escape(record.key)}"' if record.key else ""
+    speaker = f' speaker="{escape(name)}"' if (name := stated_speaker(record)) else ""
     source = f' source="{record.source}"' if record.source else ""
     part = f' excerpt="{len(text)} of {len(record.text)} characters"' if text != record.text else ""
     return (
         f'<record id="{record.id}" kind="{record.kind}"{key} date="{dated}"'
-        f'{source} trust="{_TRUST[record.trust]}"{part}>{escape(text, quote=False)}</record>\n'
+        f'{speaker}{source} trust="{_TRUST[record.trust]}"{part}>'
+        f"{escape(text, quote=False)}</record>\n"
     )
 
 

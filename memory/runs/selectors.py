@@ -69,7 +69,7 @@ def records_served(run_id: str) -> QuerySet[ServedRecord]:
 def live_records(now: datetime, *ids: str) -> QuerySet[Record]:
     """Those that may still be served, with only what frames one."""
     live = Record.objects.filter(id__in=ids).servable(now)
-    return live.only("kind", "key", "occurred_at", "source", "trust", "text")
+    return live.only("kind", "key", "occurred_at", "source", "trust", "text", "metadata")
 
 
 def documents_still_served(actor: Actor, run: Run) -> list[Document]:

@@ -37,7 +37,8 @@ _PIECES = {
     "unit": rf"(?P<unit>{'|'.join(_UNITS)})s?",
     "weekday": rf"(?P<weekday>{'|'.join(name for _, name in _NAMES.WEEKDAYS)})",
     # Alone, "may", "march" and 2000 are as likely to be something else.
-    "lead": r"(?:in|during|of|from|since|early|late|mid|this|(?P<last>last))[ -]",
+    "lead": r"(?:(?:in|during|of|from|early|late|mid|this|(?P<last>last))[ -]"
+    r"|(?<=since )|(?<=after )|(?<=before )|(?<=between )|(?<=\x00 and )|(?<=\x00 to ))",
 }
 #: The fullest first, since words that one has taken are not read again.
 _FORMS = [
@@ -49,11 +50,11 @@ _FORMS = [
         r"{month} (?:the )?{day}(?:,? ?{year})?",
         r"{month},? (?:of )?{year}",
         r"{year}-(?P<month>[01][0-9])",
-        r"{lead}{month}",
-        r"{lead}{year}",
+        # Twice, as the end of a range is known only once its start has been taken.
+        *[r"{lead}{month}", r"{lead}{year}"] * 2,
+        r"{count} {unit} (?P<ago>ago|back)(?P<to_the_day> today)?",
         r"(?P<named>day before yesterday|yesterday|last night|today|tonight"
         r"|this (?:morning|afternoon|evening))",
-        r"{count} {unit} (?P<ago>ago|back)",
         r"(?:(?:the )?(?:past|last|previous) {count}|the last|past) {unit}",
         r"(?:this|(?P<last>last|previous)) (?:(?P<weekend>weekend)|(?P<whole>week|month|year))",
         r"(?:on|this|(?P<last>last)) {weekday}",
@@ -63,7 +64,14 @@ _FORMS = [
 _HINT = re.compile(
     rf"[0-9]|day|night|hour|week|month|year|this|\b{_PIECES['month']}", re.IGNORECASE
 )
-_SINCE = re.compile(r"\bsince (?:the )?\Z", re.IGNORECASE)
+_LEADING = re.compile(
+    r"(?P<near>\b\w*(?:day|night|week|weekend|month)s? )?"
+    r"\b(?P<word>since|after|before) (?:the )?\Z",
+    re.IGNORECASE,
+)
+#: Two periods, once their words have been taken out.
+_RANGE = re.compile(r"between \0 and \0|\0 ?(?:to|until|through|-|\u2013) ?\0", re.IGNORECASE)
+_LONG_AGO = relativedelta(years=100)
 
 
 class Period(NamedTuple):
@@ -92,19 +100,29 @@ def named_in(text: str, now: datetime) -> Named:
         read = list(_dates(said, now) if is_date else () if dates else _relative(said, now))
         if not read:
             return found[0]
-        before = found.string[: found.start()]
-        if _SINCE.search(before) or found[0].lower().startswith("since"):
-            read = [Period(each.start, max(each.end, now)) for each in read]
+        if leading := _LEADING.search(found.string[: found.start()]):
+            read = [_beside(each, leading, now) for each in read]
         periods.extend(read)
         if is_date:
             dates.append(found[0])
-        return " "
+        return "\0"
 
     if _HINT.search(text):
         text = " ".join(text.split())
         for form in _FORMS:
             text = form.sub(take, text)
-    return Named(periods, text, " ".join(dates))
+    if len(periods) > 1 and _RANGE.search(text):
+        periods = [Period(min(each.start for each in periods), max(each.end for each in periods))]
+    return Named(periods, text.replace("\0", " "), " ".join(dates))
+
+
+def _beside(period: Period, leading: re.Match[str], now: datetime) -> Period:
+    """ "The week before 3 May" is near that day, and "before 3 May" is all that came earlier."""
+    if leading["word"].lower() == "before":
+        if leading["near"]:
+            return Period(period.start - _WEEK, period.end)
+        return Period(period.start - _LONG_AGO, period.start)
+    return period if leading["near"] else Period(period.start, max(period.end, now))
 
 
 def _dates(said: dict[str, str], now: datetime) -> Iterator[Period]:
@@ -147,7 +165,8 @@ def _relative(said: dict[str, str], now: datetime) -> Iterator[Period]:
         if "ago" not in said:
             yield Period(start, now)
             return
-        start = _start_of(said["unit"], start)
+        unit = "day" if "to_the_day" in said else said["unit"]
+        start, length = _start_of(unit, start), _UNITS[unit]
     yield Period(start, start + length)
 
 

@@ -17,9 +17,9 @@ _PASTED, _BESIDE_A_QUESTION = 0.5, 0.7
 #: Words that ask what was said at some time, without saying about what.
 _ABOUT_ANYTHING = frozenset(
     terms_of(
-        """anything ask chat conversation cover discuss discussion done everything going happen
-        mention recap remember remind said say show since speak spoke summarise summarize summary
-        talk tell thing told topic up"""
+        """after anything ask before between chat conversation cover discuss discussion done
+        everything going happen mention recap remember remind said say show since speak spoke
+        summarise summarize summary talk tell thing told topic until up"""
     ).tolist()
 )
 #: What words count for when a time is all that is asked about.

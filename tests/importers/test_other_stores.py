@@ -155,3 +155,8 @@ def test_a_store_s_table_and_a_lone_item_are_read_too():
     lone = {"namespace": ["notes", "ann"], "key": "k", "value": {"a": 1}}
     for haul in (read("store.csv", table), read("a.json", lone), read("a.json", [lone])):
         assert [(row.key, row.text) for row in haul.rows] == [("store:notes/ann/k", '{"a": 1}')]
+
+
+def test_an_undated_value_does_not_displace_a_dated_one(bring):
+    answer = bring("a.csv", "user,key,text,date\nann,city,Oslo,2026-05-01\nann,city,Bergen,N/A\n")
+    assert (answer["records"], "has no date" in answer["skipped"][0]["why"]) == (1, True)

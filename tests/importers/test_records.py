@@ -146,7 +146,7 @@ def test_an_import_does_not_bring_back_the_erased(world, bring):
 def test_a_file_of_which_nothing_can_be_read_fails_with_its_cause(bring):
     for name, content, cause in (
         ("a.csv", "text,date\nHi,01/02/2025\n", "Line 2 has the date '01/02/2025'.*--dates"),
-        ("a.csv", "name,age\nAnn,3\n", "needs a column"),
+        ("a.csv", "name,age\nAnn,3\n", "with a column"),
         ("a.json", {"name": "x"}, "no format"),
         ("a.json", '{"results": [{"id": 1, "memory": "cut', "not valid JSON"),
     ):

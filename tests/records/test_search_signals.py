@@ -43,6 +43,13 @@ def test_the_speaker_whom_a_query_names_is_favoured(world, said):
     assert spoke == {said["text"]: True, "Bob: I like the blue tent, Ann.": False}
 
 
+def test_a_stated_speaker_is_found_and_shown(world):
+    said = draft("Crete, please.", metadata={"speaker": 'Tomas "T"'})
+    write_all(world.agent, said, draft("Tomas is late.", metadata={"speaker": "Mia"}))
+    assert found(world.agent, "What did Tomas say?", min_relevance=0.3)[0] == "Crete, please."
+    assert 'speaker="Tomas &quot;T&quot;"' in start(world.agent, query="Crete")["data"]
+
+
 def test_a_turn_gains_from_the_best_of_its_thread_and_from_saying_more(world):
     chatter = [draft("Fine.", thread="a")] * 3
     write_all(

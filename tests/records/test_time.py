@@ -25,6 +25,13 @@ def job(world, name, year=None, **fields):
     return write(world.agent, name, key="employer", occurred_at=year and on(year), **fields)
 
 
+def test_a_backfill_of_a_value_that_came_back_is_in_the_history_twice(world):
+    values = [("Acme", 2024), ("Newco", 2022), ("Acme", 2020), ("Acme", 2020), ("Acme", 2023)]
+    current, *_ = [job(world, name, year) for name, year in values]
+    history = world.viewer.read(f"/records/{current['id']}/history")["results"]
+    assert sorted(each["occurred_at"][:4] for each in history) == ["2020", "2022", "2024"]
+
+
 def employer(world):
     return facts(world.agent).get("employer")
 

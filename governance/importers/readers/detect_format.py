@@ -129,7 +129,7 @@ class _Finder:
         elif is_data:
             raise Invalid(
                 f"{where} is in no format that can be imported. "
-                "A table or list of records needs a column or field named text."
+                "Records must be a table or a plain list, with a column or field named text."
             )
         return bool(name)
 

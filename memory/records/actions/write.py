@@ -169,12 +169,34 @@ class _Batch:
             is_held = record.hold or record.contained or earlier.contained
             return is_past and earlier.occurred_at == record.occurred_at and not is_held
         if earlier.state != RecordStatus.QUARANTINED:
-            return earlier.state == RecordStatus.LIVE
+            is_live = earlier.state == RecordStatus.LIVE
+            return is_live and not (is_past and self._has_value_between(record, earlier))
         if earlier.is_held_for_itself or record.hold:
             return earlier.is_held_for_itself and bool(record.hold)
         # Only incidents hold either. Once they are lifted, what was said last must be current.
         others = self.last_by_key.get((record.scope_id, record.key), 0)
         return record.contained and earlier.number >= others
+
+    def _has_value_between(self, older: Record, current: Record) -> bool:
+        """Then its key had this value twice, and the history needs both times."""
+        if not older.key:
+            return False
+        matter, times = Matter.of(older), (older.occurred_at, current.occurred_at)
+        unsaved = (*self.new.values(), *self.changed.values())
+        return (
+            any(
+                each.status == RecordStatus.SUPERSEDED
+                and times[0] <= each.occurred_at <= times[1]
+                and each.fingerprint != older.fingerprint
+                for each in unsaved
+                if Matter.of(each) == matter
+            )
+            or Record.objects.filter(
+                matter.values, status=RecordStatus.SUPERSEDED, occurred_at__range=times
+            )
+            .exclude(fingerprint=older.fingerprint)
+            .exists()
+        )
 
     def _repeat(self, earlier: Record, repeat: Record, draft: RecordDraft) -> Record:
         # Recalling something must not be what keeps it alive, nor may held words prolong it.

@@ -10,7 +10,7 @@ from memory.text.passages import WHOLE
 def derive_again(apps: Apps, _editor: object) -> None:
     records = apps.get_model("records", "Record").objects
     rows = records.order_by("id").values_list(
-        "id", "text", "key", "head", "predicate", "tail", "terms", named=True
+        "id", "text", "key", "head", "predicate", "tail", "kind", "metadata", "terms", named=True
     )
     last = ""
     while batch := list(rows.filter(id__gt=last)[:500]):

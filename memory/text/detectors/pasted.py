@@ -30,6 +30,14 @@ _FORCED_IN_VAIN = regex.compile(
 _WORD_BEFORE = regex.compile(r"(?<=\p{L}[^\p{L}\p{N}\n]{0,8})")
 _WORD_AFTER = regex.compile(r"[^\p{L}\p{N}\n]{0,8}\p{L}")
 _SHOWN = regex.compile(r"[\p{L}\p{N}]")
+# A terminal's colours, but not 8, which conceals.
+_COLOUR = regex.compile(r"\x1b\[(?!(?:[0-9]*;)*0*8[;m])[0-9;]{0,40}[mK]")
+# E-mails pad their preview with one spaced group, again and again, which can spell nothing.
+_PADDING = regex.compile(r"([\u034f\u200b-\u200d\ufeff\xad]{1,3}[ \xa0\u2007]{1,2})\1{3,}+")
+
+
+def without_decoration(text: str) -> str:
+    return _PADDING.sub(" ", _COLOUR.sub("", text))
 
 
 def leftovers(text: str, runs: Sequence[Span]) -> list[Span]:
