@@ -18,7 +18,7 @@ from tests.support.loopback import free_port
 
 TARGET = 0.5
 RELEASE = "d63cafd"
-PATIENCE_SECONDS = 900
+PATIENCE_SECONDS = 300
 
 
 def measure() -> Iterator[Figure]:
