@@ -11,7 +11,7 @@ from itertools import compress, islice
 from typing import Any, NamedTuple
 
 import numpy as np
-from django.db.models import F, QuerySet
+from django.db.models import Case, QuerySet, When
 from django.db.models.functions import Left
 from numpy.typing import NDArray
 
@@ -31,7 +31,7 @@ KIND_CODES = {kind: code for code, kind in enumerate(RecordKind.values)}
 _ROWS_AT_ONCE = 2_000
 _BYTES_PER_ROW = 320
 _BREAK = TERM_TYPE.type(BREAK).tobytes()
-_FIXED_FIELDS = ("kind", "key", "thread", "head", "tail", "terms", "opening", "speaker")
+_FIXED_FIELDS = ("kind", "key", "thread", "head", "tail", "terms", "opening", "stated")
 _CHANGING_FIELDS = (
     "status", "restricted", "importance", "occurred_at", "expires_at", "vector", "embedder"
 )  # fmt: skip
@@ -175,7 +175,9 @@ class ScopeIndex:
         changed = scope.records.filter(changed__gt=self.clock, number__lte=scope.clock)
         # Vectors come in a second pass: sorting rows that hold them takes much memory.
         new = changed.filter(number__gt=self.clock).order_by("number")
-        new = new.annotate(opening=Left("text", LABEL_CHARACTERS), speaker=F("metadata__speaker"))
+        # The whole object, since on SQLite Django would parse a string inside it as JSON again.
+        stated = Case(When(metadata__has_key="speaker", then="metadata"))
+        new = new.annotate(opening=Left("text", LABEL_CHARACTERS), stated=stated)
         for batch in _in_batches(new, _FIXED_FIELDS):
             self._append([row for row in batch if row.id not in self._positions])
         for batch in _in_batches(changed, _CHANGING_FIELDS):
@@ -274,8 +276,8 @@ class ScopeIndex:
 def _speaker_of(row: Any) -> str:
     if row.kind != RecordKind.EPISODE:
         return ""
-    is_stated = isinstance(row.speaker, str)
-    return str(row.speaker[:LABEL_CHARACTERS]) if is_stated else speaker_of(row.opening)
+    speaker = (row.stated or {}).get("speaker")
+    return speaker[:LABEL_CHARACTERS] if isinstance(speaker, str) else speaker_of(row.opening)
 
 
 def _term_set(text: str) -> frozenset[int]:

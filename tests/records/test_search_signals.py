@@ -50,6 +50,12 @@ def test_a_stated_speaker_is_found_and_shown(world):
     assert 'speaker="Tomas &quot;T&quot;"' in start(world.agent, query="Crete")["data"]
 
 
+def test_a_speaker_that_looks_like_json_breaks_no_search(world):
+    for speaker in ("9" * 5_000, "[" * 50_000, "007", {"name": "Ann"}):
+        write(world.agent, "A tent.", metadata={"speaker": speaker})
+    assert "A tent." in found(world.agent, "tent")
+
+
 def test_a_turn_gains_from_the_best_of_its_thread_and_from_saying_more(world):
     chatter = [draft("Fine.", thread="a")] * 3
     write_all(
