@@ -25,11 +25,13 @@ def owner_of(address: str) -> User | None:
 def usernames_for(typed: str) -> list[str]:
     """The accounts that someone who signs in with this may mean, the best claim first."""
     active = User.objects.filter(is_active=True).order_by("date_joined")
-    claims = [
-        active.filter(emailaddress__email=typed.lower()),
+    small = typed.lower()
+    claims: list[QuerySet[User] | list[User]] = [
+        active.filter(emailaddress__email=small),
         active.filter(username=typed),
-        _in_any_case(active, typed),
-        active.filter(invited_as=typed.lower()).exclude(invited_as=""),
+        # Failed attempts are counted by the lower-case name, so no other spelling may match.
+        [user for user in _in_any_case(active, typed) if user.username.lower() == small],
+        active.filter(invited_as=small).exclude(invited_as=""),
     ]
     found = (user.username for users in claims for user in users[:_MOST_NAMESAKES])
     return list(dict.fromkeys(found))

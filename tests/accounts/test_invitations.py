@@ -61,6 +61,8 @@ def test_a_user_name_signs_in_whatever_its_case_in_any_alphabet(world):
     user = settled(world.person("Émile.Z", "viewer"))
     assert signed_in(try_password("émile.z-ACME").client) == user
     assert signed_in(try_password("émile..-ACME").client) is None
+    # With a dotless i, it would have a count of failed attempts of its own.
+    assert signed_in(try_password("ém\u0131le.z-ACME").client) is None
 
 
 def test_if_the_mail_server_fails_the_admin_gets_a_link_to_copy(world, outbox, client):
