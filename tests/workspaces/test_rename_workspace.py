@@ -1,3 +1,4 @@
+from mnemogate.sample.fill import fill_sample
 from tests.support.commands import run
 from tests.support.world import World
 from tests.workspaces.support import assert_only, last_event, send
@@ -21,3 +22,9 @@ def test_no_name_may_mean_two_workspaces(world, elsewhere):
     for name in ("Elsewhere", "help-desk", elsewhere.workspace.id):
         assert send(world.admin, world.url("workspace-rename"), new_name=name).status_code == 409
         assert send(world.admin, "/workspaces/new", name=name).status_code == 409
+
+
+def test_no_sample_is_made_beside_a_workspace_that_has_taken_its_name(world, settings, tmp_path):
+    settings.DATA_FOLDER = tmp_path
+    send(world.admin, world.url("workspace-rename"), new_name="Sample")
+    assert fill_sample(with_history=False) is None
