@@ -5,9 +5,11 @@ from django.conf import settings
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from audit.models import Event
 from memory.accounts.models import GroupRule, Invitation
 from memory.errors import NotFound
 from memory.workspaces.actors import Actor
+from memory.workspaces.events import MEMBER_REMOVED
 from memory.workspaces.hashing import hash_secret
 from memory.workspaces.models import User
 
@@ -47,9 +49,10 @@ def _in_any_case(users: QuerySet[User], username: str) -> QuerySet[User]:
 
 
 def is_sample_visitor(user: User) -> bool:
-    """Their account is in no real workspace, and has no way of its own to sign in."""
+    """Their account is in no real workspace, has left none, and has no way to sign in itself."""
     is_member = user.memberships.filter(workspace__is_sample=False).exists()
-    return not (is_member or user.has_usable_password() or uses_sso(user))
+    has_left = Event.objects.filter(name=MEMBER_REMOVED.name, target=user.id).exists()
+    return not (is_member or has_left or user.has_usable_password() or uses_sso(user))
 
 
 def uses_sso(user: User) -> bool:

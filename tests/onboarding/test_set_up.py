@@ -56,3 +56,13 @@ def test_the_sample_leads_to_a_workspace_and_an_account_of_ones_own(db, client):
     assert Event.objects.filter(name="member.name_chosen").count() == 2
     client.post("/workspaces/new", FORM | {"name": "Third", "username": "root"})
     assert User.objects.get().username == "Ann"
+
+
+def test_a_former_member_cannot_change_the_name_beside_their_decisions(db, client):
+    operator = workspaces.create_workspace(None, "Old")
+    for name in ("bob", "eve"):
+        members.add_member(operator, name, ["admin"])
+    client.post(sign_in.issue_link(operator, "bob"))
+    members.remove_member(operator, "bob")
+    assert client.post("/workspaces/new", FORM).url == "/w/acme/start"
+    assert signed_in(client).username == "bob"
