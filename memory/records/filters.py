@@ -25,13 +25,13 @@ from memory.text.tokens import UNSPACED, fold, unaccented
 STATES = [*RecordStatus.values, "restricted", "expired"]
 #: The ``source`` that finds records which state none.
 NO_SOURCE = "none"
+ORDERINGS = {"$gt": operator.gt, "$gte": operator.ge, "$lt": operator.lt, "$lte": operator.le}
 
 _ROWS_AT_ONCE = 500
 _WORDED = ("text", "key", "head", "predicate", "tail", "metadata")
 _UNSEEN = regex.compile(rf"[{INVISIBLE}--[\s\x00]]", regex.V1)
 _IDLE_SPACE = regex.compile(rf"(?<={UNSPACED}) | (?={UNSPACED})", regex.V1)
 _EQUALITIES = {"$eq": operator.eq, "$ne": operator.ne}
-_ORDERINGS = {"$gt": operator.gt, "$gte": operator.ge, "$lt": operator.lt, "$lte": operator.le}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -207,16 +207,16 @@ def _matches(value: Any, wanted: Any) -> bool:
 def _compares(value: Any, name: str, other: Any) -> bool:
     if name in _EQUALITIES:
         return bool(_EQUALITIES[name](value, other))
-    if name not in _ORDERINGS:
-        known = ", ".join([*_EQUALITIES, *_ORDERINGS])
+    if name not in ORDERINGS:
+        known = ", ".join([*_EQUALITIES, *ORDERINGS])
         raise Invalid(f"A filter has no operator {name[:40]!r}. The operators are: {known}.")
-    if (bound := _number(other)) is None:
+    if (bound := as_number(other)) is None:
         raise Invalid(f"In a filter, {name} takes a number.")
-    number = _number(value)
-    return number is not None and bool(_ORDERINGS[name](number, bound))
+    number = as_number(value)
+    return number is not None and bool(ORDERINGS[name](number, bound))
 
 
-def _number(value: Any) -> float | None:
+def as_number(value: Any) -> float | None:
     try:
         return float(value)
     except (TypeError, ValueError, OverflowError):

@@ -4,17 +4,15 @@ It answers as ``filters.holds`` does for each value. Only hashes and numbers are
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from math import nan
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-Mask = NDArray[np.bool_]
+from memory.records.filters import ORDERINGS, as_number
+from memory.text.ranking import Mask
 
 _COLUMNS = {"holder": np.int32, "place": np.int64, "value": np.int64, "number": np.float64}
-_ORDERINGS = {"$gt": np.greater, "$gte": np.greater_equal, "$lt": np.less, "$lte": np.less_equal}
 _TOP = 0
 
 
@@ -60,8 +58,8 @@ class Fields:
         return np.asarray(np.logical_and.reduce(masks))
 
     def _comparing(self, place: int, name: str, other: Any) -> Mask:
-        if name in _ORDERINGS:
-            return self._holders(place, _ORDERINGS[name](self._columns["number"], _number(other)))
+        if name in ORDERINGS:
+            return self._holders(place, ORDERINGS[name](self._columns["number"], _number(other)))
         is_equal = self._equal(place, other)
         return {"$eq": is_equal, "$ne": ~is_equal}[name]
 
@@ -113,6 +111,4 @@ def _digest(value: Any) -> int:
 
 
 def _number(value: Any) -> float:
-    with suppress(TypeError, ValueError, OverflowError):
-        return float(value)
-    return nan
+    return nan if (number := as_number(value)) is None else number

@@ -18,9 +18,10 @@ from numpy.typing import NDArray
 
 from memory import limits
 from memory.records import item_keys
-from memory.records.item_fields import Fields, Mask
+from memory.records.item_fields import Fields
 from memory.records.item_keys import Address
 from memory.records.models import RecordStatus, Scope
+from memory.text.ranking import Mask
 
 CACHE_BYTES = 64 * limits.MIB
 
