@@ -14,7 +14,7 @@ from memory.records.filters import NO_SOURCE, STATES, Filters, matching
 from memory.records.models import RecordKind, Source, Trust
 from memory.records_api.read import Record
 from memory.web.pagination import PageQuery, list_of, whole_list
-from memory.web.serializers import Body, Moment, Text, TextOrNull
+from memory.web.serializers import Body, Moment, Text, TextOrNull, without_nulls
 from memory.workspaces import selectors as people
 from memory.workspaces.actions.subjects import note_viewing
 from memory.workspaces.actors import Actor
@@ -57,7 +57,7 @@ class ListView(QueryView):
     def answer(self, body: dict[str, Any]) -> object:
         query = PageQuery(data=self.request.query_params)
         query.is_valid(raise_exception=True)
-        given = {name: value for name, value in body.items() if value is not None}
+        given = without_nulls(body)
         found = _within_reach(self.actor, given.pop("agent", None), given.pop("subject", None))
         if cursor := query.validated_data.get("cursor"):
             found = found.filter(id__lt=cursor)

@@ -25,6 +25,7 @@ from memory.web.serializers import (
     Reply,
     Text,
     TextOrNull,
+    without_nulls,
 )
 from memory.workspaces.actions.subjects import note_viewing
 from memory.workspaces.actors import Actor
@@ -137,8 +138,7 @@ class SearchView(QueryView):
 
     def answer(self, body: dict[str, Any]) -> object:
         agent = selectors.agent_meant(self.actor, body.pop("agent"))
-        given = {name: value for name, value in body.items() if value is not None}
-        hits = search.search(self.actor, agent, **given)
+        hits = search.search(self.actor, agent, **without_nulls(body))
         _note_shown(self.actor, (hit.record for hit in hits))
         return whole_list(Hit, map(_with_scores, hits))
 

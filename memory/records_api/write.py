@@ -9,7 +9,7 @@ from memory.records.models import RecordKind, Source, Trust
 from memory.records_api.read import Relation, Written
 from memory.runs.actions.remember import remember
 from memory.web.pagination import list_of, whole_list
-from memory.web.serializers import Body, Fraction, InnerList, Moment, Text
+from memory.web.serializers import Body, Fraction, InnerList, Moment, Text, without_nulls
 from memory.workspaces.api.base import ActionView, describe_post
 from memory.workspaces.api.idempotency import Outcome
 
@@ -48,7 +48,7 @@ class NewRecords(Body):
 
 
 def _draft(body: dict[str, Any]) -> tuple[RecordDraft, str | None]:
-    given = {name: value for name, value in body.items() if value is not None}
+    given = without_nulls(body)
     run = given.pop("run", None)
     if relation := given.get("relation"):
         given["relation"] = Triple(relation["from"], relation["type"], relation["to"])

@@ -20,6 +20,11 @@ _UNREAD = object()
 _ANYTHING = type(serializers.DictField().child)
 
 
+def without_nulls(body: Mapping[str, Any]) -> dict[str, Any]:
+    """For a body in which null means the same as leaving the field out."""
+    return {name: value for name, value in body.items() if value is not None}
+
+
 def _has_parts(field: object) -> bool:
     return isinstance(field, serializers.BaseSerializer) or hasattr(field, "child")
 

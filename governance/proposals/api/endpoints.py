@@ -13,7 +13,16 @@ from governance.evaluation.models import MOST_SECONDS, USUAL_SECONDS, Use
 from governance.evaluation.providers import PROVIDERS
 from governance.proposals.actions.recheck import judge_what_waits
 from memory.web.pagination import list_of, whole_list
-from memory.web.serializers import Body, Extended, Flag, Number, Reply, Text, TextOrNull
+from memory.web.serializers import (
+    Body,
+    Extended,
+    Flag,
+    Number,
+    Reply,
+    Text,
+    TextOrNull,
+    without_nulls,
+)
 from memory.workspaces.api.administration import MembersOnly, checked
 from memory.workspaces.api.base import QueryView, describe_post
 
@@ -78,7 +87,7 @@ class EndpointView(MembersOnly):
         responses=SavedEndpoint,
     )
     def put(self, request: Request, use: str) -> Response:
-        given = {n: v for n, v in checked(EndpointSetting, request.data).items() if v is not None}
+        given = without_nulls(checked(EndpointSetting, request.data))
         secret = endpoints.set_endpoint(self.actor, use, **given)
         if use == Use.JUDGE:
             judge_what_waits(self.actor)

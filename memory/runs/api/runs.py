@@ -15,7 +15,16 @@ from memory.runs.actions.report_outcome import report_outcome
 from memory.runs.actions.start_run import open_skill, plan_run
 from memory.runs.context import Context, read_again
 from memory.runs.models import OutcomeSource
-from memory.web.serializers import Body, Extended, Fraction, Number, Reply, Text, TextOrNull
+from memory.web.serializers import (
+    Body,
+    Extended,
+    Fraction,
+    Number,
+    Reply,
+    Text,
+    TextOrNull,
+    without_nulls,
+)
 from memory.workspaces.actions.subjects import note_viewing
 from memory.workspaces.api.base import ActionView, ApiView, QueryView, describe_post
 from memory.workspaces.api.idempotency import Outcome
@@ -79,8 +88,7 @@ class RunsView(ActionView):
     started: Context | None = None
 
     def prepare(self, body: dict[str, Any]) -> dict[str, Any]:
-        given = {name: value for name, value in body.items() if value is not None}
-        return {"start": plan_run(self.actor, **given)}
+        return {"start": plan_run(self.actor, **without_nulls(body))}
 
     def perform(self, body: dict[str, Any]) -> Outcome:
         self.started = started = body["start"]()
