@@ -16,7 +16,7 @@ from memory.workspaces.pages.base import PageRequest, page
 
 @page()
 def overview(request: PageRequest) -> HttpResponse:
-    """This address once had a list of agents of its own."""
+    """Kept for bookmarks and mailed links."""
     return redirect("agents", request.actor.workspace.slug)
 
 
