@@ -1,5 +1,3 @@
-import re
-
 from allauth.socialaccount.models import SocialAccount
 from django.conf import settings
 from django.db.models import QuerySet
@@ -27,13 +25,11 @@ def owner_of(address: str) -> User | None:
 def usernames_for(typed: str) -> list[str]:
     """The accounts that someone who signs in with this may mean, the best claim first."""
     active = User.objects.filter(is_active=True).order_by("date_joined")
-    small = typed.lower()
-    claims: list[QuerySet[User] | list[User]] = [
-        active.filter(emailaddress__email=small),
+    claims = [
+        active.filter(emailaddress__email=typed.lower()),
         active.filter(username=typed),
-        # Failed attempts are counted by the lower-case name, so no other spelling may match.
-        [user for user in _in_any_case(active, typed) if user.username.lower() == small],
-        active.filter(invited_as=small).exclude(invited_as=""),
+        _in_any_case(active, typed),
+        active.filter(invited_as=typed.lower()).exclude(invited_as=""),
     ]
     found = (user.username for users in claims for user in users[:_MOST_NAMESAKES])
     return list(dict.fromkeys(found))
@@ -44,8 +40,9 @@ def name_is_taken(username: str, owner: User | None = None) -> bool:
 
 
 def _in_any_case(users: QuerySet[User], username: str) -> QuerySet[User]:
-    """SQLite's ``iexact`` knows only the letters of ASCII."""
-    return users.filter(username__iregex=f"^{re.escape(username)}$")
+    """By ``lower()``, as failed attempts are counted. A database may know only ASCII's letters."""
+    names, wanted = users.values_list("username", flat=True), username.lower()
+    return users.filter(username__in=[name for name in names if name.lower() == wanted])
 
 
 def is_sample_visitor(user: User) -> bool:
