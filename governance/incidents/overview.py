@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
 from typing import NamedTuple
 
 from django.db.models import Count, Exists, F, Max, Min, OuterRef, Q
@@ -98,12 +99,15 @@ class RuleInFull:
     rule: rules.Rule
     chain: Chain
 
+    @property
+    def servings(self) -> Q:
+        """Of the versions that held the reached entry."""
+        rule = self.rule
+        return Q(document=rule.document, version__range=(rule.since, rule.last_version))
+
     @cached_property
     def runs_served(self) -> int:
-        """Runs that were given a version which held the reached entry."""
-        rule = self.rule
-        served = ServedVersion.objects.filter(document=rule.document, version__gte=rule.since)
-        return served.filter(version__lte=rule.last_version).count() if rule.reached else 0
+        return ServedVersion.objects.filter(self.servings).count() if self.rule.reached else 0
 
 
 @dataclass(frozen=True)
@@ -157,6 +161,20 @@ class Overview:
         ).order_by(F("first").asc(nulls_last=True), "subject")
         subjects = self.actor.workspace.subjects.in_bulk([each[0] for each in found])
         return [Served._make((subjects.get(each[0]), *each[1:])) for each in found]
+
+    @cached_property
+    def served_a_rule(self) -> list[Served]:
+        """A rule reaches users who never met the records that it came from."""
+        if not (servings := [each.servings for each in self.rules if each.rule.reached]):
+            return []
+        found = ServedVersion.objects.filter(reduce(or_, servings)).values_list("run__subject")
+        found = found.annotate(
+            runs=Count("run", distinct=True),
+            first=Min("run__created_at"),
+            last=Max("run__created_at"),
+        ).order_by("first")
+        subjects = self.actor.workspace.subjects.in_bulk([each[0] for each in found if each[0]])
+        return [Served(subjects.get(who), runs, first, last, 0) for who, runs, first, last in found]
 
     @cached_property
     def origins(self) -> list[tuple[str, int]]:

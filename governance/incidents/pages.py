@@ -109,12 +109,13 @@ def incident(request: PageRequest, incident_id: str) -> HttpResponse:
     if why := request.GET.get("why"):
         items = items.filter(why=why)
     listed, served = Page.of(request, items), overview.served[:USERS_SHOWN]
+    served_a_rule = overview.served_a_rule[:USERS_SHOWN]
     note_viewing(
         actor,
         [
             *overview.subjects_shown,
             *(each.subject for each in listed.rows),
-            *(each.subject_id for each in served),
+            *(each.subject_id for each in served + served_a_rule),
         ],
     )
     sizes = found.items.aggregate(
@@ -124,6 +125,7 @@ def incident(request: PageRequest, incident_id: str) -> HttpResponse:
         "incident": found,
         "overview": overview,
         "served": served,
+        "served_a_rule": served_a_rule,
         "lists": zip(_LISTS, sizes.values(), strict=True),
         "shown": shown,
         "whys": [(each.value, each.label, whys[each]) for each in Why if each in whys],

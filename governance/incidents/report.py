@@ -18,7 +18,8 @@ from memory.workspaces.actors import Actor
 def report(actor: Actor, incident_id: str) -> HttpResponse:
     incident = selectors.fresh(actor, incident_id)
     overview = Overview(actor, incident)
-    note_viewing(actor, [*overview.subjects_shown, *(e.subject_id for e in overview.served)])
+    listed = overview.served + overview.served_a_rule
+    note_viewing(actor, [*overview.subjects_shown, *(each.subject_id for each in listed)])
     context = {
         "incident": incident,
         "overview": overview,

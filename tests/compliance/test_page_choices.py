@@ -53,7 +53,7 @@ def test_a_surname_alone_is_asked_about_only_where_it_stands_alone(world):
     assert set(offered) == {"cust-tw", "Tomasz Wielgosz", "14 Alder Road", "Tomasz", "Wielgosz"}
 
     page = world.officer.browser.get(world.url("request-preview", request["id"]) + "?show=all").text
-    assert "Still to decide below: 1 identifier." in page
+    assert "Still to decide below: 1 identifier," in page
     assert (page.count('role="radiogroup"'), page.count("Only the marked words go")) == (1, 1)
 
     execute(world.officer, request, choices=including(offered["Wielgosz"]))

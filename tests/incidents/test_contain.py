@@ -239,7 +239,9 @@ def test_the_report_says_who_was_served_and_what_was_done(world, poisoning):
     text = report(world, incident)
     assert "A &lt;b&gt;bad&lt;/b&gt; page." in text
     assert f"<td>ann</td> <td>1</td><td>{timezone.now():%-d %b %Y}" in text
-    assert "<td>bo</td>" not in text
+    assert "<td>bo</td>" not in text.partition("were served a rule")[0]
+    start(world.agent, subject="zed")
+    assert "<td>zed</td> <td>1</td>" in report(world, incident).partition("were served a rule")[2]
     assert "reviewer-acme contained it" in text
     assert "3 records are kept from agents" in text
     assert "Rules that nobody has decided on: 1" in text

@@ -52,7 +52,8 @@ def check_one(checkout: Checkout, allow_behind: bool, tracked: Tracked) -> Line 
     ]
     if not faults:
         return Line(tracked.path, f"is version {version}")
-    return Line(tracked.path, f"is not version {version}: {'; '.join(faults)}", ok=False)
+    advice = "To propose the edit, run `mnemogate-client push -m WHY`."
+    return Line(tracked.path, f"is not version {version}: {'; '.join(faults)}. {advice}", ok=False)
 
 
 def refuse_if_twin(checkout: Checkout, tracked: Tracked) -> None:

@@ -36,7 +36,7 @@ _ROW_NOUNS = {
     "runs.Outcome": "score of a run",
     "workspaces.Key": "label of a key",
     "workspaces.PolicyVersion": "version of the policy",
-    "workspaces.StoredReply": "saved API reply",
+    "workspaces.StoredReply": "copy of an answer to an agent",
     "workspaces.Workspace": "policy",
 }
 _GROUP_NOUNS = {"doc": "document", "ent": "entry", "prp": "proposal", "run": "run", "wsp": "policy"}

@@ -38,7 +38,7 @@ def _by_kind(proposal: Proposal) -> tuple[Risk, str]:
         return Risk.LOW, "it is served for one person only"
     if proposal.purpose == Purpose.CREATE:
         if proposal.is_machine_made and proposal.kind in (Kind.RULEBOOK, Kind.CORE, Kind.FILE):
-            return Risk.HIGH, "a new document would be a way round locks and sign-offs"
+            return Risk.HIGH, "it is a whole new document from an agent, so all of it needs reading"
         return Risk.MEDIUM, "it is a new document"
     if proposal.kind != Kind.RULEBOOK:
         return Risk.MEDIUM, f"it changes a {proposal.get_kind_display()}"
