@@ -132,7 +132,7 @@ def test_every_direct_edit_of_a_document_is_found(world, document):
         (change_layout(lambda layout: 7), "Version 3 is not"),
         (change_row(version=1), "Version 1 is live, but 3"),
         (change_row(baseline=3), "baseline"),
-        (change_row(kind="core"), "kind or subject"),
+        (change_row(kind="core"), "kind or person"),
         (change_row(owner=None), "owner"),
         (change_row(retired_at=timezone.now()), "retirement"),
         (lambda _: Entry.objects.update(locked=False), "locked entries"),

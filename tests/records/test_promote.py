@@ -3,7 +3,7 @@ import pytest
 from tests.records.support import OVERRIDE, act, start, write
 from tests.support.world import add, findings, ok, refusal
 
-DOUBTS = ("untrusted", "retracted", "says again", "someone else", "one subject")
+DOUBTS = ("untrusted", "retracted", "says again", "someone else", "one person")
 
 
 def citing(agent, *records, **body):
@@ -39,7 +39,7 @@ def test_citing_the_one_chat_costs_no_more_than_citing_nothing(world, rules, bob
         world.agent.propose("rules", changes=[add(text)], evidence=evidence)
         for text, evidence in (("- Offer tea.", [bob["id"]]), ("- Spell out dates.", []))
     )
-    assert doubts(cited) == ["one subject"]
+    assert doubts(cited) == ["one person"]
     assert not findings(cited, "warn")
     assert cited["risk"] == bare["risk"]
 
@@ -54,7 +54,7 @@ def test_untrusted_evidence_warns_even_at_one_remove(world, bob):
 
 
 def test_one_subjects_evidence_warns_unless_the_block_is_theirs(world, bob):
-    assert doubts(citing(world.agent, bob)) == ["one subject"]
+    assert doubts(citing(world.agent, bob)) == ["one person"]
     assert doubts(citing(world.agent, bob, subject="bob")) == []
     assert doubts(citing(world.agent, bob, subject="ann")) == ["someone else"]
 
