@@ -14,6 +14,7 @@ from memory.documents.snapshots import snapshot
 from memory.errors import Conflict
 from memory.formats.entries import Change, Kind, Op
 from memory.formats.merge import merge
+from memory.web.forms import beside
 from memory.workspaces import selectors as people
 from memory.workspaces.actors import Actor
 from memory.workspaces.locking import locked
@@ -54,7 +55,9 @@ def revoke(actor: Actor, reference: str, entry_id: str, reason: str) -> Document
             raise Conflict("This entry has already been revoked.")
         live = snapshot(document).entries
 
-        entry.revoked_at, entry.revocation_reason = timezone.now(), clean_note(reason, "A reason")
+        with beside("reason"):
+            entry.revocation_reason = clean_note(reason, "A reason")
+        entry.revoked_at = timezone.now()
         entry.save(update_fields=["revoked_at", "revocation_reason"])
         wording = next((each.revision for each in live if each.id == entry.id), "")
         ledger.append("revocation", actor.workspace_id, entry=entry.id, wording=wording)

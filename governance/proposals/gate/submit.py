@@ -30,6 +30,7 @@ from memory.formats.trial_plan import TrialPlan
 from memory.jobs.queue import enqueue
 from memory.records.models import Trust
 from memory.records.selectors import servable_among
+from memory.web.forms import beside
 from memory.workspaces.actors import Actor
 from memory.workspaces.locking import needs_lock
 from memory.workspaces.policy import BrokenPolicy, Policy
@@ -45,7 +46,8 @@ class Submitted(NamedTuple):
 @needs_lock
 def submit(actor: Actor, proposal: Proposal, draft: Draft, changes: Sequence[Change]) -> Submitted:
     # A repeat stores no rationale, but is refused for one just as the first would be.
-    clean_note(draft.rationale, "A rationale")
+    with beside("rationale"):
+        clean_note(draft.rationale, "A rationale")
     evidence = drafts.check_evidence(actor, draft.evidence)
     proposal.proposer, proposal.agent = actor.id, actor.agent
     proposal.fingerprint = drafts.fingerprint(proposal, changes, draft.moves_to)
