@@ -4,6 +4,7 @@ from governance.proposals import events, selectors
 from governance.proposals.models import Comment
 from memory.clean_input import clean_note
 from memory.errors import Forbidden, Invalid
+from memory.web.forms import beside
 from memory.workspaces.actors import Actor
 
 
@@ -18,8 +19,8 @@ def comment(actor: Actor, proposal_id: str, text: str, *, entry: str = "") -> Co
         raise Forbidden("Only reviewers and compliance members may comment.")
     if entry and not proposal.revisions.filter(changes__entry=entry).exists():
         raise Invalid("This proposal does not change that entry.")
-    made = proposal.comments.create(
-        author=actor.id, entry=entry, text=clean_note(text, "A comment")
-    )
+    with beside("text"):
+        text = clean_note(text, "A comment")
+    made = proposal.comments.create(author=actor.id, entry=entry, text=text)
     events.record(events.COMMENTED, actor, proposal, comment=made.id)
     return made

@@ -16,6 +16,7 @@ from memory.clean_input import clean_note
 from memory.documents import selectors as documents
 from memory.errors import Conflict, Forbidden, Invalid, NotFound
 from memory.formats.entries import Op
+from memory.web.forms import beside
 from memory.workspaces.actors import Actor, Via
 from memory.workspaces.locking import locked, needs_lock
 
@@ -51,10 +52,11 @@ def decide(
     """
     with locked(actor.workspace):
         proposal = decidable(actor, proposal_id, revision)
-        reason = clean_note(reason, "A reason", required=False)
-        # Programs have always been able to leave it out.
-        if verdict == Verdict.REQUEST_CHANGES and actor.via is Via.BROWSER and not reason:
-            raise Invalid("Say what should change. The proposer has only your reason to go on.")
+        with beside("reason"):
+            reason = clean_note(reason, "A reason", required=False)
+            # Programs have always been able to leave it out.
+            if verdict == Verdict.REQUEST_CHANGES and actor.via is Via.BROWSER and not reason:
+                raise Invalid("Say what should change. The proposer has only your reason to go on.")
         if verdict == Verdict.APPROVE:
             approve(actor, proposal, reason, waive or {}, acknowledged, closing)
         elif proposal.is_drill:
