@@ -2,20 +2,30 @@
 
 from typing import Any
 
+from django import forms
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 
-from memory.web.pagination import whole_number
+from memory.web.forms import beside, cleaned
 from memory.workspaces import selectors
 from memory.workspaces.actions import keys
 from memory.workspaces.pages.base import PageRequest, done, page
 
 
+class KeyForm(forms.Form):
+    label = forms.CharField(required=False)
+    days = forms.IntegerField(
+        label="Lifetime", required=False, min_value=1, max_value=keys.MOST_DAYS
+    )
+
+
 @page("POST")
 def issue_key(request: PageRequest, agent_id: str) -> HttpResponse:
     agent = selectors.agent(request.actor, agent_id)
-    secret = keys.issue_key(request.actor, agent.id, **_label_and_days(request))
+    given = _label_and_days(request)
+    with beside("label"):
+        secret = keys.issue_key(request.actor, agent.id, **given)
     held = selectors.keys(request.actor).filter(agent=agent)
     return render(request, "workspaces/keys.html", {"agent": agent, "keys": held, "secret": secret})
 
@@ -23,7 +33,9 @@ def issue_key(request: PageRequest, agent_id: str) -> HttpResponse:
 @page("POST")
 def issue_token(request: PageRequest) -> HttpResponse:
     actor = request.actor
-    secret = keys.issue_token(actor, actor.id, **_label_and_days(request))
+    given = _label_and_days(request)
+    with beside("label"):
+        secret = keys.issue_token(actor, actor.id, **given)
     held = selectors.keys(actor).filter(member=actor.member)
     return render(request, "workspaces/keys.html", {"keys": held, "secret": secret})
 
@@ -40,8 +52,5 @@ def revoke(request: PageRequest, key_id: str) -> HttpResponse:
 
 
 def _label_and_days(request: PageRequest) -> dict[str, Any]:
-    days = whole_number(request.POST.get("days"), "The lifetime")
-    return {
-        "label": request.POST.get("label", ""),
-        "days": keys.DEFAULT_DAYS if days is None else days,
-    }
+    given = cleaned(KeyForm(request.POST))
+    return {"label": given["label"], "days": given["days"] or keys.DEFAULT_DAYS}
