@@ -60,8 +60,9 @@ def poll(request: PageRequest, agent_id: str) -> HttpResponse:
 
 @page("POST")
 def schedule(request: PageRequest, agent_id: str) -> HttpResponse:
-    hours = whole_number(request.POST.get("hours"), "The interval")
-    set_schedule(request.actor, agent_id, hours or 0)
+    with beside("hours"):
+        hours = whole_number(request.POST.get("hours"), "The interval")
+        set_schedule(request.actor, agent_id, hours or 0)
     return _back(request, agent_id, "Saved.")
 
 
