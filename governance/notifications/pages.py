@@ -9,7 +9,7 @@ from governance.notifications import actions, digests, messages, selectors, send
 from governance.notifications.audiences import preferences_of
 from governance.notifications.forms import ChangeChannelForm, ChannelForm
 from governance.notifications.models import LOG_DAYS, State
-from memory.web.forms import cleaned
+from memory.web.forms import beside, cleaned
 from memory.web.pagination import Page, whole_number
 from memory.workspaces.pages.base import PageRequest, done, page
 
@@ -31,12 +31,13 @@ def preferences(request: PageRequest) -> HttpResponse:
 @page("POST")
 def save_preferences(request: PageRequest) -> HttpResponse:
     offered = {topic.name for topic in selectors.own_topics(request.actor)}
-    actions.set_preferences(
-        request.actor,
-        muted_topics=offered.difference(request.POST.getlist("topics")),
-        wants_digest="digest" in request.POST,
-        digest_hour=whole_number(request.POST.get("hour"), "The hour") or 0,
-    )
+    with beside("hour"):
+        actions.set_preferences(
+            request.actor,
+            muted_topics=offered.difference(request.POST.getlist("topics")),
+            wants_digest="digest" in request.POST,
+            digest_hour=whole_number(request.POST.get("hour"), "The hour") or 0,
+        )
     return done(request, _url(request, "notifications"), "Your preferences are saved.")
 
 
