@@ -74,7 +74,7 @@ def import_cases(actor: Actor, agent_id: str, drafts: Sequence[CaseDraft]) -> Im
                 raise Invalid(f"{draft.where} has the same input as {seen[text].lower()}.")
             seen[text] = draft.where
             case = known.get(text) or Case(agent=agent)
-            _fill(case, draft)
+            _fill(case, draft, field="file")
             case.save(force_insert=text not in known)
         _refuse_too_many(agent)
         imported = Imported(len(seen.keys() - known), len(seen.keys() & known))
@@ -90,16 +90,20 @@ def _editable(actor: Actor, agent_id: str) -> Agent:
     return people.agent(actor, agent_id)
 
 
-def _fill(case: Case, draft: CaseDraft) -> None:
-    case.input = _input_of(draft)
+def _fill(case: Case, draft: CaseDraft, *, field: str = "") -> None:
+    """``field`` takes every error, for a form that has no field for each part of a case."""
+    with beside(field or "input"):
+        case.input = _input_of(draft)
     for name in EXPECTATIONS:
-        text = clean_note(draft.expectations.get(name, ""), draft.where, required=False)
-        phrases = [line.strip() for line in text.splitlines() if line.strip()]
-        if any(each != ANYTHING and not each.strip("*` ") for each in phrases):
-            raise Invalid(f"{draft.where} has a phrase of formatting marks alone.")
+        with beside(field or name):
+            text = clean_note(draft.expectations.get(name, ""), draft.where, required=False)
+            phrases = [line.strip() for line in text.splitlines() if line.strip()]
+            if any(each != ANYTHING and not each.strip("*` ") for each in phrases):
+                raise Invalid(f"{draft.where} has a phrase of formatting marks alone.")
         setattr(case, name, "\n".join(dict.fromkeys(phrases)))
     if not any(getattr(case, name) for name in EXPECTATIONS):
-        raise Invalid(f"{draft.where} expects nothing. Say what must or must not happen.")
+        with beside(field or "must_say"):
+            raise Invalid(f"{draft.where} expects nothing. Say what must or must not happen.")
     if draft.held_out is not None:
         case.held_out = draft.held_out
 
