@@ -7,6 +7,7 @@ from governance.compliance.people.search import subject_meant
 from governance.compliance.people.selectors import require_officer
 from memory.clean_input import clean_note
 from memory.errors import Conflict
+from memory.web.forms import beside
 from memory.workspaces.actions.subjects import ensure_subject
 from memory.workspaces.actors import Actor
 from memory.workspaces.locking import locked
@@ -16,8 +17,10 @@ from memory.workspaces.models import Subject
 def place_hold(actor: Actor, subject: str, reason: str, *, is_new: bool = False) -> Hold:
     """A hold on an id that nobody has would protect nothing, so that takes ``is_new``."""
     require_officer(actor)
-    reason = clean_note(reason, "A reason")
-    meant = subject_meant(actor, subject, may_be_new=False, is_new=is_new)
+    with beside("reason"):
+        reason = clean_note(reason, "A reason")
+    with beside("subject"):
+        meant = subject_meant(actor, subject, may_be_new=False, is_new=is_new)
     with locked(actor.workspace):
         held = _not_being_erased(
             ensure_subject(actor, meant.external_id if meant else subject.strip())

@@ -15,6 +15,7 @@ def holds(request: PageRequest) -> HttpResponse:
     actor, form = request.actor, request.POST
     in_force = holds_in_force(actor)
     if request.method == "GET":
+        in_force = in_force.prefetch_related("subject__identifiers")
         context = {"page": Page.of(request, in_force), "form": HoldForm()}
         return render(request, "compliance/holds.html", context)
     if "lift" in form:

@@ -20,7 +20,7 @@ from memory.text.detectors import personal_data
 from memory.text.mentions.distinctiveness import Grade, grade
 from memory.text.mentions.finder import Mentions
 from memory.workspaces.actions.subjects import note_viewing
-from memory.workspaces.actors import Actor
+from memory.workspaces.actors import Actor, Via
 from memory.workspaces.models import Subject
 from memory.workspaces.selectors import MOST_NAMED, subjects_named
 
@@ -83,17 +83,20 @@ def subject_meant(
     ids = [
         e.subject.external_id for e in alike if e.subject != subject and (e.named or e.is_stated)
     ]
+    how = (
+        "tick “No agent has an id for this person”" if actor.via is Via.BROWSER else "`new_subject`"
+    )
     if ids := ids[:5]:
         raise Conflict(
             f"Nothing is stored under this id. This looks like {' or '.join(ids)}. Use that id, or "
-            "say that this is someone else (`new_subject`).",
+            f"say that this is someone else ({how}).",
             code="unknown-subject",
             subjects=ids,
         )
     if not (subject or may_be_new):
         raise Conflict(
             "Nobody has this id, name or address. Search for the person first, or say that they "
-            "are someone whom no agent has an id for (`new_subject`).",
+            f"are someone whom no agent has an id for ({how}).",
             code="unknown-subject",
             subjects=[],
         )
