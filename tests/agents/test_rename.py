@@ -41,7 +41,7 @@ def test_apply_knows_an_agent_by_its_old_name(world, tmp_path):
     ]
 
 
-def test_erasure_reaches_a_former_name(world):
+def test_erasure_reaches_a_former_name(contained, world):
     agents.create_agent(world.operator, "Ann Lee's helper")
     agents.rename(world.operator, "Ann Lee's helper", "helper")
     known_as(world.agent, "cust-ann", *ANN)
