@@ -24,6 +24,12 @@ export function showError(source, message) {
   notice.scrollIntoView({ block: "nearest" });
 }
 
+export function showBeside(input, message) {
+  clearErrors(document);
+  input.ariaInvalid = "true";
+  (input.closest("label") ?? input).after(refusal(message));
+}
+
 /** False, with nothing shown, unless each message has a field to stand beside. */
 function showFieldErrors(source, messages) {
   const placed = Object.entries(messages).map(([name, message]) => {

@@ -1,5 +1,5 @@
 // The review page. Single keys only move about or prepare; deciding takes a chord or a click.
-import { all, onKeys, showError, step } from "./app.js";
+import { all, onKeys, showBeside, showError, step } from "./app.js";
 import { typedIn } from "./unsaved.js";
 
 const find = (selector) => document.querySelector(selector);
@@ -110,8 +110,8 @@ document.addEventListener(
     if (!missing) return;
     event.preventDefault();
     event.stopPropagation();
+    showBeside(missing, missing.dataset.needed);
     reveal(missing);
-    find("#chord-hint").textContent = missing.dataset.needed;
   },
   { capture: true },
 );

@@ -111,7 +111,7 @@ def test_an_edit_names_the_conflicting_change_that_it_leaves_out(
 
 def test_requesting_changes_asks_what_should_change(page, agent, proposal):
     page.get_by_role("button", name="Request changes").click()
-    expect(page.locator("#chord-hint")).to_contain_text("Say what should change")
+    expect(page.locator("#reason + [role=alert]")).to_contain_text("Say what should change")
     page.keyboard.type("Name the law.")
     page.get_by_role("button", name="Request changes").click()
     expect(page.get_by_text("changes requested.")).to_be_visible()

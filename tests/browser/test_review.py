@@ -69,7 +69,7 @@ def test_the_keyboard_clears_a_queue_and_no_single_key_decides(page, team, agent
     page.keyboard.press("a")
     expect(page.get_by_label("Reason to waive")).to_be_focused()
     page.keyboard.press("Control+Enter")
-    expect(page.locator("#chord-hint")).to_contain_text("needs a reason")
+    expect(page.locator(".finding [role=alert]")).to_contain_text("needs a reason")
     page.keyboard.type("A shared mailbox.")
     page.keyboard.press("Enter")
     assert agent.settled(warned)["decisions"] == []
