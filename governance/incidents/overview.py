@@ -167,14 +167,14 @@ class Overview:
         """A rule reaches users who never met the records that it came from."""
         if not (servings := [each.servings for each in self.rules if each.rule.reached]):
             return []
-        found = ServedVersion.objects.filter(reduce(or_, servings)).values_list("run__subject")
-        found = found.annotate(
+        by_user = ServedVersion.objects.filter(reduce(or_, servings)).values_list("run__subject")
+        found = by_user.annotate(
             runs=Count("run", distinct=True),
             first=Min("run__created_at"),
             last=Max("run__created_at"),
         ).order_by("first")
         subjects = self.actor.workspace.subjects.in_bulk([each[0] for each in found if each[0]])
-        return [Served(subjects.get(who), runs, first, last, 0) for who, runs, first, last in found]
+        return [Served._make((subjects.get(each[0]), *each[1:], 0)) for each in found]
 
     @cached_property
     def origins(self) -> list[tuple[str, int]]:
