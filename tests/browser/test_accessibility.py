@@ -44,6 +44,11 @@ def test_no_page_has_a_serious_violation_light_or_dark(installation, axe, page):
                 page, only=["color-contrast", "link-in-text-block"] * (scheme == "dark")
             ):
                 violations[*kind, scheme] = found
+        desktop = page.viewport_size
+        page.set_viewport_size({"width": 390, "height": 800})
+        if (width := page.evaluate("document.documentElement.scrollWidth")) > 390:
+            violations[*kind, "phone"] = f"It scrolls sideways, to {width} px."
+        page.set_viewport_size(desktop)
 
     page.goto(installation.url)
     check(("signed out", ""))
