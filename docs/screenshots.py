@@ -34,14 +34,16 @@ def retake(page: Page, link: str) -> None:
 
 
 def main() -> None:
-    chromium = shutil.which(os.environ.get("CHROMIUM") or "chromium")
+    chromium = os.environ.get("CHROMIUM") or shutil.which("chromium-headless-shell")
     with TemporaryDirectory() as folder, Installation(Path(folder)) as server:
         server.start("--sample")
         link = server.server.wait_until(
             lambda: re.search(r"http\S+/sign-in/\S+", server.server.output), "the sign-in link"
         )
         with sync_playwright() as playwright:
-            browser = playwright.chromium.launch(executable_path=chromium)
+            browser = playwright.chromium.launch(
+                executable_path=chromium or shutil.which("chromium")
+            )
             retake(browser.new_page(viewport={"width": 1200, "height": 720}), link[0])
 
 
