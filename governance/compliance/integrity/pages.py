@@ -22,9 +22,9 @@ from memory.workspaces.pages.base import PageRequest, done, is_htmx, page
 def integrity(request: PageRequest) -> HttpResponse:
     actor, workspace_id = request.actor, request.actor.workspace_id
     is_running = Job.objects.filter(workspace=workspace_id, name=VERIFY).exists()
-    if is_htmx(request):
-        # The page asks again and again while a check runs, and reloads when that is over.
-        return HttpResponse(status=204, headers={} if is_running else {"HX-Refresh": "true"})
+    if is_running and is_htmx(request):
+        # It is redrawn in place when the check is over: a reload would cancel a click on a link.
+        return HttpResponse(status=204)
     report = reports.last(workspace_id)
     faults = report.faults if report and actor.sees_everything else []
     names = names_of(actor, (fault.document for fault in faults if fault.document))

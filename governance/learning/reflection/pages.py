@@ -1,7 +1,6 @@
 from django.http import HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.urls import reverse
-from django_htmx.http import HttpResponseClientRefresh
 
 from governance.browse.edit_document import proposed
 from governance.evaluation.models import Use
@@ -55,7 +54,9 @@ def index(request: PageRequest, agent_id: str) -> HttpResponse:
 @page()
 def poll(request: PageRequest, agent_id: str) -> HttpResponse:
     running = selectors.reflections(request.actor, agent_id).filter(status=Progress.RUNNING)
-    return HttpResponse(status=204) if running.exists() else HttpResponseClientRefresh()
+    if running.exists():
+        return HttpResponse(status=204)
+    return redirect("agent-reflection", request.actor.workspace.slug, agent_id)
 
 
 @page("POST")
