@@ -1,6 +1,7 @@
 """Searching and reading records, and retracting, releasing or undoing one."""
 
 from collections.abc import Callable, Iterable
+from datetime import UTC
 from typing import Any
 
 from django.db.models import QuerySet
@@ -68,8 +69,8 @@ class Record(Reply):
     trust = TrustLabel(Trust.labels)
     importance = serializers.FloatField()
     repeats = Number(min_value=0)
-    occurred_at = serializers.DateTimeField()
-    expires_at = serializers.DateTimeField(allow_null=True)
+    occurred_at = serializers.DateTimeField(default_timezone=UTC)
+    expires_at = serializers.DateTimeField(default_timezone=UTC, allow_null=True)
 
 
 class RecordInFull(Record):

@@ -109,9 +109,21 @@ class Prepared(Generic[Row]):
             joined[key] = _Columns(other, other._meta.concrete_fields, len(paths))
             paths += (f"{key.name}__{name}" for name in joined[key].names)
         try:
-            return _Statement(own, joined, *queryset.values_list(*paths).query.sql_with_params())
+            sql, parameters = queryset.values_list(*paths).query.sql_with_params()
         except EmptyResultSet:
             return None
+        return _Statement(own, joined, *_with_literals(sql, parameters))
+
+
+def _with_literals(sql: str, parameters: Sequence[Any]) -> tuple[str, list[Any]]:
+    """SQLite plans a statement anew each time that a parameter could pick a partial index.
+
+    So strings that the code itself names are written out. A caller's never are.
+    """
+    quote = connections[DEFAULT_DB_ALIAS].schema_editor().quote_value
+    marks = [quote(str(p)).replace("%", "%%") if isinstance(p, str) else "%s" for p in parameters]
+    left = [each for each in parameters if not isinstance(each, str)]
+    return sql.replace("%%", "%%%%") % tuple(marks), left
 
 
 def insert(rows: Collection[models.Model]) -> None:

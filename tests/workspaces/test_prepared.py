@@ -9,7 +9,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from audit.models import Event
-from memory.workspaces.models import Key
+from memory.workspaces.models import Agent, Key
 from memory.workspaces.prepared import Prepared, insert
 
 
@@ -68,6 +68,18 @@ def test_each_call_uses_its_own_arguments(world):
     assert unexpired(first.expires_at - timedelta(microseconds=1), first.id) == [first]
     assert unexpired(now, "' OR ''='") == []
     assert unexpired(now) == []
+
+
+def test_a_constant_stays_text(world):
+    agent = world.agent.holder
+    agent.name = "100%s' OR ''='%"
+    agent.save()
+
+    def named(id):
+        return Agent.objects.filter(name=agent.name, name__endswith="%", id=id)
+
+    assert Prepared(named)(agent.id) == [agent]
+    assert Prepared(named)(agent.id + "x") == []
 
 
 def test_insert_stores_what_bulk_create_would(db):
