@@ -36,7 +36,7 @@ class Ranker(Setting):
     entities: Weight = 0.2
     period: Weight = 0.5
     key: Weight = 1
-    speaker: Weight = 0.3
+    speaker: Weight = 0.4
     thread: Weight = 0.3
     length: Weight = 0.65
     newer: Weight = 1

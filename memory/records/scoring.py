@@ -14,7 +14,7 @@ from memory.records.models import RecordKind
 from memory.text import ranking, updates
 from memory.text.embeddings import Vectors
 from memory.text.queries import Query
-from memory.text.ranking import Mask, Positions, Postings, Scores
+from memory.text.ranking import Mask, Positions, Postings, Scores, WordMatch
 
 #: So many of the best facts are compared with each other, to find those that a newer one updates.
 _FACTS_COMPARED = 30
@@ -91,9 +91,10 @@ class Scorer:
             return [], 0
         parts: dict[str, Scores] = {}
         if query.asks:
-            by_passage = self._match(query, vectors)
+            worded = [self._words(ask.terms) for ask in query.asks]
+            by_passage = self._match(query, worded, vectors)
             match = self._by_record(by_passage)
-            parts, is_found = self._parts(query, match)
+            parts, is_found = self._parts(query, worded, match)
             relevance = self._relevance(query, match)
             matching = matching & is_found & (relevance >= min_relevance)
         parts["recency"] = ranker.recency * ranking.freshness(
@@ -120,14 +121,13 @@ class Scorer:
         ]
         return scored, int(np.count_nonzero(matching))
 
-    def _match(self, query: Query, vectors: Vectors | None) -> _Match:
+    def _match(self, query: Query, worded: Sequence[WordMatch], vectors: Vectors | None) -> _Match:
         """Each passage, by the reading of the query that suits it best."""
         ranker, embedded = self.ranker, self._column("embedded")
         wanted = self.wanted[self.owners]
         best: _Match | None = None
-        for row, ask in enumerate(query.asks):
-            bm25, coverage = self._words(ask.terms, wanted)
-            share, meaning = ranking.over_maximum(bm25), np.zeros_like(bm25)
+        for row, (ask, words) in enumerate(zip(query.asks, worded, strict=True)):
+            share, meaning = ranking.over_maximum(words.bm25), np.zeros_like(words.bm25)
             cosines = meaning
             if vectors is not None:
                 cosines = _joined([index.cosines(vectors[row]) for index in self.indexes])
@@ -137,7 +137,7 @@ class Scorer:
             this = _Match(
                 ask.weight * ranker.words * share,
                 ask.weight * ranker.meaning * meaning,
-                ask.weight * ranking.relevance(coverage, cosines),
+                ask.weight * ranking.relevance(words.coverage, cosines),
             )
             best = this if best is None else _better(best, this)
         assert best is not None
@@ -151,40 +151,59 @@ class Scorer:
         columns = match.words * is_best, match.meaning * is_best, match.relevance
         return _Match(*(np.maximum.reduceat(each, self.first_passages) for each in columns))
 
-    def _parts(self, query: Query, match: _Match) -> tuple[dict[str, Scores], Mask]:
+    def _parts(
+        self, query: Query, worded: Sequence[WordMatch], match: _Match
+    ) -> tuple[dict[str, Scores], Mask]:
         """And which records they find. The other parts only order those."""
         ranker, own = self.ranker, match.words + match.meaning
-        previous, following, threads = (
-            self._positions(name, self.offsets) for name in ("previous", "following", "thread")
-        )
-        nearby = ranking.from_neighbours(own, previous, following) * self.wanted
+        nearby, has_neighbours = self._nearby(query, worded, own)
         asked = query.terms
         spoke = self._share(index.spoken_by(asked) for index in self.indexes)
         keyed = self._share(index.keyed_by(asked) for index in self.indexes)
         # A fact has no neighbours and no speaker, so as far as it matches it gets the best turn's.
         is_turn = self._column("kind") == KIND_CODES[RecordKind.EPISODE]
-        standing_alone = np.maximum(ranking.over_maximum(own) ** 2 * ~is_turn, keyed)
+        matches = ranking.over_maximum(own) ** 2
+        standing_alone = np.maximum(matches * ~is_turn, keyed)
+        out_of_thread = np.maximum(standing_alone, matches * ~has_neighbours)
         lengths = self._column("length")[self.first_passages]
         period = ranking.over_maximum(self._within(query) * self.wanted)
         finding = {
             "words": match.words,
             "meaning": match.meaning,
-            "neighbours": ranker.neighbours * np.maximum(nearby, nearby.max() * standing_alone),
+            "neighbours": ranker.neighbours * np.maximum(nearby, nearby.max() * out_of_thread),
             "entities": ranker.entities * self._entities(asked),
             "period": ranker.period
             * period
             * (_ONLY_A_TIME if query.is_only_a_time else 1 + np.minimum(own + nearby, 1)),
         }
-        strength = max(ask.weight for ask in query.asks)
+        threads = self._positions("thread", self.offsets)
         ordering = {
             # Up to the best match, and past it by half of its own, which keeps such facts in order.
             "key": ranker.key * keyed * (own.max() - own / 2),
             "speaker": ranker.speaker * np.maximum(spoke, spoke.max() * standing_alone),
             "thread": ranker.thread
             * np.maximum(ranking.best_of_group(own, threads), keyed * own.max()),
-            "length": ranker.length * strength * np.maximum(ranking.substance(lengths), ~is_turn),
+            "length": ranker.length
+            * query.strength
+            * np.maximum(ranking.substance(lengths), ~is_turn),
         }
         return finding | ordering, sum(finding.values(), np.zeros_like(own)) > 0
+
+    def _nearby(
+        self, query: Query, worded: Sequence[WordMatch], own: Scores
+    ) -> tuple[Scores, Mask]:
+        """What each turn gets from those around it, and which records have any."""
+        around = [self._positions(name, self.offsets) for name in ("previous", "following")]
+        has_neighbours = np.maximum(*around) >= 0
+        if not has_neighbours.any():
+            return np.zeros_like(own), has_neighbours
+        together = np.zeros_like(own)
+        for ask, words in zip(query.asks, worded, strict=True):
+            if ask.weight == query.strength:
+                covered = ranking.covered_together(words, self.owners, *around) * self.wanted
+                together = np.maximum(together, ask.weight * ranking.over_maximum(covered))
+        nearby = ranking.from_neighbours(own, *around) + self.ranker.words * together
+        return nearby * self.wanted * has_neighbours, has_neighbours
 
     def _relevance(self, query: Query, match: _Match) -> Scores:
         if query.is_only_a_time:
@@ -195,8 +214,10 @@ class Scorer:
     def _within(self, query: Query) -> Scores:
         return ranking.within(self.occurred, query.periods)
 
-    def _words(self, terms: Collection[int], passages: Mask) -> ranking.WordMatch:
-        return ranking.match_words(terms, self.postings, self._column("length"), passages)
+    def _words(self, terms: Collection[int]) -> WordMatch:
+        """By passage."""
+        lengths, wanted = self._column("length"), self.wanted[self.owners]
+        return ranking.match_words(terms, self.postings, lengths, wanted)
 
     def _entities(self, asked: frozenset[int]) -> Scores:
         """By the terms of the entities that a live relation joins to one that the query names."""
@@ -208,7 +229,7 @@ class Scorer:
                         linked |= far - asked
         if not linked:
             return np.zeros(len(self.live), np.float32)
-        by_passage = self._words(linked, self.wanted[self.owners]).bm25
+        by_passage = self._words(linked).bm25
         return ranking.over_maximum(np.maximum.reduceat(by_passage, self.first_passages))
 
     def _share(self, masks: Iterable[Mask]) -> Scores:

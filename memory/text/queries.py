@@ -41,6 +41,11 @@ class Query(NamedTuple):
     is_only_a_time: bool = False
 
     @property
+    def strength(self) -> float:
+        """The weight of the readings that count most."""
+        return max(ask.weight for ask in self.asks)
+
+    @property
     def terms(self) -> frozenset[int]:
         """Of what is asked, without what was pasted beside it."""
         return frozenset().union(*(ask.terms for ask in self.asks if ask.weight == 1))

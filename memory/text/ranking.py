@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from memory.text.inflections import forms_of
 from memory.text.periods import Period
 from memory.text.terms import TERM_TYPE, Terms
 
@@ -40,6 +41,11 @@ class WordMatch(NamedTuple):
     bm25: Scores
     #: How much of the query each text has, from 0 to 1. Rare words count for more.
     coverage: Scores
+    #: For each word of the query in each text: the text's position, and the word's number.
+    holders: NDArray[np.int64]
+    words: NDArray[np.int64]
+    #: By word. They add up to 1.
+    shares: NDArray[np.float64]
 
 
 def match_words(
@@ -48,23 +54,31 @@ def match_words(
     """Only wanted texts count, so that what is not served cannot even sway the weights."""
     size, total = len(wanted), np.count_nonzero(wanted)
     if not total or not terms:
-        return WordMatch(np.zeros(size, np.float32), np.zeros(size, np.float32))
-    query = np.array(sorted(terms), TERM_TYPE)
-    pairs = np.concatenate([_pairs(query, each) for each in postings])
-    pairs, counts = np.unique(pairs[wanted[pairs // len(query)]], return_counts=True)
-    holders, which = np.divmod(pairs, len(query))
+        nothing, nowhere = np.zeros(size, np.float32), np.zeros(0, np.int64)
+        return WordMatch(nothing, nothing, nowhere, nowhere, np.ones(1))
+    words = sorted(set(map(forms_of, terms)), key=min)
+    forms = np.array(sorted((term, at) for at, word in enumerate(words) for term in word))
+    query, word_of = forms[:, 0].astype(TERM_TYPE), forms[:, 1]
+    holders, places = map(np.concatenate, zip(*(_found(query, e) for e in postings), strict=True))
+    pairs = (holders * len(words) + word_of[places])[wanted[holders]]
+    pairs, counts = np.unique(pairs, return_counts=True)
+    holders, which = np.divmod(pairs, len(words))
     # A word that no text has is counted as if one did, or a small store could never cover a query.
-    having = np.bincount(which, minlength=len(query)).clip(1)
+    having = np.bincount(which, minlength=len(words)).clip(1)
     rarity = np.log1p((total - having + 0.5) / (having + 0.5))
     damping = _K1 * (1 - _B + _B * lengths[holders] / max(float(lengths @ wanted / total), 1))
+    shares = rarity / rarity.sum()
     return WordMatch(
         np.bincount(holders, rarity[which] * counts / (counts + damping), size).astype(np.float32),
-        np.bincount(holders, rarity[which] / rarity.sum(), size).astype(np.float32),
+        np.bincount(holders, shares[which], size).astype(np.float32),
+        holders,
+        which,
+        shares,
     )
 
 
-def _pairs(query: Terms, postings: Postings) -> NDArray[np.int64]:
-    """One number for each occurrence of a query's term: its text's position, and its own."""
+def _found(query: Terms, postings: Postings) -> tuple[NDArray[np.int64], NDArray[np.intp]]:
+    """For each occurrence of a query's term, its text's position and its own."""
     if len(query) <= _FEW_TERMS:
         may_match = postings.terms == query[0]
         for term in query[1:]:
@@ -75,8 +89,8 @@ def _pairs(query: Terms, postings: Postings) -> NDArray[np.int64]:
         may_match = table[postings.terms % _TABLE_SIZE]
     at = np.flatnonzero(may_match)
     which = np.searchsorted(query[:-1], postings.terms[at])
-    pairs = (postings.holders[at].astype(np.int64) + postings.offset) * len(query) + which
-    return np.asarray(pairs[query[which] == postings.terms[at]])
+    is_it = query[which] == postings.terms[at]
+    return postings.holders[at[is_it]].astype(np.int64) + postings.offset, which[is_it]
 
 
 def over_maximum(scores: Scores) -> Scores:
@@ -107,6 +121,23 @@ def from_neighbours(scores: Scores, previous: Positions, following: Positions) -
     before, after = of_neighbour(scores, previous), of_neighbour(scores, following)
     two_away = of_neighbour(before, previous) + of_neighbour(after, following)
     return _FROM_PREVIOUS * before + _FROM_NEXT * after + _FROM_SECOND * two_away
+
+
+def covered_together(
+    match: WordMatch, owners: Positions, previous: Positions, following: Positions
+) -> Scores:
+    """How much of the query a turn has together with the two on either side.
+
+    A matter's words are spread over an exchange. One that all five repeat counts only once.
+    """
+    turns, count = owners[match.holders].astype(np.int64), len(match.shares)
+    reached = [turns]
+    for step in (previous, following):
+        reached += [near := step[turns], np.where(near < 0, -1, step[near])]
+    pairs = np.stack(reached) * count + match.words
+    pairs, _ = np.unique(pairs[pairs >= 0], return_counts=True)  # Counting takes a quicker path.
+    covered = np.bincount(pairs // count, match.shares[pairs % count], len(previous))
+    return covered.astype(np.float32)
 
 
 def of_neighbour(scores: Scores, neighbours: Positions) -> Scores:

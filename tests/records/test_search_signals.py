@@ -73,6 +73,41 @@ def test_a_turn_gains_from_the_best_of_its_thread_and_from_saying_more(world):
     assert best["explanation"]["thread"] == best["explanation"]["length"] == 0
 
 
+def test_an_exchange_that_covers_the_query_beats_one_that_repeats_a_word(world):
+    spread = "The invoice came.", "From Lisbon?", "Yes, that one.", "It is overdue."
+    repeated = "An invoice came.", "The invoice?", "Yes, this one.", "A big invoice."
+    elsewhere = "Lisbon is hot.", "Lisbon is far.", "Books are overdue.", "Rain is overdue."
+    write_all(
+        world.agent,
+        *(draft(each, thread="a") for each in spread),
+        *(draft(each, thread="b") for each in repeated),
+        *map(draft, elsewhere),
+    )
+    hits = ask(world.agent, "search", query="overdue Lisbon invoice", limit=20)
+    nearby = {hit["text"]: hit["explanation"]["neighbours"] for hit in hits}
+    assert nearby["Yes, that one."] - nearby["Yes, this one."] > 0.3
+
+
+def test_an_episode_in_no_thread_is_not_buried_by_threads(world):
+    talk = [draft(f"The {word} is fine.", thread="t") for word in ("boiler", "valve") * 8]
+    write_all(world.agent, draft("The boiler valve leaks."), *talk)
+    assert found(world.agent, "boiler valve leak")[0] == "The boiler valve leaks."
+
+
+@pytest.mark.parametrize(
+    ("query", "text"),
+    [
+        ("What did she buy?", "I bought it."),
+        ("Who went?", "We go."),
+        ("Any child?", "No children."),
+    ],
+)
+def test_an_irregular_form_counts_as_its_word(world, query, text):
+    write_all(world.agent, draft(text), draft("It rains."))
+    (hit,) = ask(world.agent, "search", query=query)
+    assert (hit["text"], hit["relevance"]) == (text, 1)
+
+
 def test_a_short_keyed_fact_is_not_buried_by_chatter(world, embed):
     lines = [
         f"{who}: What a city! I walked around the old city for {n} hours, and it was lovely there."
