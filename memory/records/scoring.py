@@ -200,7 +200,8 @@ class Scorer:
         together = np.zeros_like(own)
         for ask, words in zip(query.asks, worded, strict=True):
             if ask.weight == query.strength:
-                covered = ranking.covered_together(words, self.owners, *around) * self.wanted
+                has = np.bitwise_or.reduceat(words.has, self.first_passages)
+                covered = ranking.covered_together(has, words.shares, *around) * self.wanted
                 together = np.maximum(together, ask.weight * ranking.over_maximum(covered))
         nearby = ranking.from_neighbours(own, *around) + self.ranker.words * together
         return nearby * self.wanted * has_neighbours, has_neighbours

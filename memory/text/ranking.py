@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,12 +14,16 @@ from memory.text.terms import TERM_TYPE, Terms
 Scores = NDArray[np.float32]
 Positions = NDArray[np.int32]
 Mask = NDArray[np.bool_]
+Bits = NDArray[np.uint16]
+_Values = TypeVar("_Values", Scores, Bits)
 
 _K1, _B = 1.2, 0.75
 #: Up to this many terms are looked for one by one. More are looked up in a table.
 _FEW_TERMS, _TABLE_SIZE = 16, 1 << 16
 #: What a turn gets of the scores of the turns before and after it, and of those two away.
 _FROM_PREVIOUS, _FROM_NEXT, _FROM_SECOND = 0.4, 0.2, 0.3
+#: So many of a query's words are followed through an exchange.
+_BITS = 12
 _DAY = 86_400
 #: People tell of a day in the week that follows, and their day may begin before UTC's does.
 _LEAD, _LAG, _NEARLY = _DAY / 2, 7 * _DAY, 0.5
@@ -41,10 +45,8 @@ class WordMatch(NamedTuple):
     bm25: Scores
     #: How much of the query each text has, from 0 to 1. Rare words count for more.
     coverage: Scores
-    #: For each word of the query in each text: the text's position, and the word's number.
-    holders: NDArray[np.int64]
-    words: NDArray[np.int64]
-    #: By word. They add up to 1.
+    #: A bit for each of the query's rarest words that it has, and what each bit's word counts for.
+    has: Bits
     shares: NDArray[np.float64]
 
 
@@ -54,8 +56,8 @@ def match_words(
     """Only wanted texts count, so that what is not served cannot even sway the weights."""
     size, total = len(wanted), np.count_nonzero(wanted)
     if not total or not terms:
-        nothing, nowhere = np.zeros(size, np.float32), np.zeros(0, np.int64)
-        return WordMatch(nothing, nothing, nowhere, nowhere, np.ones(1))
+        nothing = np.zeros(size, np.float32)
+        return WordMatch(nothing, nothing, np.zeros(size, np.uint16), np.zeros(0))
     words = sorted(set(map(forms_of, terms)), key=min)
     forms = np.array(sorted((term, at) for at, word in enumerate(words) for term in word))
     query, word_of = forms[:, 0].astype(TERM_TYPE), forms[:, 1]
@@ -63,17 +65,18 @@ def match_words(
     pairs = (holders * len(words) + word_of[places])[wanted[holders]]
     pairs, counts = np.unique(pairs, return_counts=True)
     holders, which = np.divmod(pairs, len(words))
+    having = np.bincount(which, minlength=len(words))
     # A word that no text has is counted as if one did, or a small store could never cover a query.
-    having = np.bincount(which, minlength=len(words)).clip(1)
-    rarity = np.log1p((total - having + 0.5) / (having + 0.5))
+    rarity = np.log1p((total - having.clip(1) + 0.5) / (having.clip(1) + 0.5))
     damping = _K1 * (1 - _B + _B * lengths[holders] / max(float(lengths @ wanted / total), 1))
-    shares = rarity / rarity.sum()
+    shares, bits = rarity / rarity.sum(), np.zeros(len(words))
+    rarest = np.argsort(-rarity * (having > 0), kind="stable")[:_BITS]
+    bits[rarest] = 2 ** np.arange(len(rarest))
     return WordMatch(
         np.bincount(holders, rarity[which] * counts / (counts + damping), size).astype(np.float32),
         np.bincount(holders, shares[which], size).astype(np.float32),
-        holders,
-        which,
-        shares,
+        np.bincount(holders, bits[which], size).astype(np.uint16),
+        shares[rarest],
     )
 
 
@@ -124,24 +127,22 @@ def from_neighbours(scores: Scores, previous: Positions, following: Positions) -
 
 
 def covered_together(
-    match: WordMatch, owners: Positions, previous: Positions, following: Positions
+    has: Bits, shares: NDArray[np.float64], previous: Positions, following: Positions
 ) -> Scores:
     """How much of the query a turn has together with the two on either side.
 
     A matter's words are spread over an exchange. One that all five repeat counts only once.
     """
-    turns, count = owners[match.holders].astype(np.int64), len(match.shares)
-    reached = [turns]
-    for step in (previous, following):
-        reached += [near := step[turns], np.where(near < 0, -1, step[near])]
-    pairs = np.stack(reached) * count + match.words
-    pairs, _ = np.unique(pairs[pairs >= 0], return_counts=True)  # Counting takes a quicker path.
-    covered = np.bincount(pairs // count, match.shares[pairs % count], len(previous))
-    return covered.astype(np.float32)
+    before, after = of_neighbour(has, previous), of_neighbour(has, following)
+    two_away = of_neighbour(before, previous) | of_neighbour(after, following)
+    sums = np.zeros(1, np.float32)
+    for share in shares.tolist():
+        sums = np.concatenate([sums, sums + share])
+    return sums.take(has | before | after | two_away)
 
 
-def of_neighbour(scores: Scores, neighbours: Positions) -> Scores:
-    return scores.take(neighbours) * (neighbours >= 0)
+def of_neighbour(values: _Values, neighbours: Positions) -> _Values:
+    return values.take(neighbours) * (neighbours >= 0)
 
 
 def best_of_group(scores: Scores, groups: Positions) -> Scores:
