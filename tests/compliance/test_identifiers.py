@@ -80,6 +80,15 @@ def test_the_receipt_says_what_was_searched_for_declined_and_left(world, repeate
     assert "Harbour" not in str(receipt)
 
 
+def test_an_address_that_is_written_nowhere_has_no_matches(world):
+    known_as(world.agent, "cust-ann", "nowhere@example.org")
+    request = register(world.officer, "erasure")
+    assert identifiers(world.officer, request)["nowhere@example.org"]["matches"] == 0
+
+    searched = execute(world.officer, request)["result"]["searched_for"]
+    assert [each["matches"] for each in searched if each["kind"] == "e-mail address"] == [0]
+
+
 def test_an_accepted_offer_is_still_an_agents_word(world):
     rules = f"- Escalate fraud to {PHONE}.\n"
     world.document(text=rules)

@@ -86,7 +86,9 @@ def undecided(found: SubjectRequest) -> QuerySet[Item]:
 
 
 def matches_by_identifier(rows: QuerySet[Item]) -> Counter[str]:
-    matching = rows.exclude(identifiers=[]).values_list("id", "group", "identifiers")
+    """The list of their identifiers does not count: each is bound to be found there."""
+    found = rows.exclude(identifiers=[]).exclude(model=Identifier._meta.label, why=Why.TAGGED)
+    matching = found.values_list("id", "group", "identifiers")
     pairs = {
         (key, group) for page in scan.in_pages(matching) for _, group, keys in page for key in keys
     }
