@@ -139,6 +139,8 @@ class Proposal:
     requirements: list[Requirement]
     decisions: list[Decision]
     applied_version: int | None
+    #: The page on which people review it.
+    url: str = ""
 
     @property
     def is_waiting(self) -> bool:

@@ -1,6 +1,7 @@
 """Pull, push and check in a git repository."""
 
 import json
+from urllib.parse import urlsplit
 
 from mnemogate_client import files
 
@@ -112,7 +113,9 @@ def test_a_push_after_a_merge_proposes_only_its_own_edit(repo, world):
     repo.adopt({"AGENTS.md": f"{RULES}\nSign off kindly.\n"})
     assert repo.run("push", "Nothing.") == []
     repo.commit({"AGENTS.md": repo.read().replace("$50", "$60")})
-    repo.run("push", "Dearer.")
+    (line,) = repo.run("push", "Dearer.")
+    link = line.message.partition("Review it at ")[2]
+    assert "Dearer." in world.reviewer.browser.get(urlsplit(link).path).text
     assert repo.approve_all() == ["applied"]
     assert repo.fails("check") == ""
 

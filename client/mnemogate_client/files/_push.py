@@ -116,4 +116,6 @@ class _Push:
 
 
 def _outcome(path: str, proposal: Proposal) -> Line:
-    return Line(path, status_of(proposal), proposal.is_waiting or proposal.status == "applied")
+    where = f" Review it at {proposal.url}" if proposal.is_open and proposal.url else ""
+    is_sent = proposal.is_waiting or proposal.status == "applied"
+    return Line(path, status_of(proposal) + where, is_sent)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.conf import settings
 from rest_framework import serializers
 
 from governance.proposals import models
@@ -64,6 +65,7 @@ class PullRequest(Reply):
 
 class Proposal(Reply):
     id = Text()
+    url = Text(help_text="The page on which people review it.")
     status = serializers.ChoiceField(models.Status.values)
     detail = Text(help_text="Why it has this status, where checks and decisions do not say.")
     purpose = serializers.ChoiceField(models.Purpose.values)
@@ -105,6 +107,7 @@ class Proposal(Reply):
 
         shown = Extended(
             instance,
+            url=settings.BASE_URL + instance.get_absolute_url(),
             base_version=instance.current.base_version or None,
             checks=[Extended(check, findings=findings(check)) for check in gate.checks],
             examined_by=examiners.of(gate.checks),
