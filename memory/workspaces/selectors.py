@@ -35,6 +35,16 @@ def all_workspaces() -> QuerySet[Workspace]:
     return Workspace.objects.order_by("name")
 
 
+def workspaces_meant_by(name: str) -> list[Workspace]:
+    """All that a command could take it for. A renamed one also goes by its first name."""
+    slug = slug_of(name)
+    return [
+        each
+        for each in all_workspaces()
+        if name in (each.name, each.id) or (slug and slug in (each.slug, slug_of(each.name)))
+    ]
+
+
 def slug_of(name: str) -> str:
     return slugify(name, allow_unicode=True)[: limits.NAME_CHARACTERS]
 

@@ -25,8 +25,8 @@ from memory.jobs import runner
 from memory.workspaces import events
 from memory.workspaces.actions import agents, keys, members, sign_in, workspaces
 from memory.workspaces.actors import Actor, Via
-from memory.workspaces.models import Role, Workspace
-from memory.workspaces.selectors import slug_of
+from memory.workspaces.models import Role
+from memory.workspaces.selectors import workspaces_meant_by
 from mnemogate.config import data_folder
 from mnemogate.sample import poisoning, texts
 from mnemogate.sample.customers import ADA, talk_to_customers
@@ -46,8 +46,7 @@ def fill_sample(*, with_history: bool = True) -> Sample | None:
     """Make the sample, unless there has been one: once it is deleted it stays deleted."""
     made_before = Event.objects.filter(name=events.WORKSPACE_CREATED.name, data__sample=True)
     marker = settings.DATA_FOLDER / data_folder.SAMPLE_MARKER
-    is_taken = any(NAME in (each.slug, slug_of(each.name)) for each in Workspace.objects.all())
-    if marker.exists() or made_before.exists() or is_taken:
+    if marker.exists() or made_before.exists() or workspaces_meant_by(NAME):
         return None
     transaction.on_commit(marker.touch)
     operator = workspaces.create_workspace(None, NAME, solo=True, is_sample=True)

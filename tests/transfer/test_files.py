@@ -11,6 +11,7 @@ from django.db.migrations.loader import MigrationLoader
 from governance.compliance.integrity.verification import verify
 from governance.compliance.models import Hold
 from memory.documents.models import Document
+from memory.workspaces.actions.workspaces import create_workspace, rename_workspace
 from memory.workspaces.models import Agent
 from mnemogate.operations.transfer import tables, upgrades
 from tests.audit.support import faults
@@ -79,6 +80,11 @@ def test_only_an_empty_workspace_makes_way(sites, exported):
     refused(sites, "named acme exists")
     refused(sites, "acme is not empty", "--into", "acme")
     refused(sites, "no workspace", "--into", "nowhere")
+
+
+def test_a_renamed_workspace_keeps_its_name_from_a_restored_one(sites, exported):
+    rename_workspace(create_workspace(None, "first"), "ACME")
+    refused(sites, "named ACME exists")
 
 
 def test_an_export_stays_out_of_the_data_folder(sites):

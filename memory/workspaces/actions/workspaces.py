@@ -53,13 +53,7 @@ def rename_workspace(actor: Actor, name: str) -> None:
 def _naming(workspace: Workspace, name: str) -> Iterator[None]:
     """Refuse a name by which a command could mean another workspace."""
     taken = Conflict(f"A workspace named {name!r}, or nearly so, already exists.")
-    others = selectors.all_workspaces().exclude(id=workspace.id)
-    slug = selectors.slug_of(name)
-    if any(
-        name in (other.name, other.id)
-        or (slug and slug in (other.slug, selectors.slug_of(other.name)))
-        for other in others
-    ):
+    if any(other != workspace for other in selectors.workspaces_meant_by(name)):
         raise taken
     try:
         yield

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -97,7 +98,8 @@ def _refuse_if_known(workspace_id: str) -> None:
 
 
 def _free_names(row: Row) -> Row:
-    if taken := Workspace.objects.filter(Q(name=row["name"]) | Q(slug=row["slug"])).first():
+    names = row["name"], row["slug"]
+    if taken := next(chain.from_iterable(map(selectors.workspaces_meant_by, names)), None):
         raise Conflict(
             f"A workspace named {taken} exists. Name an empty one to replace, with --into."
         )
