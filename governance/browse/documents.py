@@ -22,6 +22,7 @@ from memory.web.pagination import Page, whole_number
 from memory.workspaces import selectors as people
 from memory.workspaces.actions.subjects import note_viewing
 from memory.workspaces.pages.base import PageRequest, done, page
+from memory.workspaces.pages.private_search import SearchRequest, private_search
 
 _TWIN_ON_TRIAL = (
     "Another entry with the same words was on trial. The trial has ended, so it is no longer "
@@ -29,9 +30,10 @@ _TWIN_ON_TRIAL = (
 )
 
 
-@page()
-def index(request: PageRequest) -> HttpResponse:
-    query = request.GET
+@page("GET", "HEAD", "POST")
+@private_search("q")
+def index(request: SearchRequest) -> HttpResponse:
+    query = request.search
     found = documents.documents(request.actor, with_retired=True)
     found = found.filter(retired_at__isnull=query.get("tab") != "retired")
     if kind := query.get("kind"):

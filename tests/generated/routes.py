@@ -249,7 +249,7 @@ API = under(
 
 WORKSPACE_PAGES = under(
     "/w/acme",
-    get("/", MEMBERS),
+    form("/", MEMBERS),
     get("/waiting", MEMBERS),
     post("/second-looks/{reread}", REVIEWERS),
     form("/second-reviews/{second_review}", REVIEWERS, answer="reject", **WHY),
@@ -274,7 +274,7 @@ WORKSPACE_PAGES = under(
         post("/{rejected}/reopen", REVIEWERS),
         post("/{objected}/lift", ADMIN | THAT_REVIEWER, decision="{objection}"),
     ),
-    get("/documents", MEMBERS),
+    form("/documents", MEMBERS),
     form("/documents/new", FULL_REVIEWERS, name="tone", **NEW),
     under(
         "/documents/{document}",
@@ -352,7 +352,8 @@ WORKSPACE_PAGES = under(
         post("/change", ADMIN, single_user="on"),
         post("/suspend", ANY_REVIEWER, **WHY),
         post("/keys", ADMIN),
-        [get(to, UNLIMITED) for to in ("/cases", "/cases/new", "/cases/{case}")],
+        form("/cases", UNLIMITED),
+        [get(to, UNLIMITED) for to in ("/cases/new", "/cases/{case}")],
         get("/cases/export", UNLIMITED),
         post("/cases/clear", FULL_REVIEWERS),
         post("/cases/new", FULL_REVIEWERS, **CASE),

@@ -4,12 +4,16 @@ from secrets import token_hex
 
 import pytest
 
+from memory.jobs.runner import drain
 from tests.records.support import start, write
+from tests.support.world import add
 
 
 @pytest.mark.parametrize(
     "name",
     [
+        "queue",
+        "documents",
         "memory",
         "memory-quarantine",
         "memory-subjects",
@@ -34,6 +38,18 @@ def test_the_address_brings_the_words_back_for_this_sign_in_only(world, name):
     later = person.browser.get(address, follow=True).text
     assert "Type it again" in later
     assert "Quill" not in later
+
+
+def test_deciding_on_several_keeps_to_the_words_that_narrowed_the_queue(world, rules):
+    for text in ("- Thank Zoë Quill.", "- Keep receipts for ninety days."):
+        world.agent.propose("rules", changes=[add(text)])
+    drain()
+    address = world.reviewer.browser.post(world.url("queue"), {"q": "Quill"}).url
+    for name in ("queue-approve", "queue-reject"):
+        assert "ninety" in world.reviewer.browser.get(world.url(name)).text
+        page = world.reviewer.browser.get(f"{world.url(name)}?{address.partition('?')[2]}").text
+        assert "Quill" in page
+        assert "ninety" not in page
 
 
 def test_a_mangled_address_asks_for_the_words_again(world):

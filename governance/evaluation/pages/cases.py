@@ -22,20 +22,22 @@ from memory.web.forms import beside, cleaned
 from memory.web.pagination import Page
 from memory.workspaces.models import Agent
 from memory.workspaces.pages.base import PageRequest, done, page
+from memory.workspaces.pages.private_search import SearchRequest, private_search
 
 _PARTS = [("open", "Not held out"), ("held-out", "Held out")]
 _MOST_NAMED = 8
 
 
-@page()
-def index(request: PageRequest, agent_id: str) -> HttpResponse:
+@page("GET", "HEAD", "POST")
+@private_search("q", authorize=selectors.owner_of_cases)
+def index(request: SearchRequest, agent_id: str) -> HttpResponse:
     agent = _agent(request, agent_id)
     found = selectors.cases(request.actor).filter(agent=agent)
     counts = found.aggregate(all=Count("id"), held=Count("id", filter=Q(held_out=True)))
-    if words := request.GET.get("q", "").strip():
+    if words := request.search.get("q", "").strip():
         holding = ((f"{name}__icontains", words) for name in ("input", *EXPECTATIONS))
         found = found.filter(Q(*holding, _connector=Q.OR))
-    if part := request.GET.get("part"):
+    if part := request.search.get("part"):
         found = found.filter(held_out=part == "held-out")
     context = {
         "agent": agent,

@@ -18,6 +18,7 @@ from memory.web.pagination import whole_number
 from memory.workspaces import selectors as people
 from memory.workspaces.actors import Actor
 from memory.workspaces.pages.base import PageRequest, done, page
+from memory.workspaces.pages.private_search import SearchRequest, private_search
 
 REJECTED_AT_ONCE = 200
 #: How far down the queue clean proposals are looked for.
@@ -25,7 +26,8 @@ _LOOKED_AT = 4 * bulk.MOST_PROPOSALS
 
 
 @page("GET", "POST")
-def approve(request: PageRequest) -> HttpResponse:
+@private_search()
+def approve(request: SearchRequest) -> HttpResponse:
     actor = request.actor
     actor.require_reviewer("approve")
     if request.method == "POST":
@@ -50,7 +52,8 @@ def approve(request: PageRequest) -> HttpResponse:
 
 
 @page("GET", "POST")
-def reject(request: PageRequest) -> HttpResponse:
+@private_search()
+def reject(request: SearchRequest) -> HttpResponse:
     actor = request.actor
     actor.require_reviewer("reject")
     if request.method == "POST":
@@ -66,7 +69,7 @@ def reject(request: PageRequest) -> HttpResponse:
         "reasons": actor.workspace.policy.rejection_reasons,
         "names": people.actor_names(actor, (each.proposer for each in listed)),
         # Only a list that was narrowed on purpose starts out ticked.
-        "is_narrowed": any(request.GET.get(key) for key in ("group", "agent", "q")),
+        "is_narrowed": any(request.search.get(key) for key in ("group", "agent", "q")),
     }
     return render(request, "proposals/bulk_reject.html", context)
 

@@ -23,15 +23,17 @@ from memory.web.pagination import Page
 from memory.workspaces import selectors as people
 from memory.workspaces.actions.subjects import note_viewing
 from memory.workspaces.pages.base import PageRequest, done, page
+from memory.workspaces.pages.private_search import SearchRequest, private_search
 
 OTHERS_SHOWN = 10
 _EXACT_FILTERS = ("kind", "risk", "status", "document", "assignee", "group")
 
 
-@page()
-def queue(request: PageRequest) -> HttpResponse:
+@page("GET", "HEAD", "POST")
+@private_search("q")
+def queue(request: SearchRequest) -> HttpResponse:
     actor = request.actor
-    tab = request.GET.get("tab") or ("mine" if actor.is_reviewer else "open")
+    tab = request.search.get("tab") or ("mine" if actor.is_reviewer else "open")
     still_open = open_proposals(actor)
     found = {
         "mine": waiting_for(actor),
@@ -78,7 +80,7 @@ def queue(request: PageRequest) -> HttpResponse:
             "assignees": people.members(actor).values_list("user", "user__username"),
             "waiting_count": waiting_count(actor),
             "open_count": still_open.count(),
-            "is_filtered": any(request.GET.get(key) for key in (*_EXACT_FILTERS, "q", "agent")),
+            "is_filtered": any(request.search.get(key) for key in (*_EXACT_FILTERS, "q", "agent")),
             "agents": people.agents(actor).values_list("id", "name"),
             "kinds": KIND_CHOICES,
             "risks": RISK_CHOICES,
@@ -113,12 +115,11 @@ def _rereads(request: PageRequest) -> list[tuple[Reread, str]]:
     return [(each, live.get(each.entry_id, "")) for each in asked]
 
 
-def filtered(request: PageRequest, found: QuerySet[Proposal]) -> QuerySet[Proposal]:
-    found = found.filter(
-        **{key: request.GET[key] for key in _EXACT_FILTERS if request.GET.get(key)}
-    )
-    if agent := request.GET.get("agent"):
+def filtered(request: SearchRequest, found: QuerySet[Proposal]) -> QuerySet[Proposal]:
+    query = request.search
+    found = found.filter(**{key: query[key] for key in _EXACT_FILTERS if query.get(key)})
+    if agent := query.get("agent"):
         found = found.filter(Q(agent=agent) | Q(recipient=agent) | Q(document__owner=agent))
-    if words := request.GET.get("q", "").strip():
+    if words := query.get("q", "").strip():
         found = matching(found, words)
     return found

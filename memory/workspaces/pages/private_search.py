@@ -35,6 +35,7 @@ def private_search(
     ``request.GET`` keeps the token, so links made with ``{% querystring %}`` keep the words.
     ``authorize`` gets the actor and the route's ids, to refuse a POST as the view would.
     A POST with the field ``unless_posted`` is another form of the page, and is left to the view.
+    With no ``private`` fields, the page only follows a search that was made on another.
     """
 
     def decorate(view: View) -> View:
@@ -48,7 +49,8 @@ def private_search(
                     request, "A search lasts only for the sign-in that made it. Type it again."
                 )
                 return _go_to(request, _without(request.GET, TOKEN))
-            if request.method == "POST" and not (unless_posted and unless_posted in request.POST):
+            is_another_form = not private or (unless_posted and unless_posted in request.POST)
+            if request.method == "POST" and not is_another_form:
                 if authorize:
                     authorize(request.actor, *route.values())
                 request.search = _posted(request)
