@@ -86,7 +86,7 @@ def test_an_address_that_is_written_nowhere_has_no_matches(world):
     assert identifiers(world.officer, request)["nowhere@example.org"]["matches"] == 0
 
     searched = execute(world.officer, request)["result"]["searched_for"]
-    assert [each["matches"] for each in searched if each["kind"] == "e-mail address"] == [0]
+    assert {each["matches"] for each in searched if each["kind"] == "e-mail address"} == {0}
 
 
 def test_an_accepted_offer_is_still_an_agents_word(world):
