@@ -31,14 +31,14 @@ class Ranker(Setting):
     document = "ranker"
 
     words: Weight = 0.6
-    meaning: Weight = 0.4
+    meaning: Weight = 0.6
     neighbours: Weight = 1
     entities: Weight = 0.2
     period: Weight = 0.5
     key: Weight = 1
     speaker: Weight = 0.4
     thread: Weight = 0.3
-    length: Weight = 0.65
+    length: Weight = 0.8
     newer: Weight = 1
     recency: Weight = 0.02
     importance: Weight = 0.1

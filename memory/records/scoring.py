@@ -20,6 +20,8 @@ from memory.text.ranking import Mask, Positions, Postings, Scores, WordMatch
 _FACTS_COMPARED = 30
 #: An answer is this relevant, as a share of the turn that it follows.
 _OF_THE_QUESTION = 0.5
+#: What an exchange's words count for, beside a turn's own. More would crowd out other threads.
+_TOGETHER = 2 / 3
 #: What the period counts for when it is all that is asked. Nothing outside it can then lead.
 _ONLY_A_TIME = 4
 
@@ -203,7 +205,7 @@ class Scorer:
                 has = np.bitwise_or.reduceat(words.has, self.first_passages)
                 covered = ranking.covered_together(has, words.shares, *around) * self.wanted
                 together = np.maximum(together, ask.weight * ranking.over_maximum(covered))
-        nearby = ranking.from_neighbours(own, *around) + self.ranker.words * together
+        nearby = ranking.from_neighbours(own, *around) + _TOGETHER * self.ranker.words * together
         return nearby * self.wanted * has_neighbours, has_neighbours
 
     def _relevance(self, query: Query, match: _Match) -> Scores:

@@ -20,8 +20,8 @@ _Values = TypeVar("_Values", Scores, Bits)
 _K1, _B = 1.2, 0.75
 #: Up to this many terms are looked for one by one. More are looked up in a table.
 _FEW_TERMS, _TABLE_SIZE = 16, 1 << 16
-#: What a turn gets of the scores of the turns before and after it, and of those two away.
-_FROM_PREVIOUS, _FROM_NEXT, _FROM_SECOND = 0.4, 0.2, 0.3
+#: What a turn gets of the scores of the turns before and after it. From two away it gets half.
+_FROM_PREVIOUS, _FROM_NEXT = 0.4, 0.2
 #: So many of a query's words are followed through an exchange.
 _BITS = 12
 _DAY = 86_400
@@ -122,8 +122,9 @@ def from_neighbours(scores: Scores, previous: Positions, following: Positions) -
     A position of -1 means that there is no such neighbour.
     """
     before, after = of_neighbour(scores, previous), of_neighbour(scores, following)
-    two_away = of_neighbour(before, previous) + of_neighbour(after, following)
-    return _FROM_PREVIOUS * before + _FROM_NEXT * after + _FROM_SECOND * two_away
+    before += of_neighbour(before, previous) / 2
+    after += of_neighbour(after, following) / 2
+    return _FROM_PREVIOUS * before + _FROM_NEXT * after
 
 
 def covered_together(
@@ -138,7 +139,7 @@ def covered_together(
     sums = np.zeros(1, np.float32)
     for share in shares.tolist():
         sums = np.concatenate([sums, sums + share])
-    return sums.take(has | before | after | two_away)
+    return np.asarray(sums.take(has | before | after | two_away), np.float32)
 
 
 def of_neighbour(values: _Values, neighbours: Positions) -> _Values:
