@@ -99,6 +99,9 @@ class _Names:
                 self._by_term.setdefault(term, []).append(terms)
         return self._numbers[terms]
 
+    def has(self, term: int) -> bool:
+        return term in self._by_term
+
     def among(self, terms: frozenset[int], *, in_full: bool) -> Mask:
         """By number."""
         names = (name for term in terms for name in self._by_term.get(term, ()))
@@ -138,6 +141,11 @@ class ScopeIndex:
     def spoken_by(self, terms: frozenset[int]) -> Mask:
         """The turns of the speakers who have one of these terms in their name."""
         return self._speakers.among(terms, in_full=False).take(self["speaker"])
+
+    def naming_speakers(self, terms: frozenset[int]) -> set[int]:
+        """Those of the terms that are in the name of someone who has a live turn."""
+        named = filter(self._speakers.has, terms)
+        return {term for term in named if self["live"][self.spoken_by(frozenset([term]))].any()}
 
     def keyed_by(self, terms: frozenset[int]) -> Mask:
         """The facts whose key has only these terms."""

@@ -18,13 +18,13 @@ from memory.formats.settings import Ranker
 from memory.records import selectors, usefulness
 from memory.records.embedding import mark_of
 from memory.records.filters import check_filter, holds
-from memory.records.index import index_of
+from memory.records.index import ScopeIndex, index_of
 from memory.records.models import Record, Scope
 from memory.records.scoring import Scored, Scorer
 from memory.text.detectors import credentials
 from memory.text.embeddings import Embedder, EmbedderUnavailable, Vectors
 from memory.text.passages import passages
-from memory.text.queries import Query, read_query
+from memory.text.queries import Query, read_query, without_names
 from memory.workspaces.actors import Actor
 from memory.workspaces.models import Agent
 from memory.workspaces.prepared import Prepared
@@ -126,10 +126,10 @@ def rank(
         return Found([], 0)
     ranker, now = ranker or _ranker_of(actor, agent), timezone.now()
     model, query = embedder.current(wait=False), read_query(credentials.mask(text), now)
-    vectors = _embedded(model, query) if model and query.asks and ranker.meaning else None
+    indexes = [index_of(scope, mark_of(model)) for scope in scopes]
+    vectors = _embedded(model, query, indexes) if model and query.asks and ranker.meaning else None
     useful = usefulness.so_far(agent, subject) if ranker.usefulness else {}
     among = _filtered(scopes, only) if only.filter else only.among
-    indexes = [index_of(scope, mark_of(model)) for scope in scopes]
     with ExitStack() as held:
         for index in indexes:
             held.enter_context(index.lock)
@@ -169,9 +169,14 @@ def _named_ranker(workspace: str, agent: str) -> QuerySet[Document]:
     return live.filter(name=Ranker.document, agents=agent)
 
 
-def _embedded(model: Embedder, query: Query) -> Vectors | None:
+def _embedded(model: Embedder, query: Query, indexes: Sequence[ScopeIndex]) -> Vectors | None:
+    speakers: set[int] = set()
+    for index in indexes:
+        with index.lock:
+            speakers |= index.naming_speakers(query.terms)
+    texts = [without_names(ask.text[:EMBEDDED_CHARACTERS], speakers) for ask in query.asks]
     try:
-        return model.embed([ask.text[:EMBEDDED_CHARACTERS] for ask in query.asks])
+        return model.embed(texts)
     except EmbedderUnavailable as reason:
         logger.warning("Searching on words alone: %s", reason)
         return None

@@ -1,6 +1,7 @@
 """What a query asks. In a long one, the question is usually a small part of the text."""
 
 import re
+from collections.abc import Collection
 from datetime import datetime
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from memory.text.terms import telling_terms, terms_of
 _SHORT = 300
 _SENTENCE = re.compile(r"(?:[^.!?\n\u3002\uff01\uff1f\u061f]|[.!?](?=\w))+[?\uff1f\u061f]?")
 _QUESTION_MARKS = ("?", "\uff1f", "\u061f")
+_WORD = re.compile(r"\w+(?:['\u2019]s\b)?")
 _LETTER = re.compile(r"[^\W\d_]")
 #: What the whole of a long query counts for, and its ends if it has a question too.
 _PASTED, _BESIDE_A_QUESTION = 0.5, 0.7
@@ -68,6 +70,14 @@ def read_query(text: str, now: datetime) -> Query:
     if periods and not topics:
         return Query([a._replace(weight=a.weight * _BESIDE_A_TIME) for a in asks], periods, True)
     return Query(asks, periods)
+
+
+def without_names(text: str, names: Collection[int]) -> str:
+    """For embedding. With Ann's name in it, a query is close to whatever Ann said."""
+    if not names:
+        return text
+    rest = _WORD.sub(lambda word: word[0] if telling_terms(word[0]).isdisjoint(names) else "", text)
+    return rest if telling_terms(rest) else text
 
 
 def _readings(text: str) -> dict[str, float]:

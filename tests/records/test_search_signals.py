@@ -121,6 +121,16 @@ def test_a_short_keyed_fact_is_not_buried_by_chatter(world, embed):
         embed()
 
 
+def test_naming_a_speaker_does_not_make_all_that_they_said_relevant(world, embed):
+    said = "Thanks!", "How much does it cost?", "I booked the ferry for Monday.", "See you."
+    turns = (draft(text, thread="t", metadata={"speaker": "Ingrid"}) for text in said)
+    write_all(world.agent, draft("Tromsø", key="city"), *turns)
+    embed()
+    hits = ask(world.agent, "search", query="Where does Ingrid live?")
+    meaning = {hit["text"]: hit["explanation"]["meaning"] for hit in hits}
+    assert max(meaning, key=meaning.get) == "Tromsø"
+
+
 def test_min_relevance_leaves_out_what_has_nothing_to_do_with_the_query(world, embed):
     write(world.agent, "Is allergic to peanuts.", kind="fact")
     embed()
