@@ -9,6 +9,7 @@ from governance.agents import selectors
 from governance.drift import permissions
 from governance.drift.dashboards.overview import statuses
 from memory.web.pagination import Page
+from memory.web.word_search import with_each_word
 from memory.workspaces import selectors as people
 from memory.workspaces.actors import Actor
 from memory.workspaces.models import Agent
@@ -23,7 +24,7 @@ def index(request: PageRequest) -> HttpResponse:
         return agents.add(request)
     found = _with_key_use(actor)
     if words := request.GET.get("q", "").strip():
-        found = found.filter(Q(name__icontains=words) | Q(id=words))
+        found = found.filter(with_each_word(words, "name") | Q(id=words))
     matching = found.in_bulk()
     concerned = selectors.waiting(actor).values_list("agent", "recipient", "document__owner")
     waiting = Counter(agent for each in concerned for agent in set(each))

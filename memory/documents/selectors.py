@@ -14,6 +14,7 @@ from memory.formats.export_files import Export, default_path, files_of
 from memory.formats.merge import render
 from memory.formats.settings import Setting
 from memory.formats.steering import SETTINGS_FILE, Steering
+from memory.web.word_search import with_each_word
 from memory.workspaces.actors import Actor
 from memory.workspaces.models import Agent, Member, Subject
 
@@ -52,8 +53,12 @@ def stopped_among(found: QuerySet[Document]) -> list[str]:
 
 def matching(found: QuerySet[Document], words: str) -> QuerySet[Document]:
     """Those whose name, path or text, in any version, holds the words."""
-    texts = EntryRevision.objects.filter(entry__document=OuterRef("id"), body__icontains=words)
-    return found.filter(Q(name__icontains=words) | Q(path__icontains=words) | Exists(texts))
+    texts = EntryRevision.objects.filter(entry__document=OuterRef("id"))
+
+    def in_text(pattern: str) -> Q:
+        return Q(Exists(texts.filter(body__regex=pattern)))
+
+    return found.filter(with_each_word(words, "name", "path", also=in_text))
 
 
 def is_id(reference: str) -> bool:

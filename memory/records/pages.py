@@ -17,6 +17,7 @@ from memory.records.models import Record, RecordKind, RecordStatus, Scope
 from memory.records.search import search
 from memory.web.forms import cleaned
 from memory.web.pagination import PAGE_SIZE, Page
+from memory.web.word_search import with_each_word
 from memory.workspaces import selectors as people
 from memory.workspaces.actions.subjects import note_viewing
 from memory.workspaces.actors import Actor
@@ -87,8 +88,7 @@ def quarantine(request: SearchRequest) -> HttpResponse:
 def subjects(request: SearchRequest) -> HttpResponse:
     found = people.subjects(request.actor).order_by("external_id")
     if words := request.search.get("q", "").strip():
-        named = Q(external_id__icontains=words) | Q(identifiers__text__icontains=words)
-        found = found.filter(named).distinct()
+        found = found.filter(with_each_word(words, "external_id", "identifiers__text")).distinct()
     listed = Page.of(request, found.prefetch_related("identifiers"))
     note_viewing(request.actor, (each.id for each in listed.rows if not each.erased_at))
     return render(request, "records/subjects.html", {"page": listed})

@@ -11,6 +11,7 @@ from memory.records.filters import Phrase, newest_first
 from memory.runs import selectors
 from memory.runs.models import Run
 from memory.web.pagination import PAGE_SIZE, Page, whole_number
+from memory.web.word_search import with_each_word
 from memory.workspaces import selectors as people
 from memory.workspaces.actions.subjects import note_viewing
 from memory.workspaces.pages.base import page
@@ -30,7 +31,7 @@ def runs(request: SearchRequest) -> HttpResponse:
         most = (whole_number(query.get("page"), "The page") or 1) * PAGE_SIZE + 1
         ids = [words, *islice(_with_metadata(found, words), most)]
         found = found.filter(
-            Q(query__icontains=words) | Q(subject__external_id=words) | Q(id__in=ids)
+            with_each_word(words, "query") | Q(subject__external_id=words) | Q(id__in=ids)
         )
     found = found.defer("scratchpad", "window", "summary", "metadata").prefetch_related("outcomes")
     listed = Page.of(request, found.order_by("-id"))

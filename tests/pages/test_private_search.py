@@ -1,5 +1,6 @@
 """Every search that may name a person has an address, and the address does not name them."""
 
+import re
 from secrets import token_hex
 
 import pytest
@@ -50,6 +51,12 @@ def test_deciding_on_several_keeps_to_the_words_that_narrowed_the_queue(world, r
         page = world.reviewer.browser.get(f"{world.url(name)}?{address.partition('?')[2]}").text
         assert "Quill" in page
         assert "ninety" not in page
+    (ticked,) = re.findall(r'name="proposal" value="([^"]+)"', page)
+    sent_from = {"HX-Request": "true", "HX-Current-URL": f"http://testserver{address}"}
+    reply = world.reviewer.browser.post(
+        world.url("queue-reject"), {"proposal": ticked, "reason": "No."}, headers=sent_from
+    )
+    assert reply["HX-Redirect"] == address
 
 
 def test_a_mangled_address_asks_for_the_words_again(world):

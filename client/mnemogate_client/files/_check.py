@@ -52,7 +52,9 @@ def check_one(checkout: Checkout, allow_behind: bool, tracked: Tracked) -> Line 
     ]
     if not faults:
         return Line(tracked.path, f"is version {version}")
-    advice = "To propose the edit, run `mnemogate-client push -m WHY`."
+    advice = (
+        "It passes once the edit is approved. To propose it, run `mnemogate-client push -m WHY`."
+    )
     return Line(tracked.path, f"is not version {version}: {'; '.join(faults)}. {advice}", ok=False)
 
 

@@ -20,6 +20,7 @@ from governance.evaluation.models import Case, Use
 from memory import limits
 from memory.web.forms import beside, cleaned
 from memory.web.pagination import Page
+from memory.web.word_search import with_each_word
 from memory.workspaces.models import Agent
 from memory.workspaces.pages.base import PageRequest, done, page
 from memory.workspaces.pages.private_search import SearchRequest, private_search
@@ -35,8 +36,7 @@ def index(request: SearchRequest, agent_id: str) -> HttpResponse:
     found = selectors.cases(request.actor).filter(agent=agent)
     counts = found.aggregate(all=Count("id"), held=Count("id", filter=Q(held_out=True)))
     if words := request.search.get("q", "").strip():
-        holding = ((f"{name}__icontains", words) for name in ("input", *EXPECTATIONS))
-        found = found.filter(Q(*holding, _connector=Q.OR))
+        found = found.filter(with_each_word(words, "input", *EXPECTATIONS))
     if part := request.search.get("part"):
         found = found.filter(held_out=part == "held-out")
     context = {

@@ -1,7 +1,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
+from urllib.parse import urlsplit
 
-from django.http import HttpResponse
+from django.http import HttpResponse, QueryDict
 from django.shortcuts import render
 
 from governance.proposals import groups, selectors
@@ -32,7 +33,9 @@ def approve(request: SearchRequest) -> HttpResponse:
     actor.require_reviewer("approve")
     if request.method == "POST":
         with _saying_which(request) as chosen:
-            return done(request, bulk.approve_all(actor, chosen).get_absolute_url())
+            return done(
+                request, bulk.approve_all(actor, chosen).get_absolute_url() + _search(request)
+            )
     waiting = filtered(request, queue.waiting_for(actor)).filter(status=Status.PENDING)
     ids = list(waiting.values_list("id", flat=True)[:_LOOKED_AT])
     clean = _clean(actor, list(selectors.reviewed(actor).filter(id__in=ids).order_by("name", "id")))
@@ -61,7 +64,7 @@ def reject(request: SearchRequest) -> HttpResponse:
             rejected = bulk.reject_all(actor, chosen, request.POST.get("reason", ""))
         drills = sum(each.is_drill for each in rejected)
         message = f"{len(rejected)} rejected." + (" One was a drill." if drills else "")
-        return done(request, actor.workspace.get_absolute_url(), message)
+        return done(request, actor.workspace.get_absolute_url() + _search(request), message)
     found = queue.summarised(actor, filtered(request, queue.open_proposals(actor)))
     listed = [p for p in found[:REJECTED_AT_ONCE] if not why_not_decider(actor, p)]
     context = {
@@ -86,6 +89,13 @@ def batch(request: PageRequest, batch_id: str) -> HttpResponse:
         "proposals": proposals.order_by("name", "id"),
     }
     return render(request, "proposals/batch.html", context)
+
+
+def _search(request: PageRequest) -> str:
+    """What narrowed the queue, so that the way back leads to the same list."""
+    query = QueryDict(urlsplit(request.headers.get("HX-Current-URL", "")).query, mutable=True)
+    query.pop("after", None)
+    return f"?{query.urlencode()}" if query else ""
 
 
 def _clean(actor: Actor, proposals: list[Proposal]) -> list[Proposal]:

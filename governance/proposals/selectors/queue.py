@@ -26,6 +26,7 @@ from governance.verifiers.drift import GoalDrift
 from governance.verifiers.weakening import CHANGED_VALUES, Weakening
 from memory.documents.models import DocumentGrant, EntryRevision
 from memory.formats.entries import Op
+from memory.web.word_search import with_each_word
 from memory.workspaces.actors import Actor
 
 #: Of an entry, a title looks at so much.
@@ -147,13 +148,13 @@ def next_after(actor: Actor, decided: Proposal, wanted: str | None) -> str | Non
 
 
 def matching(found: QuerySet[Proposal], words: str) -> QuerySet[Proposal]:
-    changes = StoredChange.objects.filter(revision=OuterRef("current"), body__icontains=words)
-    return found.filter(
-        Q(id=words)
-        | Q(name__icontains=words)
-        | Q(current__rationale__icontains=words)
-        | Exists(changes)
-    )
+    def in_old_or_new_text(pattern: str) -> Q:
+        old = EntryRevision.objects.filter(id=OuterRef("base"), body__regex=pattern)
+        changes = StoredChange.objects.filter(revision=OuterRef("current"))
+        return Q(Exists(changes.filter(Q(body__regex=pattern) | Exists(old))))
+
+    worded = with_each_word(words, "name", "current__rationale", also=in_old_or_new_text)
+    return found.filter(Q(id=words) | worded)
 
 
 class FirstChange(NamedTuple):

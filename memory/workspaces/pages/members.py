@@ -7,6 +7,7 @@ from django.urls import reverse
 
 from memory.web.forms import beside, cleaned
 from memory.web.pagination import Page
+from memory.web.word_search import with_each_word
 from memory.workspaces import selectors
 from memory.workspaces.actions import members
 from memory.workspaces.models import Role
@@ -40,7 +41,7 @@ class RolesForm(forms.Form):
 def index(request: PageRequest) -> HttpResponse:
     found = selectors.members(request.actor)
     if words := request.GET.get("q", "").strip():
-        found = found.filter(Q(user__username__icontains=words) | Q(user=words))
+        found = found.filter(with_each_word(words, "user__username") | Q(user=words))
     context = {
         "page": Page.of(request, found),
         "roles_of": selectors.roles_by_user(request.actor),
