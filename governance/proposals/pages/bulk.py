@@ -33,9 +33,8 @@ def approve(request: SearchRequest) -> HttpResponse:
     actor.require_reviewer("approve")
     if request.method == "POST":
         with _saying_which(request) as chosen:
-            return done(
-                request, bulk.approve_all(actor, chosen).get_absolute_url() + _search(request)
-            )
+            approved = bulk.approve_all(actor, chosen)
+        return done(request, approved.get_absolute_url() + _search(request))
     waiting = filtered(request, queue.waiting_for(actor)).filter(status=Status.PENDING)
     ids = list(waiting.values_list("id", flat=True)[:_LOOKED_AT])
     clean = _clean(actor, list(selectors.reviewed(actor).filter(id__in=ids).order_by("name", "id")))
