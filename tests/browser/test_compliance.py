@@ -103,3 +103,15 @@ def test_an_officers_whole_job_from_a_name_to_a_receipt(installation, page, cons
     assert agent.read("/documents/rules")["text"].startswith("- Copy [redacted] on")
     page.goto(f"{team.url}requests?tab=answered")
     expect(page.get_by_role("link", name="for a person since erased")).to_have_count(4)
+
+
+def test_a_note_is_taken_before_the_preview_has_come(team, agent, page):
+    hers(agent, "Ann Lee", key="name")
+    team.person("compliance").sign_in(page)
+    register(page, "erasure")
+    page.route("**/preview", lambda route: route.fulfill(status=204))
+    page.reload()
+    page.get_by_text("Note the identity check").click()
+    page.get_by_label("How it was checked").fill("By phone.")
+    page.get_by_role("button", name="Note it").click()
+    expect(page.get_by_text("The identity check is noted.")).to_be_visible()

@@ -64,3 +64,13 @@ def test_back_and_filters_keep_a_search(team, agent, reviewer, page):
     expect(page.get_by_label("Kind")).to_have_value("")
     page.reload()
     expect(page.get_by_role("searchbox")).to_have_value("tent")
+
+
+def test_reflecting_on_a_phone_keeps_the_readers_place(team, agent, reviewer, page):
+    page.set_viewport_size({"width": 390, "height": 400})
+    page.goto(f"{team.url}agents/{agent.id}/reflection")
+    button = page.get_by_role("button", name="Reflect now")
+    button.click()
+    expect(page.get_by_text("Nothing was proposed.")).to_be_visible()
+    expect(button).to_be_in_viewport()
+    expect(button).to_be_focused()

@@ -31,7 +31,7 @@ def index(request: PageRequest, agent_id: str) -> HttpResponse:
     actor = request.actor
     if request.method == "POST":
         start(actor, agent_id)
-        return _back(request, agent_id)
+        return redirect(_url(request, agent_id))
     agent = selectors.agent(actor, agent_id)
     clusters = clusters_of(actor, agent)
     shown = clusters[:CLUSTERS_SHOWN]
@@ -56,7 +56,7 @@ def poll(request: PageRequest, agent_id: str) -> HttpResponse:
     running = selectors.reflections(request.actor, agent_id).filter(status=Progress.RUNNING)
     if running.exists():
         return HttpResponse(status=204)
-    return redirect("agent-reflection", request.actor.workspace.slug, agent_id)
+    return redirect(_url(request, agent_id))
 
 
 @page("POST")
@@ -64,7 +64,7 @@ def schedule(request: PageRequest, agent_id: str) -> HttpResponse:
     with beside("hours"):
         hours = whole_number(request.POST.get("hours"), "The interval")
         set_schedule(request.actor, agent_id, hours or 0)
-    return _back(request, agent_id, "Saved.")
+    return done(request, _url(request, agent_id), "Saved.")
 
 
 @page("GET", "POST")
@@ -99,6 +99,5 @@ def write(request: PageRequest, agent_id: str) -> HttpResponse:
     return proposed(request, submitted)
 
 
-def _back(request: PageRequest, agent_id: str, message: str = "") -> HttpResponse:
-    url = reverse("agent-reflection", args=[request.actor.workspace.slug, agent_id])
-    return done(request, url, message)
+def _url(request: PageRequest, agent_id: str) -> str:
+    return reverse("agent-reflection", args=[request.actor.workspace.slug, agent_id])
