@@ -23,6 +23,7 @@ BENCHMARKS = {
     "parsing": "parsing",
     "queue": "queue_pages",
     "recall-quality": "recall.quality",
+    "recall-updates": "recall.updates",
     "recall-speed": "recall.speed",
     "recall-runs": "recall.runs",
     "recall-scale": "recall.scale",

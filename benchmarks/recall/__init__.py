@@ -1,1 +1,1 @@
-"""Records and search, on the LoCoMo conversations in MNEMOGATE_CORPUS."""
+"""Records and search, mostly on the LoCoMo conversations in MNEMOGATE_CORPUS."""

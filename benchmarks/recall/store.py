@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -46,6 +46,11 @@ class Store:
         bodies = ({"records": [*map(_record, batch)]} for batch in batches)
         return sum(self._post("/records/batch", body)[0] for body in bodies)
 
+    def write_facts(self, subject: str, dates: Mapping[str, str]) -> None:
+        about = {"kind": "fact", "subject": subject, "source": "user"}
+        facts = [about | {"text": text, "occurred_at": date} for text, date in dates.items()]
+        self._post("/records/batch", {"records": facts})
+
     def wait_until_embedded(self) -> float:
         began = time.perf_counter()
         wait_for(self._is_embedded, "the vectors", _PATIENCE_SECONDS, _POLL_SECONDS)
@@ -55,6 +60,10 @@ class Store:
         body = {"query": question.text, "subject": question.subject, "limit": TOP}
         seconds, reply = self._post("/records/search", body)
         return Answer(seconds, [hit["metadata"]["turn"] for hit in json.loads(reply)["results"]])
+
+    def texts_found(self, subject: str, query: str) -> list[str]:
+        _, reply = self._post("/records/search", {"query": query, "subject": subject})
+        return [hit["text"] for hit in json.loads(reply)["results"]]
 
     def _is_embedded(self) -> bool:
         lacking = "SELECT 1 FROM records_record WHERE embedder = '' LIMIT 1"
