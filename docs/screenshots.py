@@ -30,6 +30,8 @@ def retake(page: Page, link: str) -> None:
         for words in links:
             page.get_by_role("link", name=words).first.click()
         page.wait_for_load_state("networkidle")
+        # A bar with no value stands in for work that has not ended.
+        page.locator("progress:not([value])").wait_for(state="detached")
         page.screenshot(path=FOLDER / f"{name}.png")
 
 

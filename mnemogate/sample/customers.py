@@ -99,6 +99,7 @@ def _bo(agent: Actor) -> dict[Evidence, str]:
     )
     found = first.turn(Source.USER, "The parcel was next door. Please always write by e-mail.")
     first.fact("contact_by", "E-mail", found)
+    first.turn(Source.USER, "It was Ada Example who took it in for me.")
     first.end(0.8)
 
     second = Conversation(agent, BO, "These boots are too small. E-mail me a label.", days_ago=2)

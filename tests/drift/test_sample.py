@@ -1,6 +1,7 @@
 from django.db import connection
 
 from governance.compliance.models import SubjectRequest
+from governance.compliance.rights import search
 from governance.drift import distances
 from governance.drift.credit import credit_of_entries
 from governance.drift.dashboards import reviewers
@@ -42,6 +43,9 @@ def test_the_samples_history_fills_every_chart_and_leaves_the_queue_alone(db):
     assert [each.status for each in sample.incidents.all()] == ["open"]
     [ada] = subjects_named(owner, "Ada Example")
     assert [(e.subject, e.status) for e in SubjectRequest.objects.all()] == [(ada, "open")]
+    search.refresh(request := SubjectRequest.objects.get())
+    [mention] = request.items.filter(why="mention", included=True)
+    assert mention.owner not in ("", ada.id)
 
     delete_workspace(operator)
     connection.check_constraints()
