@@ -24,6 +24,15 @@ def kind_of(url):
     return None if name in NOT_OURS or not name or name.endswith("download") else (name, variant)
 
 
+def settled_width(page, wanted):
+    """Charts and tables refit a frame or two after the window does."""
+    for _ in range(50):
+        if (width := page.evaluate("document.documentElement.scrollWidth")) <= wanted:
+            break
+        page.wait_for_timeout(100)
+    return width
+
+
 def test_no_page_has_a_serious_violation_light_or_dark(installation, axe, page):
     server = installation.start("--sample").server
     link = server.wait_until(lambda: re.search(r"http\S+/sign-in/\S+", server.output), "the link")
@@ -46,7 +55,7 @@ def test_no_page_has_a_serious_violation_light_or_dark(installation, axe, page):
                 violations[*kind, scheme] = found
         desktop = page.viewport_size
         page.set_viewport_size({"width": 390, "height": 800})
-        if (width := page.evaluate("document.documentElement.scrollWidth")) > 390:
+        if (width := settled_width(page, 390)) > 390:
             violations[*kind, "phone"] = f"It scrolls sideways, to {width} px."
         page.set_viewport_size(desktop)
 
