@@ -2,7 +2,9 @@
 
 import multiprocessing
 import os
+import signal
 import socket
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -20,6 +22,7 @@ from memory.errors import Invalid
 
 #: Each open request has a thread, made on demand, in which it waits for its turn: see admission.py.
 CONNECTIONS = 1024
+NUDGE_SECONDS = 0.25
 
 
 def claim_address(host: str, port: int) -> tuple[str, int]:
@@ -51,6 +54,7 @@ def serve(address: str, port: int, *, processes: int, when_listening: Callable[[
     )
     waiting = (address, port, when_listening)
     threading.Thread(target=_await_answer, args=waiting, name="announce", daemon=True).start()
+    _keep_hearing_signals()
     server.serve(target_loader=_load, wrap_loader=False)
 
 
@@ -69,7 +73,26 @@ def _await_answer(address: str, port: int, then: Callable[[], None]) -> None:
 def _load() -> Callable[..., Any]:
     threading.Thread(target=_exit_with_parent, name="orphan-watch", daemon=True).start()
     application: Callable[..., Any] = import_module("mnemogate.wsgi").application
+    _keep_hearing_signals()
     return application
+
+
+def _keep_hearing_signals() -> None:
+    """Python runs signal handlers only in the main thread, which granian puts to sleep.
+
+    On a busy server another thread may take a SIGTERM, and it would then go unnoticed.
+    """
+    if sys.platform == "win32":
+        return
+    main = threading.get_ident()
+
+    def nudge() -> None:
+        while True:
+            time.sleep(NUDGE_SECONDS)
+            signal.pthread_kill(main, signal.SIGURG)
+
+    signal.signal(signal.SIGURG, lambda *_: None)
+    threading.Thread(target=nudge, name="nudge", daemon=True).start()
 
 
 def _exit_with_parent() -> None:

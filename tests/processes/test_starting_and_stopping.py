@@ -1,5 +1,9 @@
+import os
 import re
+import signal
 import stat
+import sys
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
@@ -74,6 +78,31 @@ def test_sigterm_lets_a_running_job_finish_and_then_stops(installation):
     installation.start_server()
     checks = agent.read(f"/proposals/{proposal['id']}")["checks"]
     assert {check["verifier"]: check["status"] for check in checks}["holding"] == "passed"
+
+
+def threads_of(pid):
+    """The main thread comes first."""
+    return sorted((int(each.name) for each in Path(f"/proc/{pid}/task").iterdir()), key=pid.__ne__)
+
+
+def terminate_through_another_thread(pid):
+    """Linux offers a signal first to the thread whose id it was sent to."""
+    os.kill(threads_of(pid)[1], signal.SIGTERM)
+
+
+@pytest.mark.one_database
+@pytest.mark.skipif(sys.platform != "linux", reason="finds threads in /proc")
+def test_sigterm_is_obeyed_whichever_thread_it_lands_on(installation):
+    server = installation.start().server
+    children = Path(f"/proc/{server.pid}/task/{server.pid}/children").read_text().split()
+    [serving] = [pid for pid in map(int, children) if len(threads_of(pid)) > 1]
+
+    terminate_through_another_thread(serving)
+    wait_for(lambda: not Path(f"/proc/{serving}").exists(), "it to stop serving", STOP_SECONDS)
+    server.wait_until(installation.answers, "another process to take its place")
+
+    terminate_through_another_thread(server.pid)
+    assert server.wait(STOP_SECONDS) == 0
 
 
 def assert_one_message(done, words):
