@@ -57,7 +57,8 @@ def _doubts(candidate: Candidate) -> Iterator[tuple[str, str]]:
             "such a record. Anyone could have planted it.",
         )
     if not_live := sum(not record.is_live for record in cited):
-        yield "not-live", f"{share(not_live)} quarantined, retracted, superseded or expired."
+        gone = "erased, deleted, quarantined, retracted, superseded or expired"
+        yield "not-live", f"{share(not_live)} no longer in use: {gone}."
     if all(record.is_echo for record in cited):
         yield (
             "echo",

@@ -1,8 +1,11 @@
 """Nothing that an officer ticked or typed on a request's page is dropped."""
 
+import pytest
+
 from memory.jobs.runner import drain
 from tests.compliance.support import (
     bobs,
+    current,
     execute,
     hers,
     identifiers,
@@ -61,6 +64,36 @@ def test_a_surname_alone_is_asked_about_only_where_it_stands_alone(world):
         "Ask [redacted].",
         "Mr [redacted] rang.",
     ]
+
+
+@pytest.mark.parametrize("was_chosen", [False, True])
+def test_a_marked_word_beside_their_name_is_not_left_without_asking(world, was_chosen):
+    gift = bobs(world.agent, "The gift goes to Ann Lee, in room 18.")
+    act, shown = opened(world, "erasure")
+    choice = f"choice-{gift['id']}"
+    if was_chosen:
+        send(world.officer, act, action="choose", **{choice: "include"})
+    send(world.officer, act, action="identify", note="18")
+    send(world.officer, act, action="execute", sure="yes")
+    drain()
+    assert text_of(world, gift) == "The gift goes to Ann Lee, in room 18."
+    page = world.officer.browser.get(f"{shown}?show=undecided").text
+    assert "Still to decide below: 1 item," in page
+    assert "Some of the marked words will be left." in page
+    assert "Only the marked words go" not in page
+
+    send(world.officer, act, action="execute", sure="yes", **{choice: "all"})
+    drain()
+    assert text_of(world, gift) == "The gift goes to [redacted], in room [redacted]."
+
+
+def test_a_restriction_takes_a_record_whole_and_so_asks_nothing_of_its_words(world):
+    bobs(world.agent, "The gift goes to Ann Lee, in room 18.")
+    known_as(world.officer, "cust-ann", "18")
+    request = register(world.officer, "restriction")
+    send(world.officer, world.url("request-act", request["id"]), action="execute")
+    drain()
+    assert current(world.officer, request)["status"] == "completed"
 
 
 def test_another_id_with_the_same_address_is_pointed_out(world):

@@ -172,9 +172,13 @@ def test_the_prefilter_passes_over_other_people():
         (
             Grade.ORDINARY,
             "never|Never|not|refunds|don't|Will|nicht|никогда|50|777|$5,000|100000|2026-03-01|Q|王"
-            "|30 days|20 mg|more than|refund more than|Do Not|another card|nicht mehr|v2|...",
+            "|30 days|20 mg|more than|refund more than|Do Not|another card|nicht mehr|v2|..."
+            "|30 Days|18 heron wharf",
         ),
-        (Grade.CAPITALISED, "Refund Policy|Never Refund|Another Customer"),
+        (
+            Grade.CAPITALISED,
+            "Refund Policy|Never Refund|Another Customer|18 Heron Wharf|Heron Wharf 18",
+        ),
         (
             Grade.DISTINCTIVE,
             "Ann Lee|ann lee|Tom Barker|Mark Price|Maria Okafor|Okafor|Dmitri|Aoife O'Dowd|王小明"

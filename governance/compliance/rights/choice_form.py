@@ -58,6 +58,8 @@ def keep_choices(request: PageRequest, found: SubjectRequest) -> SubjectRequest:
     choices = {
         k: Choice(v) for k, v in given.items() if v in [*Choice] and v != _choice_of(found, k)
     }
+    # Unlike the rest it is sent only when ticked, and it may widen a choice that was made before.
+    choices |= {key: Choice.INCLUDE for key, value in given.items() if value == "all"}
     typed = {
         n.removeprefix("correct-"): form.get(n, "").replace("\r\n", "\n")
         for n in form

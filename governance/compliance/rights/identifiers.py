@@ -153,13 +153,10 @@ class Identifiers:
 
     def obstacle_to_evidence(self, group: str, proposer: str | None) -> Undecided | None:
         """The same for an entry that only its proposer's evidence ties to the subject."""
-        guard = self._guard(group) if proposer and not self.is_chosen(group) else None
+        guard = self._guard(group) if proposer and not self._is_chosen(group) else None
         if guard and guard.is_locked:
             return Undecided.LOCKED
         return Undecided.OTHER_AGENT if guard and not guard.agents <= {proposer} else None
-
-    def is_chosen(self, group: str) -> bool:
-        return group in self.request.accepted or EVERY in self.request.accepted
 
     def finder(self, group: str = "", owner: str = "") -> Callable[[str], list[Span]]:
         """Gives the mentions that count in this item's texts."""
@@ -172,6 +169,9 @@ class Identifiers:
 
     def forget_locks(self) -> None:
         self._guards.clear()
+
+    def _is_chosen(self, group: str) -> bool:
+        return group in self.request.accepted or EVERY in self.request.accepted
 
     def _chosen_for(self, group: str) -> Collection[str]:
         return self.request.accepted.get(group) or self.request.accepted.get(EVERY) or ()

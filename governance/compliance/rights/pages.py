@@ -97,10 +97,11 @@ def preview(request: PageRequest, request_id: str) -> HttpResponse:
     items = selectors.items(actor, found)
     if found.type == RequestType.RECTIFICATION:
         items = items.filter(Q(group__startswith="rec_") | Q(group__startswith="ent_"))
+    undecided = selectors.undecided(found).values_list("group", flat=True)
     filters = {
-        "undecided": Q(group__in=selectors.undecided(found).values("group")),
+        "undecided": Q(group__in=undecided),
         "namesake": Q(may_be_namesake=True),
-        "excluded": Q(included=False) & ~Q(group__in=selectors.undecided(found).values("group")),
+        "excluded": Q(included=False) & ~Q(group__in=undecided),
         **{why: Q(why=why) for why in Why.values},
     }
     if found.type == RequestType.RECTIFICATION:
@@ -120,6 +121,7 @@ def preview(request: PageRequest, request_id: str) -> HttpResponse:
             (each, item_control(found, each), found.corrections.get(each.item.group, ""))
             for each in previewed(found, listed.rows)
         ],
+        "to_decide": set(undecided.filter(group__in=[each.group for each in listed.rows])),
         "open_questions": open_questions(actor, found),
         "held_back": selectors.held_back(found),
         "other_ids": selectors.other_ids(found)[:10],

@@ -66,7 +66,8 @@ class Previewed:
         if any(row.why == Why.TAGGED or row.model == Checkpoint._meta.label for row in self.rows):
             return "Deleted whole"
         if self.item.why == Why.DERIVED:
-            return "Deleted whole" if self.item.model == Record._meta.label else "Sent for review"
+            is_record = self.item.model == Record._meta.label
+            return "Deleted whole" if is_record else "Stays, for the reviewers to look at"
         return "Only the marked words go"
 
     @property

@@ -41,8 +41,8 @@ _OUT_OF_REACH = [
     "Text that is about the person but uses none of the identifiers that were searched for, and "
     "derives from none of their records.",
     "Words inside images, PDFs, and compressed or encoded bytes.",
-    "In agents' saved states for other people, ordinary words, and a first name or surname alone "
-    "that the officer did not accept. These were not looked for there.",
+    "Some words in agents' saved states for other people. Those were not searched for ordinary "
+    "words, or for a first name or surname that the officer did not accept.",
     "Freed blocks and snapshots on the disk.",
 ]
 _ON_POSTGRESQL = "PostgreSQL's write-ahead log, archives and replicas, until they are recycled."
@@ -94,7 +94,7 @@ def _searched(known: Known, matches: int, *, is_elsewhere: bool) -> dict[str, An
     else:
         used = "left for a decision" if is_elsewhere else "found only in their own data"
     if known.was_offered:
-        source = "their own records, name or address"
+        source = "their own data"
     else:
         source = "the request" if not known.reporter else "an agent" if known.agents else "a person"
     return {"kind": known.kind, "from": source, "used": used, "matches": matches}

@@ -126,8 +126,7 @@ def _mentioning(identifiers: Identifiers, since: datetime | None) -> Iterator[It
                 item.owner = row.subject or ""
                 obstacles = {identifiers.obstacle(item.group, item.owner, *each) for each in spans}
                 item.included = None in obstacles
-                if not identifiers.is_chosen(item.group):
-                    item.undecided = next((each for each in Undecided if each in obstacles), "")
+                item.undecided = next((each for each in Undecided if each in obstacles), "")
                 item.may_be_namesake = namesakes.may_be_one(item)
                 yield item
 

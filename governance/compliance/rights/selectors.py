@@ -20,6 +20,7 @@ from governance.compliance.people.selectors import is_known, require_officer
 from governance.compliance.rights import scan
 from governance.compliance.rights.identifiers import Identifiers, Known, Use
 from memory.errors import NotFound
+from memory.runs.models import Checkpoint
 from memory.text.mentions.distinctiveness import Grade
 from memory.text.mentions.fold import folded
 from memory.text.mentions.spellings import is_name
@@ -79,10 +80,13 @@ def _rows(actor: Actor, found: SubjectRequest) -> QuerySet[Item]:
 
 
 def undecided(found: SubjectRequest) -> QuerySet[Item]:
-    """The rows that nothing will be done to, for want of a person's choice."""
-    waiting = found.items.exclude(undecided="").filter(included=False, outcome="")
-    waiting = waiting.exclude(group__in=found.excluded)
-    return waiting.exclude(group__in=found.items.filter(included=True).values("group"))
+    """The rows in which a match will be left, for want of a person's choice."""
+    waiting = found.items.exclude(undecided="").filter(outcome="")
+    taken_whole = found.items.filter(included=True)
+    if found.type != RequestType.RESTRICTION:
+        # From anything else, only the matches that count are taken.
+        taken_whole = taken_whole.filter(Q(why=Why.TAGGED) | Q(model=Checkpoint._meta.label))
+    return waiting.exclude(group__in=found.excluded).exclude(group__in=taken_whole.values("group"))
 
 
 def matches_by_identifier(rows: QuerySet[Item]) -> Counter[str]:

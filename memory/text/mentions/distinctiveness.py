@@ -48,9 +48,7 @@ def grade(identifier: str) -> Grade:
         return Grade.DISTINCTIVE
     if not all(map(_is_common, words)):
         return Grade.DISTINCTIVE
-    is_a_title = all(each[0].isupper() for each in written)
-    is_a_title &= not _english_stop_words().issuperset(words)
-    return Grade.CAPITALISED if is_a_title else Grade.ORDINARY
+    return _by_capitals(written)
 
 
 def names_someone(of: Grade, mention: str) -> bool:
@@ -74,7 +72,16 @@ def _with_a_number(identifier: str, words: list[str]) -> Grade:
     is_an_id = " " not in identifier.strip() and not words[0].isdigit()
     if is_an_id or digits >= _FEWEST_DIGITS or not all(map(_is_common, letters)):
         return Grade.DISTINCTIVE
-    return Grade.DISTINCTIVE if streets.find(identifier.title()) else Grade.ORDINARY
+    if streets.find(identifier.title()):
+        return Grade.DISTINCTIVE
+    # No list holds every kind of street, but "18 Heron Wharf" is written as a name is.
+    return _by_capitals(_WORD.findall(identifier))
+
+
+def _by_capitals(written: list[str]) -> Grade:
+    is_a_title = len(written) > 1 and all(each[0].isupper() for each in written)
+    is_a_title &= not _english_stop_words().issuperset(map(folded, written))
+    return Grade.CAPITALISED if is_a_title else Grade.ORDINARY
 
 
 def _is_common(word: str) -> bool:
