@@ -115,3 +115,21 @@ def test_a_note_is_taken_before_the_preview_has_come(team, agent, page):
     page.get_by_label("How it was checked").fill("By phone.")
     page.get_by_role("button", name="Note it").click()
     expect(page.get_by_text("The identity check is noted.")).to_be_visible()
+
+
+def test_an_item_says_which_words_go_as_the_choice_changes(server, page):
+    team = server.team()
+    agent = team.agent()
+    hers(agent, "Ann Lee", key="name")
+    bobs(agent, f"Ann Lee has locker 325. {'It rained all day. ' * 20}I am owed 325 dollars.")
+    team.person("compliance").sign_in(page)
+    register(page, "erasure", "Ann Lee\n325")
+
+    row = page.locator("li", has_text="has locker")
+    expect(row.locator("mark", has_text="325")).to_have_count(2)
+    expect(row).to_contain_text("some marked words stay: “325”.")
+    row.get_by_label("Take all the marked words").click()
+    expect(row.get_by_text("Only the marked words go")).to_be_visible()
+    expect(page.get_by_text("Still to decide")).to_be_hidden()
+    row.get_by_label("Leave as it is").check()
+    expect(row.get_by_text("Only the marked words go")).to_be_hidden()

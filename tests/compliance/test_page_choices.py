@@ -56,7 +56,7 @@ def test_a_surname_alone_is_asked_about_only_where_it_stands_alone(world):
     assert set(offered) == {"cust-tw", "Tomasz Wielgosz", "14 Alder Road", "Tomasz", "Wielgosz"}
 
     page = world.officer.browser.get(world.url("request-preview", request["id"]) + "?show=all").text
-    assert "Still to decide below: 1 identifier," in page
+    assert "Still to decide below: 1 identifier." in page
     assert (page.count('role="radiogroup"'), page.count("Only the marked words go")) == (1, 1)
 
     execute(world.officer, request, choices=including(offered["Wielgosz"]))
@@ -78,13 +78,23 @@ def test_a_marked_word_beside_their_name_is_not_left_without_asking(world, was_c
     drain()
     assert text_of(world, gift) == "The gift goes to Ann Lee, in room 18."
     page = world.officer.browser.get(f"{shown}?show=undecided").text
-    assert "Still to decide below: 1 item," in page
-    assert "Some of the marked words will be left." in page
+    assert "Still to decide below: 1 item." in page
+    assert "some marked words stay: “18”." in page
     assert "Only the marked words go" not in page
 
     send(world.officer, act, action="execute", sure="yes", **{choice: "all"})
     drain()
     assert text_of(world, gift) == "The gift goes to [redacted], in room [redacted]."
+
+
+@pytest.mark.parametrize(("matches", "is_cut_short"), [(4, False), (30, True)])
+def test_every_match_in_a_long_record_is_shown_or_owned_up_to(world, matches, is_cut_short):
+    parts = [f"Visit {n}: Ann Lee came. {'It rained all day. ' * 20}" for n in range(matches)]
+    bobs(world.agent, "".join(parts))
+    _, shown = opened(world, "erasure")
+    page = world.officer.browser.get(f"{shown}?show=mention").text
+    assert all(f"Visit {n}: <mark" in page for n in range(matches)) != is_cut_short
+    assert ("more matches than are shown" in page) == is_cut_short
 
 
 def test_a_restriction_takes_a_record_whole_and_so_asks_nothing_of_its_words(world):

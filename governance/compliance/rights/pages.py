@@ -78,7 +78,7 @@ def detail(request: PageRequest, request_id: str) -> HttpResponse:
         "req": found,
         "is_actionable": found.status in ACTIONABLE,
         "is_moving": found.status in (RequestStatus.RUNNING, RequestStatus.PURGING),
-        "known_as": found.subject.identifiers.order_by("id").values_list("text", flat=True)[:3],
+        "known_as": found.subject.identifiers.order_by("id").values_list("text", flat=True)[:4],
         "holds": found.subject.holds.filter(lifted_at=None),
         "names": actor_names(request.actor, filter(None, [found.officer])),
     }

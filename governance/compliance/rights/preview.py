@@ -1,7 +1,7 @@
 """What an officer is shown of each item: its text once, however many rows hold it."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, field
 
@@ -16,12 +16,14 @@ from governance.compliance.rights.scan import texts_in
 from memory.documents.models import EntryRevision
 from memory.records.models import Record
 from memory.runs.models import Checkpoint
-from memory.text.mentions.finder import Mentions
+from memory.text.spans import Span
 from memory.web.highlight import Mark, MarkedText
 from memory.workspaces.models import Subject
 
 EXCERPT_CHARACTERS = 300
 MOST_EXCERPTS = 3
+#: In someone else's data, each match is a word that the officer agrees to take.
+MOST_EXCERPTS_OF_MENTIONS = 12
 _LEAD_CHARACTERS = 80
 _MOST_ROWS_READ = 8
 _CORRECTABLE = {Record._meta.label: "text", EntryRevision._meta.label: "body"}
@@ -33,9 +35,12 @@ class Previewed:
 
     item: Item
     rows: list[Item]
-    mentions: Mentions
+    search: Identifiers
     kind: str = ""
     excerpts: list[str] = field(default_factory=list)
+    _left_unshown: bool = False
+    #: The words that match, but wait for a decision.
+    waiting: list[str] = field(default_factory=list)
     #: Its whole main text, if it is of a kind that can be corrected.
     text: str | None = None
     #: For an export, exactly what of it is sent.
@@ -60,6 +65,11 @@ class Previewed:
         return Undecided(self.undecided).label
 
     @property
+    def has_more_matches(self) -> bool:
+        is_unread = len(self.rows) > _MOST_ROWS_READ
+        return self.item.why == Why.MENTION and (self._left_unshown or is_unread)
+
+    @property
     def effect_of_erasure(self) -> str:
         if self.owner and self.owner.held_at:
             return "Kept whole: its owner is under a legal hold"
@@ -77,7 +87,8 @@ class Previewed:
     @property
     def html(self) -> list[SafeString]:
         def marks(text: str) -> list[Mark]:
-            return [Mark(start, end, "mark", "warn") for start, end, _ in self.mentions.find(text)]
+            spans = self.search.mentions.find(text)
+            return [Mark(start, end, "mark", "warn") for start, end, _ in spans]
 
         return [MarkedText(text, marks(text)).html() for text in self.excerpts]
 
@@ -86,18 +97,30 @@ class Previewed:
             self.text = row.values.get(_CORRECTABLE[row.item.model])
         if row.item.model == Record._meta.label:
             self.kind = row.context["kind"]
-        excerpt = _excerpt(row.text(self.mentions), self.mentions)
-        if excerpt and excerpt not in self.excerpts and len(self.excerpts) < MOST_EXCERPTS:
-            self.excerpts.append(excerpt)
+        text = row.text(self.search.mentions)
+        spans = sorted(self.search.mentions.find(text))
+        is_mention = row.item.why == Why.MENTION
+        most = MOST_EXCERPTS_OF_MENTIONS if is_mention else MOST_EXCERPTS
+        for excerpt in _excerpts(text, spans if is_mention else spans[:1]):
+            if excerpt and excerpt not in self.excerpts:
+                if len(self.excerpts) >= most:
+                    self._left_unshown = True
+                    break
+                self.excerpts.append(excerpt)
+        for span in spans if row.item.undecided else ():
+            obstacle = self.search.obstacle(row.item.group, row.item.owner, text, span)
+            words = text[span.start : span.end]
+            if isinstance(obstacle, Undecided) and words not in self.waiting:
+                self.waiting.append(words)
 
 
 def previewed(request: SubjectRequest, firsts: Sequence[Item]) -> list[Previewed]:
-    mentions, rows = Identifiers(request).mentions, defaultdict(list)
+    search, rows = Identifiers(request), defaultdict(list)
     for item in request.items.filter(group__in=[each.group for each in firsts]).order_by("-id"):
         rows[item.group].append(item)
     owners = request.workspace.subjects.in_bulk({each.owner for each in firsts})
     shown = {
-        e.group: Previewed(e, rows[e.group], mentions, owner=owners.get(e.owner)) for e in firsts
+        e.group: Previewed(e, rows[e.group], search, owner=owners.get(e.owner)) for e in firsts
     }
     # Approved text is what an officer knows best, and the newest of it comes first.
     telling = [
@@ -138,8 +161,11 @@ def _add_what_is_sent(request: SubjectRequest, shown: dict[str, Previewed]) -> N
         ]
 
 
-def _excerpt(text: str, mentions: Mentions) -> str:
-    first = min((span.start for span in mentions.find(text)), default=0)
-    start = max(0, min(first - _LEAD_CHARACTERS, len(text) - EXCERPT_CHARACTERS))
-    end = start + EXCERPT_CHARACTERS
-    return ("…" if start else "") + text[start:end] + ("…" if end < len(text) else "")
+def _excerpts(text: str, spans: Sequence[Span]) -> Iterator[str]:
+    """As many as it takes to show each span whole. With no span, the text's beginning."""
+    end = -1
+    for first, last in [(each.start, each.end) for each in spans] or [(0, 0)]:
+        if last > end:
+            start = max(0, min(first - _LEAD_CHARACTERS, len(text) - EXCERPT_CHARACTERS))
+            end = max(start + EXCERPT_CHARACTERS, last)
+            yield ("…" if start else "") + text[start:end] + ("…" if end < len(text) else "")
