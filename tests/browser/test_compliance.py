@@ -127,7 +127,7 @@ def test_an_item_says_which_words_go_as_the_choice_changes(server, page):
 
     row = page.locator("li", has_text="has locker")
     expect(row.locator("mark", has_text="325")).to_have_count(2)
-    expect(row).to_contain_text("some marked words stay: “325”.")
+    expect(row).to_contain_text("These marked words stay: “325”.")
     row.get_by_label("Take all the marked words").click()
     expect(row.get_by_text("Only the marked words go")).to_be_visible()
     expect(page.get_by_text("Still to decide")).to_be_hidden()

@@ -1,11 +1,14 @@
 """Nothing that an officer ticked or typed on a request's page is dropped."""
 
+import json
+
 import pytest
 
 from memory.jobs.runner import drain
 from tests.compliance.support import (
     bobs,
     current,
+    download,
     execute,
     hers,
     identifiers,
@@ -14,6 +17,7 @@ from tests.compliance.support import (
     preview,
     register,
     text_of,
+    without,
 )
 from tests.records.support import write
 from tests.workspaces.support import send
@@ -79,7 +83,7 @@ def test_a_marked_word_beside_their_name_is_not_left_without_asking(world, was_c
     assert text_of(world, gift) == "The gift goes to Ann Lee, in room 18."
     page = world.officer.browser.get(f"{shown}?show=undecided").text
     assert "Still to decide below: 1 item." in page
-    assert "some marked words stay: “18”." in page
+    assert "These marked words stay: “18”." in page
     assert "Only the marked words go" not in page
 
     send(world.officer, act, action="execute", sure="yes", **{choice: "all"})
@@ -95,6 +99,43 @@ def test_every_match_in_a_long_record_is_shown_or_owned_up_to(world, matches, is
     page = world.officer.browser.get(f"{shown}?show=mention").text
     assert all(f"Visit {n}: <mark" in page for n in range(matches)) != is_cut_short
     assert ("more matches than are shown" in page) == is_cut_short
+
+
+def test_the_match_to_decide_on_is_shown_however_many_come_before_it(world):
+    bobs(
+        world.agent, "".join(f"{n}. Ann Lee came. {'Rain. ' * 60}" for n in range(30)) + "Room 77."
+    )
+    known_as(world.officer, "cust-ann", "77")
+    _, shown = opened(world, "erasure")
+    assert "Room <mark" in world.officer.browser.get(f"{shown}?show=mention").text
+
+
+@pytest.fixture
+def surname_alone(world):
+    known_as(world.agent, "cust-tw", "Tomasz Wielgosz")
+    record = bobs(world.agent, "Tomasz Wielgosz rang. Mr Wielgosz was cross.")
+    request = register(world.officer, "erasure", "cust-tw")
+    return record, request, identifiers(world.officer, request)["Wielgosz"]
+
+
+@pytest.mark.parametrize("is_declined", [False, True])
+def test_a_marked_surname_that_is_not_used_is_said_to_stay(world, surname_alone, is_declined):
+    _, request, surname = surname_alone
+    choices = {f"choice-{key}": how for key, how in without(surname).items() if is_declined}
+    send(world.officer, world.url("request-act", request["id"]), action="choose", **choices)
+    preview(world.officer, request)
+    page = world.officer.browser.get(world.url("request-preview", request["id"]) + "?show=all").text
+    assert "These marked words stay: “Wielgosz”." in page
+    assert "Only the marked words go" not in page
+
+
+def test_the_receipt_owns_up_to_a_surname_that_went_with_a_chosen_item(world, surname_alone):
+    record, request, _ = surname_alone
+    execute(world.officer, request, choices=including(record))
+    assert text_of(world, record) == "[redacted] rang. Mr [redacted] was cross."
+    receipt = json.loads(download(world.officer, request)["receipt.json"])
+    guessed = [each["used"] for each in receipt["searched_for"] if each["from"] == "their own data"]
+    assert guessed == ["their own data, and chosen items"]
 
 
 def test_a_restriction_takes_a_record_whole_and_so_asks_nothing_of_its_words(world):

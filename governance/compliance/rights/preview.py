@@ -1,7 +1,7 @@
 """What an officer is shown of each item: its text once, however many rows hold it."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, field
 
@@ -39,8 +39,8 @@ class Previewed:
     kind: str = ""
     excerpts: list[str] = field(default_factory=list)
     _left_unshown: bool = False
-    #: The words that match, but wait for a decision.
-    waiting: list[str] = field(default_factory=list)
+    #: Words that are marked but do not count: they were declined, or wait for a decision.
+    staying: list[str] = field(default_factory=list)
     #: Its whole main text, if it is of a kind that can be corrected.
     text: str | None = None
     #: For an export, exactly what of it is sent.
@@ -73,12 +73,21 @@ class Previewed:
     def effect_of_erasure(self) -> str:
         if self.owner and self.owner.held_at:
             return "Kept whole: its owner is under a legal hold"
-        if any(row.why == Why.TAGGED or row.model == Checkpoint._meta.label for row in self.rows):
+        if self._goes_whole:
             return "Deleted whole"
         if self.item.why == Why.DERIVED:
             is_record = self.item.model == Record._meta.label
             return "Deleted whole" if is_record else "Stays, for the reviewers to look at"
-        return "Only the marked words go"
+        return "Some marked words go" if self.staying else "Only the marked words go"
+
+    @property
+    def _goes_whole(self) -> bool:
+        return any(e.why == Why.TAGGED or e.model == Checkpoint._meta.label for e in self.rows)
+
+    @property
+    def is_cut(self) -> bool:
+        """An erasure takes words out of it, and leaves the rest."""
+        return self.item.why == Why.MENTION and not self._goes_whole
 
     @property
     def identifiers(self) -> list[str]:
@@ -99,19 +108,23 @@ class Previewed:
             self.kind = row.context["kind"]
         text = row.text(self.search.mentions)
         spans = sorted(self.search.mentions.find(text))
-        is_mention = row.item.why == Why.MENTION
-        most = MOST_EXCERPTS_OF_MENTIONS if is_mention else MOST_EXCERPTS
-        for excerpt in _excerpts(text, spans if is_mention else spans[:1]):
-            if excerpt and excerpt not in self.excerpts:
-                if len(self.excerpts) >= most:
-                    self._left_unshown = True
-                    break
-                self.excerpts.append(excerpt)
-        for span in spans if row.item.undecided else ():
-            obstacle = self.search.obstacle(row.item.group, row.item.owner, text, span)
-            words = text[span.start : span.end]
-            if isinstance(obstacle, Undecided) and words not in self.waiting:
-                self.waiting.append(words)
+        if row.item.why != Why.MENTION:
+            self._show(_excerpts(text, spans[:1]), MOST_EXCERPTS)
+            return
+        going = self.search.finder(row.item.group, row.item.owner)(text)
+        taken = {at for each in going for at in range(each.start, each.end)}
+        staying = [each for each in spans if not taken.issuperset(range(each.start, each.end))]
+        self.staying = [*dict.fromkeys([*self.staying, *(text[e.start : e.end] for e in staying)])]
+        excerpts = list(_excerpts(text, spans))
+        if staying and len(excerpts) > MOST_EXCERPTS_OF_MENTIONS:
+            # These are the ones to decide on.
+            excerpts[:0] = _excerpts(text, staying)
+        self._show(excerpts, MOST_EXCERPTS_OF_MENTIONS)
+
+    def _show(self, excerpts: Iterable[str], most: int) -> None:
+        shown = list(dict.fromkeys(filter(None, [*self.excerpts, *excerpts])))
+        self.excerpts = shown[: max(most, len(self.excerpts))]
+        self._left_unshown |= len(shown) > len(self.excerpts)
 
 
 def previewed(request: SubjectRequest, firsts: Sequence[Item]) -> list[Previewed]:

@@ -76,9 +76,10 @@ def scope_of(identifiers: Identifiers) -> dict[str, Any]:
         for group, model, why in undecided.values_list("group", "model", "undecided")
         if group not in excluded
     }
+    chosen = {key for seen in request.accepted.values() for key in seen}
     return {
         "searched_for": [
-            _searched(each, matches[key], is_elsewhere=key in elsewhere)
+            _searched(each, matches[key], is_elsewhere=key in elsewhere, is_chosen=key in chosen)
             for key, each in identifiers.known.items()
             if matches[key] or each.use is not Use.OFFERED
         ],
@@ -86,11 +87,14 @@ def scope_of(identifiers: Identifiers) -> dict[str, Any]:
     }
 
 
-def _searched(known: Known, matches: int, *, is_elsewhere: bool) -> dict[str, Any]:
-    if known.use is Use.COUNTS:
-        used = "their own data, and chosen items" if known.grade is Grade.ORDINARY else "everywhere"
-    elif known.use is Use.DECLINED:
+def _searched(known: Known, matches: int, *, is_elsewhere: bool, is_chosen: bool) -> dict[str, Any]:
+    """``is_chosen`` if it was seen in an item that the officer took with all its matches."""
+    if known.use is Use.DECLINED:
         used = "declined"
+    elif known.use is Use.COUNTS and known.grade is not Grade.ORDINARY:
+        used = "everywhere"
+    elif known.use is Use.COUNTS or (is_chosen and is_elsewhere):
+        used = "their own data, and chosen items"
     else:
         used = "left for a decision" if is_elsewhere else "found only in their own data"
     if known.was_offered:
