@@ -27,14 +27,14 @@ class Silent(psycopg.OperationalError):
 class Connection(psycopg.Connection[Any]):
     """Keepalives show only that the nearest proxy lives, so this bounds the wait for an answer."""
 
-    #: With 0 there is no bound.
-    patience: float = 0
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        #: With 0 there is no bound. Another thread may change it during a wait.
+        self.patience: float = settings.DATABASE_SECONDS
 
     def wait(self, gen: PQGen[Any], *args: Any, **kwargs: Any) -> Any:
         try:
-            return super().wait(
-                _bounded(gen, self.patience) if self.patience else gen, *args, **kwargs
-            )
+            return super().wait(self._bounded(gen), *args, **kwargs)
         except Silent:
             self.pgconn.finish()
             raise
@@ -47,19 +47,20 @@ class Connection(psycopg.Connection[Any]):
         finally:
             self.patience = usual
 
-
-def _bounded(steps: PQGen[Any], seconds: float) -> PQGen[Any]:
-    """psycopg resumes an operation ten times a second, whether its socket is ready or not."""
-    try:
-        wanted, heard = next(steps), monotonic()
-        while True:
-            if ready := (yield wanted):
-                heard = monotonic()
-            elif monotonic() - heard > seconds:
-                raise Silent(f"The database did not answer within {seconds:g} s.")
-            wanted = steps.send(ready)
-    except StopIteration as done:
-        return done.value
+    def _bounded(self, steps: PQGen[Any]) -> PQGen[Any]:
+        """psycopg resumes an operation ten times a second, whether its socket is ready or not."""
+        try:
+            wanted, since = next(steps), monotonic()
+            while True:
+                ready = yield wanted
+                seconds = self.patience
+                if ready or not seconds:
+                    since = monotonic()
+                elif monotonic() - since > seconds:
+                    raise Silent(f"The database did not answer within {seconds:g} s.")
+                wanted = steps.send(ready)
+        except StopIteration as done:
+            return done.value
 
 
 def parameters() -> dict[str, Any]:
@@ -68,9 +69,7 @@ def parameters() -> dict[str, Any]:
 
 def outside_the_pool() -> Connection:
     """With no prepared statements, which PgBouncer would leave on another client's session."""
-    own = Connection.connect(**parameters(), autocommit=True, prepare_threshold=None)
-    own.patience = settings.DATABASE_SECONDS
-    return own
+    return Connection.connect(**parameters(), autocommit=True, prepare_threshold=None)
 
 
 def is_shared(connection: psycopg.Connection[Any]) -> bool:

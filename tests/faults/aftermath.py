@@ -10,7 +10,8 @@ from tests.faults.sites import REFUSED_TEXT, Site
 from tests.support.team import Json
 
 _UNFINISHED = {
-    "job": "SELECT name || ' ' || id FROM jobs_job",
+    "job": """SELECT name || ' ' || id || ', attempts ' || attempts || ', outages ' || outages
+        || ', unfinished ' || unfinished FROM jobs_job""",
     "proposal": "SELECT id FROM proposals_proposal WHERE status IN ('checking', 'approved')",
     "check": """SELECT verifier || ' of ' || p.id FROM proposals_check c, proposals_proposal p
         WHERE c.revision_id = p.current_id AND p.status = 'pending'

@@ -1,10 +1,13 @@
 """Erasure with the real server, the real purge and a real backup."""
 
 import json
+import re
 
+import psycopg
 import pytest
 
 from tests.compliance.support import act, current, exported, including, preview, register
+from tests.faults.network import Proxy
 from tests.faults.servers import PROGRAMS
 from tests.processes.markers import (
     NAMES,
@@ -129,3 +132,29 @@ def test_no_byte_holds_one_of_1000_markers_and_nothing_brings_one_back(purgeable
     assert_gone()
     assert server.json("audit", "verify", "--workspace", team.slug)["ok"]
     assert not any("Traceback" in process.output for process in server.processes)
+
+
+def test_a_purge_outwaits_a_long_rewrite_but_not_a_lost_connection(services, purgeable):
+    server = purgeable
+    server.environment["MNEMOGATE_PURGE_HOURS"] = "0"
+    proxy = Proxy(server.environment["DATABASE_URL"], server.cleanup)
+    worker = server.spawn(
+        ["worker"], {"DATABASE_URL": proxy.url, "MNEMOGATE_DATABASE_SECONDS": "1"}
+    )
+    server.start_server()
+    team = server.team()
+    officer = team.person("compliance")
+    write(team.agent(), "Ann likes tea.", subject="ann")
+
+    with psycopg.connect(server.superuser_url, autocommit=True) as database:
+        # Rewriting this table builds the index again, which takes longer than the worker waits.
+        database.execute("""CREATE FUNCTION slowly(text) RETURNS text IMMUTABLE LANGUAGE sql
+            AS $$ SELECT $1 FROM pg_sleep(1.5) $$;
+            CREATE INDEX ON workspaces_workspace (slowly(slug))""")
+        request = ok(act(officer, register(officer, "erasure", "ann"), "execute"))
+        rewriting = "SELECT FROM pg_stat_activity WHERE wait_event = 'PgSleep'"
+        worker.wait_until(lambda: database.execute(rewriting).rowcount, "the rewrite")
+        proxy.resume(losing=True)
+
+    finished(officer, request)
+    assert re.search(r"compliance\.purge job_\w+ met an outage", worker.output)

@@ -1,6 +1,5 @@
 import threading
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, suppress
 from typing import Any
 from uuid import uuid4
 
@@ -17,6 +16,9 @@ _CANCELLED = "57014"
 _CANCEL_IF_QUEUEING = """SELECT pg_cancel_backend(pid)
     FROM pg_locks JOIN pg_stat_activity USING (pid)
     WHERE NOT granted AND waitstart < now() - interval '3 s' AND query LIKE %s"""
+# With track_activities off, nobody can tell.
+_MAY_BE_RUNNING = """SELECT FROM pg_stat_activity
+    WHERE state = 'active' AND query LIKE %s OR state = 'disabled'"""
 # Autovacuum, which takes the lock that is left out, makes way by itself.
 _LOCKERS = """SELECT DISTINCT virtualtransaction, pid FROM pg_locks
     WHERE database = (SELECT oid FROM pg_database WHERE datname = current_database())
@@ -30,13 +32,12 @@ def rewrite(cursor: CursorWrapper) -> None:
     personal = {model: fields for model in apps.get_models() if (fields := _personal_in(model))}
     _outwait_old_readers(cursor)
     _outwait_lockers(cursor, [*map(_table_of, personal)])
-    with _briefly_queueing() as tag:
-        for model, fields in personal.items():
-            cursor.execute(f"{tag} VACUUM (FULL, ANALYZE) {_table_of(model)}")
-            if not model._default_manager.exists():
-                cursor.execute(f"{tag} {_dropping_sample_values(model, fields)}")
-        _outwait_old_readers(cursor)
-        cursor.execute(f"{tag} VACUUM FULL pg_statistic")
+    for model, fields in personal.items():
+        _execute_watched(cursor, f"VACUUM (FULL, ANALYZE) {_table_of(model)}")
+        if not model._default_manager.exists():
+            _execute_watched(cursor, _dropping_sample_values(model, fields))
+    _outwait_old_readers(cursor)
+    _execute_watched(cursor, "VACUUM FULL pg_statistic")
 
 
 def _personal_in(model: type[Model]) -> list["Field[Any, Any]"]:
@@ -92,30 +93,36 @@ def _held_up_by(pids: set[int | None]) -> StillInUse:
     return StillInUse(f"Look in pg_stat_activity for the pid {listed}." if listed else "")
 
 
-@contextmanager
-def _briefly_queueing() -> Iterator[str]:
-    """While we wait for a table's lock, every request for that table waits behind us.
+def _execute_watched(cursor: CursorWrapper, statement: str) -> None:
+    """Run a statement that locks a table and may take long, while a second connection looks on.
 
-    VACUUM cannot have a transaction, and behind PgBouncer a lock_timeout for the session would
-    land on someone else's. So a second connection cancels a statement that starts with the tag.
+    While it waits for the lock, every request for that table waits behind it. VACUUM cannot have
+    a transaction, and behind PgBouncer a lock_timeout for the session would land on someone
+    else's. So the watcher cancels it.
+
+    A large table makes a long silence, and so does a lost connection. So silence counts only once
+    the watcher has seen that the server is not running the statement.
     """
     tag, done = f"/* purge {uuid4().hex} */", threading.Event()
+    own = connection.connection
+    usual_patience = own.patience
 
     def watch() -> None:
         while not done.wait(0.25):
-            with suppress(Error), closing(connection), connection.cursor() as cursor:
-                cursor.execute(_CANCEL_IF_QUEUEING, [f"{tag}%"])
+            with suppress(Error), closing(connection), connection.cursor() as other:
+                other.execute(_CANCEL_IF_QUEUEING, [f"{tag}%"])
+                other.execute(_MAY_BE_RUNNING, [f"{tag}%"])
+                own.patience = 0 if other.rowcount else usual_patience
 
     watcher = threading.Thread(target=watch, name="purge-watch", daemon=True)
-    watcher.start()
-    try:
-        # Rewriting a large table is a long silence.
-        with connection.connection.waiting(0):
-            yield tag
-    except OperationalError as error:
-        if getattr(error.__cause__, "sqlstate", None) == _CANCELLED:
-            raise StillInUse from None
-        raise
-    finally:
-        done.set()
-        watcher.join()
+    with own.waiting(0):
+        watcher.start()
+        try:
+            cursor.execute(f"{tag} {statement}")
+        except OperationalError as error:
+            if getattr(error.__cause__, "sqlstate", None) == _CANCELLED:
+                raise StillInUse from None
+            raise
+        finally:
+            done.set()
+            watcher.join()
