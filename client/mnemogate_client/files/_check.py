@@ -53,7 +53,8 @@ def check_one(checkout: Checkout, allow_behind: bool, tracked: Tracked) -> Line 
     if not faults:
         return Line(tracked.path, f"is version {version}")
     advice = (
-        "It passes once the edit is approved. To propose it, run `mnemogate-client push -m WHY`."
+        "It passes once the edit is approved. If it has yet to be proposed, run "
+        "`mnemogate-client push -m WHY`."
     )
     return Line(tracked.path, f"is not version {version}: {'; '.join(faults)}. {advice}", ok=False)
 
