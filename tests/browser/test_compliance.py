@@ -4,6 +4,7 @@ from zipfile import ZipFile
 from playwright.sync_api import expect
 
 from tests.compliance.support import bobs, hers
+from tests.support.installation import wait_for
 
 
 def find(page, words="Ann Lee"):
@@ -127,9 +128,35 @@ def test_an_item_says_which_words_go_as_the_choice_changes(server, page):
 
     row = page.locator("li", has_text="has locker")
     expect(row.locator("mark", has_text="325")).to_have_count(2)
-    expect(row).to_contain_text("These marked words stay: “325”.")
+    expect(row).to_contain_text("Where they are outlined, these words stay: “325”.")
     row.get_by_label("Take all the marked words").click()
     expect(row.get_by_text("Only the marked words go")).to_be_visible()
     expect(page.get_by_text("Still to decide")).to_be_hidden()
     row.get_by_label("Leave as it is").check()
     expect(row.get_by_text("Only the marked words go")).to_be_hidden()
+
+
+def test_nothing_can_be_chosen_on_a_preview_that_is_being_replaced(server, page):
+    team = server.team()
+    agent = team.agent()
+    hers(agent, "Ann Lee", key="name")
+    bobs(agent, "Ann rang, and so did Mx Lee.")
+    team.person("compliance").sign_in(page)
+    register(page, "erasure", "Ann Lee")
+    first, last = (
+        page.get_by_role("radiogroup", name=name, exact=True).get_by_label("Use", exact=True)
+        for name in ("Ann", "Lee")
+    )
+
+    held = []
+    page.route("**/preview?show=all", lambda route: held.append(route), times=1)
+    first.click()
+    # Playwright hears of the request only while it is being called.
+    wait_for(lambda: page.title() and held, "the request")
+    expect(last).to_be_disabled()
+    expect(page.get_by_role("button", name="Save choices")).to_be_disabled()
+    held[0].continue_()
+    last.click()
+    expect(page.get_by_text("Still to decide below: 1 item.")).to_be_visible()
+    expect(first).to_be_checked()
+    expect(last).to_be_checked()

@@ -1,6 +1,7 @@
 """Nothing that an officer ticked or typed on a request's page is dropped."""
 
 import json
+import re
 
 import pytest
 
@@ -83,7 +84,7 @@ def test_a_marked_word_beside_their_name_is_not_left_without_asking(world, was_c
     assert text_of(world, gift) == "The gift goes to Ann Lee, in room 18."
     page = world.officer.browser.get(f"{shown}?show=undecided").text
     assert "Still to decide below: 1 item." in page
-    assert "These marked words stay: “18”." in page
+    assert "Where they are outlined, these words stay: “18”." in page
     assert "Only the marked words go" not in page
 
     send(world.officer, act, action="execute", sure="yes", **{choice: "all"})
@@ -125,7 +126,7 @@ def test_a_marked_surname_that_is_not_used_is_said_to_stay(world, surname_alone,
     send(world.officer, world.url("request-act", request["id"]), action="choose", **choices)
     preview(world.officer, request)
     page = world.officer.browser.get(world.url("request-preview", request["id"]) + "?show=all").text
-    assert "These marked words stay: “Wielgosz”." in page
+    assert "Where they are outlined, these words stay: “Wielgosz”." in page
     assert "Only the marked words go" not in page
 
 
@@ -136,6 +137,69 @@ def test_the_receipt_owns_up_to_a_surname_that_went_with_a_chosen_item(world, su
     receipt = json.loads(download(world.officer, request)["receipt.json"])
     guessed = [each["used"] for each in receipt["searched_for"] if each["from"] == "their own data"]
     assert guessed == ["their own data, and chosen items"]
+
+
+@pytest.mark.parametrize("name", ["John Baker", "Greta Price", "Li Young", "Dr Will Long"])
+def test_names_that_are_ordinary_words_are_offered_where_they_have_a_capital(world, name):
+    first, last = name.split()[-2:]
+    known_as(world.agent, "cust-jb", name)
+    ill = bobs(world.agent, f"{first} is off work.")
+    owes = bobs(world.agent, f"Mx {last} owes the {last.lower()} fund.")
+    bobs(world.agent, f"Dr Oakes spoke of {first.lower()} and {last.lower()}.")
+    request = register(world.officer, "erasure", "cust-jb")
+    page = world.url("request-preview", request["id"]) + "?show=all"
+    offered = identifiers(world.officer, request)
+    assert set(offered) == {"cust-jb", name, first, last}
+    assert "Still to decide below: 2 identifiers." in world.officer.browser.get(page).text
+
+    choices = {f"choice-{key}": how for key, how in including(offered[last]).items()}
+    send(world.officer, world.url("request-act", request["id"]), action="choose", **choices)
+    preview(world.officer, request)
+    assert "below: 1 identifier and 1 item." in world.officer.browser.get(page).text
+    execute(world.officer, request, choices=including(owes))
+    assert text_of(world, ill) == f"{first} is off work."
+    assert text_of(world, owes) == f"Mx [redacted] owes the {last.lower()} fund."
+    receipt = json.loads(download(world.officer, request)["receipt.json"])
+    guessed = {(e["kind"], e["used"]) for e in receipt["searched_for"] if "own" in e["from"]}
+    assert guessed == {
+        ("name", "left for a decision"),
+        ("name", "their own data, and chosen items"),
+    }
+
+
+def test_an_ordinary_first_name_in_their_own_facts_is_offered(world):
+    write(world.agent, "John", subject="cust-jb", key="first_name")
+    request = register(world.officer, "erasure", "cust-jb")
+    assert "John" in identifiers(world.officer, request)
+
+
+def test_a_word_inside_a_match_that_goes_is_not_left_for_a_decision(world):
+    known_as(world.agent, "cust-mk", "Marta Baker", "marta.k@example.com")
+    write(world.agent, "Goes by Marta, or Mx Baker.", subject="cust-mk")
+    world.document(text="- Email marta.k@example.com, and never phone Marta Baker.\n")
+    request = register(world.officer, "erasure", "cust-mk")
+    offered = identifiers(world.officer, request)
+    execute(world.officer, request, choices=including(offered["Marta"], offered["Baker"]))
+    rules = world.agent.read("/documents/rules")["text"]
+    assert rules == "- Email [redacted], and never phone [redacted].\n"
+    assert json.loads(download(world.officer, request)["receipt.json"])["left_for_decision"] == []
+
+
+def test_the_same_words_are_marked_apart_where_one_goes_and_one_stays(world):
+    known_as(world.agent, "cust-alw", "Ann Lee-Weber")
+    write(world.agent, f"{'Rain. ' * 60}Ann Lee-Weber sold it, and Ann Lee lent a pump.")
+    _, shown = opened(world, "erasure")
+    page = world.officer.browser.get(f"{shown}?show=mention").text
+    assert re.search(
+        r'<mark class="stays">[^<]*Lee</mark>-Weber sold it, and <mark class="warn"', page
+    )
+    assert "stays" not in page.partition("sold it")[2].partition("lent a pump")[0]
+
+
+def test_an_entry_is_shown_with_its_document(world):
+    world.document("manners", text="- Greet Ann Lee warmly.\n")
+    _, shown = opened(world, "erasure")
+    assert "In manners · Mentions them" in world.officer.browser.get(f"{shown}?show=all").text
 
 
 def test_a_restriction_takes_a_record_whole_and_so_asks_nothing_of_its_words(world):

@@ -61,6 +61,11 @@ class Known:
         return self.use in (Use.LATE, Use.OFFERED)
 
     @property
+    def needs_a_capital(self) -> bool:
+        """A guessed name that is an ordinary word too. A person who types it means any spelling."""
+        return self.was_offered and bool(self.agents) and self.grade is Grade.ORDINARY
+
+    @property
     def is_telling(self) -> bool:
         """Neither an ordinary word, nor a first name or surname that has only been offered."""
         plain = folded(self.text)
@@ -76,7 +81,7 @@ class Known:
             "e-mail address": "@" in plain,
             "customer id": not (self.reporter or self.was_offered),
             "phone or other long number": digits_of(plain),
-            "ordinary word or short number": self.grade is Grade.ORDINARY,
+            "ordinary word or short number": self.grade is Grade.ORDINARY and not self.was_offered,
             "name": is_name(plain),
         }
         return next((kind for kind, fits in kinds.items() if fits), "address or reference")
@@ -150,6 +155,21 @@ class Identifiers:
         if not guard.agents <= known.agents:
             return Undecided.OTHER_AGENT
         return Undecided.ORDINARY if distinctiveness.may_be_a_foreign_word(mention) else None
+
+    def obstacles(
+        self, group: str, owner: str, found: Iterable[tuple[str, Span]]
+    ) -> set[Use | Undecided | None]:
+        """Of all an item's mentions. A word inside one that counts goes with it, and has none."""
+        judged = [(text, span, self.obstacle(group, owner, text, span)) for text, span in found]
+        counting = defaultdict(list)
+        for text, span, obstacle in judged:
+            if obstacle is None:
+                counting[text].append(span)
+        return {
+            obstacle
+            for text, span, obstacle in judged
+            if obstacle is None or not any(each.holds(span) for each in counting[text])
+        }
 
     def obstacle_to_evidence(self, group: str, proposer: str | None) -> Undecided | None:
         """The same for an entry that only its proposer's evidence ties to the subject."""
@@ -242,4 +262,5 @@ def agents_using(subject: Subject) -> frozenset[str]:
 
 
 def _mentions_of(known: Collection[Known]) -> Mentions:
-    return Mentions({each.id: each.text for each in known})
+    capitalised = {each.id for each in known if each.needs_a_capital}
+    return Mentions({each.id: each.text for each in known}, capitalised)

@@ -32,6 +32,7 @@ _INTRODUCTION = re.compile(
 )
 _NAME_IN_ADDRESS = re.compile(r"([^\W\d_]{2,})[._]([^\W\d_]{2,})\d*@")
 _LONGEST_VALUE = 100
+_BESIDE_A_NAME = {"and", "dr", "jr", "miss", "mr", "mrs", "ms", "mx", "prof", "sir", "sr", "the"}
 
 
 def find(request: SubjectRequest) -> list[list[str]]:
@@ -53,9 +54,8 @@ def find(request: SubjectRequest) -> list[list[str]]:
             name = " ".join(spelled.groups()).title()
             offered.setdefault(_letters(name), (name, reporter))
     for name, reporter in [*known, *offered.values()]:
-        for part in name_parts(name):
-            if grade(part) is not Grade.ORDINARY:
-                offered.setdefault(_letters(part), (part, reporter))
+        for part in filter(_may_identify, name_parts(name, shortest=2)):
+            offered.setdefault(_letters(part), (part, reporter))
     secret = request.workspace.digest_key
     return [
         [f"idn_{keyed_digest(secret, 'offer', request.subject_id, letters)[:24]}", *offer]
@@ -65,6 +65,14 @@ def find(request: SubjectRequest) -> list[list[str]]:
 
 def _letters(value: str) -> str:
     return "".join(token.word for token in tokens_in(folded(value)))
+
+
+def _may_identify(value: str) -> bool:
+    """Many names, such as John and Baker, are ordinary words as well."""
+    may_be_a_name = value.isalpha() and value[0].isupper() and len(value) > 1
+    return grade(value) is not Grade.ORDINARY or (
+        may_be_a_name and value.lower() not in _BESIDE_A_NAME
+    )
 
 
 def identifiers_in(key: str, text: str, metadata: object) -> Iterator[tuple[str, int]]:
@@ -79,7 +87,7 @@ def identifiers_in(key: str, text: str, metadata: object) -> Iterator[tuple[str,
     written = [(each, 1) for part in scan.texts_in(content, with_keys=False) for each in _in(part)]
     for value, weight in labelled + written:
         value = " ".join(value.split()).strip(".,;")
-        if len(value) <= limits.IDENTIFIER_CHARACTERS and grade(value) is not Grade.ORDINARY:
+        if len(value) <= limits.IDENTIFIER_CHARACTERS and _may_identify(value):
             yield value, weight
 
 

@@ -23,7 +23,11 @@ class OtherPeople:
     def __init__(self, request: SubjectRequest, own: Identifiers) -> None:
         self.own = Mentions({each.id: each.text for each in own.counting})
         self.own_or_offered = Mentions(
-            {key: each.text for key, each in own.known.items() if each.use is not Use.DECLINED}
+            {
+                key: each.text
+                for key, each in own.known.items()
+                if each.use is not Use.DECLINED and not each.needs_a_capital
+            }
         )
         self.withheld = Mentions({words: words for words in request.withheld})
         others = request.workspace.subjects.filter(erased_at=None).exclude(id=request.subject_id)

@@ -3,17 +3,18 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from governance.compliance.models import EXPORTS, Item, SubjectRequest, Undecided, Why
+from governance.compliance.models import EXPORTS, Item, RequestType, SubjectRequest, Undecided, Why
 from governance.compliance.rights import item_groups, readable
 from governance.compliance.rights.export_items import Extractor
 from governance.compliance.rights.identifiers import Identifiers
 from governance.compliance.rights.item_details import Described, described
 from governance.compliance.rights.scan import texts_in
-from memory.documents.models import EntryRevision
+from memory.documents.models import Entry, EntryRevision
 from memory.records.models import Record
 from memory.runs.models import Checkpoint
 from memory.text.spans import Span
@@ -37,7 +38,10 @@ class Previewed:
     rows: list[Item]
     search: Identifiers
     kind: str = ""
-    excerpts: list[str] = field(default_factory=list)
+    #: The document that an entry is in.
+    document: str = ""
+    #: Each excerpt, with its matches marked.
+    excerpts: dict[str, SafeString] = field(default_factory=dict)
     _left_unshown: bool = False
     #: Words that are marked but do not count: they were declined, or wait for a decision.
     staying: list[str] = field(default_factory=list)
@@ -93,14 +97,6 @@ class Previewed:
     def identifiers(self) -> list[str]:
         return sorted({each for row in self.rows for each in row.identifiers})
 
-    @property
-    def html(self) -> list[SafeString]:
-        def marks(text: str) -> list[Mark]:
-            spans = self.search.mentions.find(text)
-            return [Mark(start, end, "mark", "warn") for start, end, _ in spans]
-
-        return [MarkedText(text, marks(text)).html() for text in self.excerpts]
-
     def read(self, row: Described) -> None:
         if self.text is None and row.item.model in _CORRECTABLE:
             self.text = row.values.get(_CORRECTABLE[row.item.model])
@@ -109,22 +105,36 @@ class Previewed:
         text = row.text(self.search.mentions)
         spans = sorted(self.search.mentions.find(text))
         if row.item.why != Why.MENTION:
-            self._show(_excerpts(text, spans[:1]), MOST_EXCERPTS)
+            self._show(text, _windows(text, spans[:1]), _marks(spans), MOST_EXCERPTS)
             return
         going = self.search.finder(row.item.group, row.item.owner)(text)
         taken = {at for each in going for at in range(each.start, each.end)}
         staying = [each for each in spans if not taken.issuperset(range(each.start, each.end))]
         self.staying = [*dict.fromkeys([*self.staying, *(text[e.start : e.end] for e in staying)])]
-        excerpts = list(_excerpts(text, spans))
-        if staying and len(excerpts) > MOST_EXCERPTS_OF_MENTIONS:
+        if self.search.request.type == RequestType.ERASURE and self.included and self.is_cut:
+            marks = _marks(going) + _marks(staying, "stays")
+        else:
+            marks = _marks(spans)
+        windows = list(_windows(text, spans))
+        if staying and len(windows) > MOST_EXCERPTS_OF_MENTIONS:
             # These are the ones to decide on.
-            excerpts[:0] = _excerpts(text, staying)
-        self._show(excerpts, MOST_EXCERPTS_OF_MENTIONS)
+            windows[:0] = _windows(text, staying)
+        self._show(text, windows, marks, MOST_EXCERPTS_OF_MENTIONS)
 
-    def _show(self, excerpts: Iterable[str], most: int) -> None:
-        shown = list(dict.fromkeys(filter(None, [*self.excerpts, *excerpts])))
-        self.excerpts = shown[: max(most, len(self.excerpts))]
-        self._left_unshown |= len(shown) > len(self.excerpts)
+    def _show(
+        self, text: str, windows: Iterable[tuple[int, int]], marks: list[Mark], most: int
+    ) -> None:
+        for start, end in windows:
+            before, after = "…" * (start > 0), "…" * (end < len(text))
+            excerpt = before + text[start:end] + after
+            if not excerpt or excerpt in self.excerpts:
+                continue
+            if len(self.excerpts) >= most:
+                self._left_unshown = True
+                return
+            within = (replace(e, start=max(e.start - start, 0), end=e.end - start) for e in marks)
+            marked = MarkedText(text[start:end], within).html()
+            self.excerpts[excerpt] = format_html("{}{}{}", before, marked, after)
 
 
 def previewed(request: SubjectRequest, firsts: Sequence[Item]) -> list[Previewed]:
@@ -135,6 +145,8 @@ def previewed(request: SubjectRequest, firsts: Sequence[Item]) -> list[Previewed
     shown = {
         e.group: Previewed(e, rows[e.group], search, owner=owners.get(e.owner)) for e in firsts
     }
+    for entry, document in Entry.objects.filter(id__in=shown).values_list("id", "document__name"):
+        shown[entry].document = document
     # Approved text is what an officer knows best, and the newest of it comes first.
     telling = [
         row
@@ -174,11 +186,15 @@ def _add_what_is_sent(request: SubjectRequest, shown: dict[str, Previewed]) -> N
         ]
 
 
-def _excerpts(text: str, spans: Sequence[Span]) -> Iterator[str]:
+def _marks(spans: Iterable[Span], css: str = "warn") -> list[Mark]:
+    return [Mark(start, end, "mark", css) for start, end, _ in spans]
+
+
+def _windows(text: str, spans: Sequence[Span]) -> Iterator[tuple[int, int]]:
     """As many as it takes to show each span whole. With no span, the text's beginning."""
     end = -1
     for first, last in [(each.start, each.end) for each in spans] or [(0, 0)]:
         if last > end:
             start = max(0, min(first - _LEAD_CHARACTERS, len(text) - EXCERPT_CHARACTERS))
             end = max(start + EXCERPT_CHARACTERS, last)
-            yield ("…" if start else "") + text[start:end] + ("…" if end < len(text) else "")
+            yield start, end

@@ -50,7 +50,7 @@ _ON_POSTGRESQL = "PostgreSQL's write-ahead log, archives and replicas, until the
 
 _WHY_KEPT = {
     "excluded": "The officer left them out.",
-    "undecided": "They were left for a decision, which nobody made.",
+    "undecided": "They were left whole, for a decision that nobody made.",
     "unaccepted": "They match only identifiers that the officer declined or did not accept.",
     "held": "They belong to another person, who is under a legal hold.",
     "for review": "They were drawn from the person's records, but do not mention them. "

@@ -124,7 +124,7 @@ def _mentioning(identifiers: Identifiers, since: datetime | None) -> Iterator[It
             if spans := identifiers.without_inner_offers(row.mentions_of(mentions)):
                 item = _item(request, row, Why.MENTION, {span.label for _, span in spans})
                 item.owner = row.subject or ""
-                obstacles = {identifiers.obstacle(item.group, item.owner, *each) for each in spans}
+                obstacles = identifiers.obstacles(item.group, item.owner, spans)
                 item.included = None in obstacles
                 item.undecided = next((each for each in Undecided if each in obstacles), "")
                 item.may_be_namesake = namesakes.may_be_one(item)

@@ -1,7 +1,7 @@
 """The mentions of some identifiers in a text."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
@@ -39,8 +39,9 @@ class _Name(NamedTuple):
 class Mentions:
     """Looks for any number of identifiers in time that depends on the text alone."""
 
-    def __init__(self, identifiers: Mapping[str, str]) -> None:
-        """``identifiers`` has, for each label, its text."""
+    def __init__(self, identifiers: Mapping[str, str], capitalised: Collection[str] = ()) -> None:
+        """``identifiers`` has each label's text. ``capitalised`` labels match no lower case."""
+        self._capitalised = capitalised
         self._names: dict[tuple[str, ...], list[_Name]] = defaultdict(list)
         self._phones: dict[str, list[tuple[str, str]]] = defaultdict(list)
         self._lengths: list[int] = []
@@ -89,6 +90,7 @@ class Mentions:
             span._replace(label=span.label.removesuffix(_REVERSED))
             for span in spans
             if not (span.label.endswith(_REVERSED) and _is_in_a_list(text, span))
+            and not (span.label in self._capitalised and text[span.start : span.end].islower())
         ]
 
     def _dialled(self, text: str) -> Iterator[Span]:

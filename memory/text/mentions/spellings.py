@@ -26,10 +26,10 @@ def is_name(identifier: str) -> bool:
     return not _NO_NAME.search(identifier)
 
 
-def name_parts(identifier: str) -> list[str]:
+def name_parts(identifier: str, shortest: int = 3) -> list[str]:
     """People are also called by a first name or a surname alone."""
     words = identifier.replace(",", " ").split() if is_name(folded(identifier)) else []
-    return [word for word in words if len(word) > 2 and not word.islower()]
+    return [word for word in words if len(word) >= shortest and not word.islower()]
 
 
 def spellings(identifier: str) -> list[Spelling]:
