@@ -160,6 +160,7 @@ def test_names_that_are_ordinary_words_are_offered_where_they_have_a_capital(wor
     assert text_of(world, ill) == f"{first} is off work."
     assert text_of(world, owes) == f"Mx [redacted] owes the {last.lower()} fund."
     receipt = json.loads(download(world.officer, request)["receipt.json"])
+    assert sum("only_with_a_capital" in each for each in receipt["searched_for"]) == 2
     guessed = {(e["kind"], e["used"]) for e in receipt["searched_for"] if "own" in e["from"]}
     assert guessed == {
         ("name", "left for a decision"),
@@ -194,6 +195,36 @@ def test_the_same_words_are_marked_apart_where_one_goes_and_one_stays(world):
         r'<mark class="stays">[^<]*Lee</mark>-Weber sold it, and <mark class="warn"', page
     )
     assert "stays" not in page.partition("sold it")[2].partition("lent a pump")[0]
+
+
+@pytest.mark.parametrize("surname", ["Brown", "Wielgosz"])
+@pytest.mark.parametrize("is_used", [False, True])
+def test_a_guessed_surname_is_not_taken_from_another_known_name(world, surname, is_used):
+    known_as(world.agent, "cust-m", f"Mark {surname}")
+    known_as(world.agent, "cust-l", f"Lucy {surname}")
+    both = write(world.agent, f"Lucy {surname} drove Mark. Mr {surname} is well.")
+    only_lucy = write(world.agent, f"Lucy {surname} rang.")
+    request = register(world.officer, "erasure", "cust-m")
+    assert only_lucy["id"] not in {each["id"] for each in preview(world.officer, request)["items"]}
+    used = [identifiers(world.officer, request)[surname]] if is_used else []
+
+    execute(world.officer, request, choices=including(both, *used))
+    assert text_of(world, both) == f"Lucy {surname} drove [redacted]. Mr [redacted] is well."
+    assert text_of(world, only_lucy) == f"Lucy {surname} rang."
+
+
+def test_an_ordinary_word_does_not_hide_that_a_match_is_in_another_name(world):
+    known_as(world.agent, "cust-alw", "Ann Lee-Weber")
+    known_as(world.officer, "cust-ann", "Lee", "18")
+    write(world.agent, "Ann Lee-Weber is in room 18.")
+    _, shown = opened(world, "erasure")
+    assert "longer name of another" in world.officer.browser.get(f"{shown}?show=all").text
+
+
+def test_a_word_that_is_left_out_is_not_marked_as_going(world):
+    bobs(world.agent, "Dear Mx Lee, hello.")
+    _, shown = opened(world, "erasure")
+    assert 'Mx <mark class="stays">Lee' in world.officer.browser.get(f"{shown}?show=all").text
 
 
 def test_an_entry_is_shown_with_its_document(world):

@@ -65,13 +65,17 @@ class Known:
         """A guessed name that is an ordinary word too. A person who types it means any spelling."""
         return self.was_offered and bool(self.agents) and self.grade is Grade.ORDINARY
 
+    @cached_property
+    def is_an_offered_name(self) -> bool:
+        """A first name or surname alone, whether or not it has been accepted since."""
+        plain = folded(self.text)
+        return self.was_offered and is_name(plain) and len(plain.split()) == 1
+
     @property
     def is_telling(self) -> bool:
         """Neither an ordinary word, nor a first name or surname that has only been offered."""
-        plain = folded(self.text)
-        is_a_guess = self.was_offered and self.use is not Use.COUNTS
-        is_one_name = is_name(plain) and len(plain.split()) == 1
-        return self.grade is not Grade.ORDINARY and not (is_a_guess and is_one_name)
+        is_a_guess = self.is_an_offered_name and self.use is not Use.COUNTS
+        return self.grade is not Grade.ORDINARY and not is_a_guess
 
     @property
     def kind(self) -> str:
@@ -121,8 +125,8 @@ class Identifiers:
         return LongerNames(self.request, self.mentions, theirs)
 
     def without_inner_offers(self, found: Iterable[tuple[str, Span]]) -> list[tuple[str, Span]]:
-        """A surname inside the full name is no mention of its own, and needs no decision."""
-        mentions = list(found)
+        """A surname inside a full name is no mention of its own, and needs no decision."""
+        mentions = [each for each in found if not self._is_someone_elses(*each)]
         settled = defaultdict(list)
         for text, span in mentions:
             if not self.known[span.label].is_waiting:
@@ -137,16 +141,16 @@ class Identifiers:
     def obstacle(self, group: str, owner: str, text: str, span: Span) -> Use | Undecided | None:
         """Why this mention in someone else's item does not count, if it does not."""
         known, mention = self.known[span.label], text[span.start : span.end]
-        if known.use is Use.DECLINED:
-            return known.use
+        if known.use is Use.DECLINED or self._is_someone_elses(text, span):
+            return Use.DECLINED
         if {known.id, EVERY}.intersection(self._chosen_for(group)):
             return None
         if known.is_waiting:
             return known.use
-        if not distinctiveness.names_someone(known.grade, mention):
-            return Undecided.ORDINARY
         if is_name(folded(known.text)) and self.longer_names.may_claim(owner, text, span):
             return Undecided.SOMEONE_ELSE
+        if not distinctiveness.names_someone(known.grade, mention):
+            return Undecided.ORDINARY
         guard = self._guard(group) if known.agents and self.request.alters_data else None
         if guard is None:
             return None
@@ -189,6 +193,10 @@ class Identifiers:
 
     def forget_locks(self) -> None:
         self._guards.clear()
+
+    def _is_someone_elses(self, text: str, span: Span) -> bool:
+        """The "Brown" of Mark Brown is not the one in "Lucy Brown", who is known too."""
+        return self.known[span.label].is_an_offered_name and self.longer_names.holds(text, span)
 
     def _is_chosen(self, group: str) -> bool:
         return group in self.request.accepted or EVERY in self.request.accepted

@@ -28,13 +28,18 @@ class LongerNames:
         texts = others.exclude(subject=self.request.subject_id).values_list("text", F("text"))
         return set(scan.keys_matching(texts, self.own.prefilter))
 
+    def holds(self, text: str, span: Span) -> bool:
+        """This mention is written as part of such a name."""
+        others = self._names_in(text)[1] if self.likely else []
+        return any(each.holds(span) and each[:2] != span[:2] for each in others)
+
     def may_claim(self, owner: str, text: str, span: Span) -> bool:
         """This mention, in ``owner``'s data, is part of such a name or may be short for one."""
         if not self.likely:
             return False
-        theirs, others = self._names_in(text)
-        if any(each.holds(span) and each[:2] != span[:2] for each in others):
+        if self.holds(text, span):
             return True
+        theirs, others = self._names_in(text)
         # A first name inside the subject's full name is as sure as that is.
         whole = max((e for e in [span, *theirs] if e.holds(span)), key=lambda e: e.end - e.start)
         names = self._names_of(owner) if owner else set()

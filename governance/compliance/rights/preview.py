@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
@@ -11,7 +12,7 @@ from django.utils.safestring import SafeString
 from governance.compliance.models import EXPORTS, Item, RequestType, SubjectRequest, Undecided, Why
 from governance.compliance.rights import item_groups, readable
 from governance.compliance.rights.export_items import Extractor
-from governance.compliance.rights.identifiers import Identifiers
+from governance.compliance.rights.identifiers import Identifiers, Use
 from governance.compliance.rights.item_details import Described, described
 from governance.compliance.rights.scan import texts_in
 from memory.documents.models import Entry, EntryRevision
@@ -107,11 +108,18 @@ class Previewed:
         if row.item.why != Why.MENTION:
             self._show(text, _windows(text, spans[:1]), _marks(spans), MOST_EXCERPTS)
             return
-        going = self.search.finder(row.item.group, row.item.owner)(text)
+        # An item that asks is shown as it would be if it were chosen.
+        is_asking = self.undecided and not self.included
+        obstacle = partial(self.search.obstacle, row.item.group, row.item.owner, text)
+        going = [
+            each
+            for each in spans
+            if (obstacle(each) is not Use.DECLINED if is_asking else obstacle(each) is None)
+        ]
         taken = {at for each in going for at in range(each.start, each.end)}
         staying = [each for each in spans if not taken.issuperset(range(each.start, each.end))]
         self.staying = [*dict.fromkeys([*self.staying, *(text[e.start : e.end] for e in staying)])]
-        if self.search.request.type == RequestType.ERASURE and self.included and self.is_cut:
+        if self.search.request.type == RequestType.ERASURE and self.is_cut:
             marks = _marks(going) + _marks(staying, "stays")
         else:
             marks = _marks(spans)

@@ -101,7 +101,8 @@ def _searched(known: Known, matches: int, *, is_elsewhere: bool, is_chosen: bool
         source = "their own data"
     else:
         source = "the request" if not known.reporter else "an agent" if known.agents else "a person"
-    return {"kind": known.kind, "from": source, "used": used, "matches": matches}
+    searched = {"kind": known.kind, "from": source, "used": used, "matches": matches}
+    return searched | ({"only_with_a_capital": True} if known.needs_a_capital else {})
 
 
 def tally(identifiers: Identifiers, searched_at: datetime) -> dict[str, Any]:

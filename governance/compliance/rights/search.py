@@ -37,6 +37,13 @@ _MEANINGFUL = (Run, Checkpoint, Outcome)
 _OPAQUE = (Checkpoint, ThreadPart, StoredReply)
 #: An erasure blanks its own subject's notes whole, so they are no items.
 _CASE_NOTES = (SubjectRequest, Hold)
+#: An item gives one reason, and a choice of it overrides them all.
+_GRAVEST_FIRST = (
+    Undecided.SOMEONE_ELSE,
+    Undecided.LOCKED,
+    Undecided.OTHER_AGENT,
+    Undecided.ORDINARY,
+)
 
 
 def group_of(request: SubjectRequest, row: scan.Row) -> str:
@@ -126,7 +133,7 @@ def _mentioning(identifiers: Identifiers, since: datetime | None) -> Iterator[It
                 item.owner = row.subject or ""
                 obstacles = identifiers.obstacles(item.group, item.owner, spans)
                 item.included = None in obstacles
-                item.undecided = next((each for each in Undecided if each in obstacles), "")
+                item.undecided = next((each for each in _GRAVEST_FIRST if each in obstacles), "")
                 item.may_be_namesake = namesakes.may_be_one(item)
                 yield item
 
