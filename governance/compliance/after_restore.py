@@ -18,6 +18,7 @@ from governance.compliance.rights import (
     deadlines,
     execution,
     export_lifecycle,
+    offers,
     progress,
     restriction,
     scan,
@@ -77,9 +78,14 @@ def _request(actor: Actor, line: Line) -> bool:
             for text in texts - known:
                 # A digest has no capitals, and a name without them may pass for ordinary words.
                 name = text.title()[: limits.IDENTIFIER_CHARACTERS]
-                identifiers.get_or_create(text=name, defaults={"reporter": reporter})
+                key = offers.id_of(request, name)
+                # Only by its id is an offer known again, and matched as narrowly as it was.
+                if key not in line.get("offered", ()) or identifiers.filter(id=key).exists():
+                    key = new_id("idn")
+                identifiers.get_or_create(text=name, defaults={"id": key, "reporter": reporter})
         request.accepted = {key: [EVERY] for key in line.get("accepted", [EVERY])}
-        request.accepted |= {key: [] for key in identifiers.values_list("id", flat=True)}
+        counting = identifiers.exclude(id__in=line.get("only_where_chosen", ()))
+        request.accepted |= {key: [] for key in counting.values_list("id", flat=True)}
         request.save(update_fields=["accepted"])
         progress.move(actor, request, RequestStatus.RUNNING)
     execution.carry_out(request.id, is_replay=True)

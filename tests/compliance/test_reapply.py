@@ -14,8 +14,12 @@ from tests.compliance.support import (
     execute,
     hers,
     hold,
+    identifiers,
+    including,
+    known_as,
     lost_in_a_restore,
     redact,
+    register,
     text_of,
     without,
 )
@@ -49,6 +53,24 @@ def test_an_erasure_by_identifiers_that_the_backup_never_knew(world, tmp_path):
     assert reapply_ledger() == 0
     written = (tmp_path / "ledger" / "ledger.jsonl").read_text().lower()
     assert not any(word in written for word in ("cust-ann", "ann lee", "jvoss", "901820"))
+
+
+@pytest.mark.parametrize("is_used", [False, True])
+def test_a_guessed_name_reaches_no_further_than_it_did(world, is_used):
+    known_as(world.agent, "cust-m", "Mark Wielgosz")
+    known_as(world.agent, "cust-l", "Lucy Wielgosz")
+    chosen = bobs(world.agent, "Lucy Wielgosz left a mark on Mark, Mr Wielgosz said.")
+    other = bobs(world.agent, "Ask Wielgosz.")
+    assert text_of(world, other) == "Ask Wielgosz."
+    with lost_in_a_restore():
+        request = register(world.officer, "erasure", "cust-m")
+        used = [identifiers(world.officer, request)["Wielgosz"]] if is_used else []
+        execute(world.officer, request, choices=including(chosen, *used))
+        erased = [text_of(world, each) for each in (chosen, other)]
+    assert erased[0] == "Lucy Wielgosz left a mark on [redacted], Mr [redacted] said."
+
+    assert reapply_ledger() == 1
+    assert [text_of(world, each) for each in (chosen, other)] == erased
 
 
 def test_what_a_later_hold_kept_is_kept_again(world, django_capture_on_commit_callbacks):

@@ -115,6 +115,10 @@ def _note_in_ledger(request: SubjectRequest) -> None:
         **request.outline | {"excluded": [*request.excluded, *waiting]},
         accepted=[key for key in request.accepted if key not in identifiers.known],
         reported=reported,
+        offered=[key for key, each in identifiers.known.items() if each.was_offered],
+        only_where_chosen=[
+            key for key, each in identifiers.known.items() if each.is_waiting and key in chosen
+        ],
         traces=[
             traces.trace_of_id(workspace, request.subject.external_id),
             *traces.traces_of(workspace, [each.text for each in telling]),

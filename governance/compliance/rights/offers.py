@@ -56,11 +56,13 @@ def find(request: SubjectRequest) -> list[list[str]]:
     for name, reporter in [*known, *offered.values()]:
         for part in filter(_may_identify, name_parts(name, shortest=2)):
             offered.setdefault(_letters(part), (part, reporter))
-    secret = request.workspace.digest_key
-    return [
-        [f"idn_{keyed_digest(secret, 'offer', request.subject_id, letters)[:24]}", *offer]
-        for letters, offer in offered.items()
-    ]
+    return [[id_of(request, text), text, reporter] for text, reporter in offered.values()]
+
+
+def id_of(request: SubjectRequest, text: str) -> str:
+    """The same in every search, and after a restore."""
+    digest = keyed_digest(request.workspace.digest_key, "offer", request.subject_id, _letters(text))
+    return f"idn_{digest[:24]}"
 
 
 def _letters(value: str) -> str:
