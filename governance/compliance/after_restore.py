@@ -33,6 +33,7 @@ from governance.proposals.oversight.rereads import ask_to_reread
 from memory import limits
 from memory.documents.models import Entry
 from memory.text.mentions.fold import folded
+from memory.text.mentions.spellings import spellings as spellings_of
 from memory.workspaces.actions import agents, keys, members, workspaces
 from memory.workspaces.actors import Actor
 from memory.workspaces.locking import locked
@@ -74,6 +75,7 @@ def _request(actor: Actor, line: Line) -> bool:
         request = _registered(actor, line)
         identifiers = request.subject.identifiers
         known = {folded(each.text) for each in Identifiers(request).counting}
+        known |= _reversed(known.union(*spellings.values()))
         for reporter, texts in spellings.items():
             for text in texts - known:
                 # A digest has no capitals, and a name without them may pass for ordinary words.
@@ -90,6 +92,12 @@ def _request(actor: Actor, line: Line) -> bool:
         progress.move(actor, request, RequestStatus.RUNNING)
     execution.carry_out(request.id, is_replay=True)
     return True
+
+
+def _reversed(names: set[str]) -> set[str]:
+    """As a name of its own, "Lee, Ann" would be found in "Jim Lee, Ann Smith" too."""
+    ways = (way for name in names if "," not in name for way in spellings_of(name))
+    return {way.text for way in ways if way.is_reversed}
 
 
 def _rectification(actor: Actor, line: Line) -> bool:

@@ -132,7 +132,9 @@ def test_an_item_says_which_words_go_as_the_choice_changes(server, page):
     row.get_by_label("Take all the marked words").click()
     expect(row.get_by_text("Only the marked words go")).to_be_visible()
     expect(page.get_by_text("Still to decide")).to_be_hidden()
+    expect(row.locator("mark").first).to_have_css("outline-style", "none")
     row.get_by_label("Leave as it is").check()
+    expect(row.locator("mark").first).to_have_css("outline-style", "dashed")
     expect(row.get_by_text("Only the marked words go")).to_be_hidden()
 
 

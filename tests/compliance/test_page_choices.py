@@ -213,6 +213,14 @@ def test_a_guessed_surname_is_not_taken_from_another_known_name(world, surname, 
     assert text_of(world, only_lucy) == f"Lucy {surname} rang."
 
 
+def test_a_reversed_name_that_begins_in_another_known_name_waits(world):
+    known_as(world.agent, "cust-tl", "Tom Lee")
+    contacts = write(world.agent, "Contacts: Tom Lee, Ann (mother).")
+    request = execute(world.officer, register(world.officer, "erasure"))
+    assert text_of(world, contacts) == "Contacts: Tom Lee, Ann (mother)."
+    assert [each["id"] for each in request["result"]["left_for_decision"]] == [contacts["id"]]
+
+
 def test_an_ordinary_word_does_not_hide_that_a_match_is_in_another_name(world):
     known_as(world.agent, "cust-alw", "Ann Lee-Weber")
     known_as(world.officer, "cust-ann", "Lee", "18")

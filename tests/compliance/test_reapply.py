@@ -11,6 +11,7 @@ from tests.compliance.support import (
     answer,
     bobs,
     current,
+    download,
     execute,
     hers,
     hold,
@@ -71,6 +72,16 @@ def test_a_guessed_name_reaches_no_further_than_it_did(world, is_used):
 
     assert reapply_ledger() == 1
     assert [text_of(world, each) for each in (chosen, other)] == erased
+
+
+def test_a_list_of_names_is_not_read_backwards_and_the_receipt_tells_of_the_restore(world):
+    names = bobs(world.agent, "Ivy Lee, Ann Lee and Tom came. Filed as Lee, Ann.")
+    with lost_in_a_restore():
+        request = answer(world.officer, "erasure")
+        assert not current(world.officer, request)["result"]["after_restore"]
+    reapply_ledger()
+    assert text_of(world, names) == "Ivy Lee, [redacted] and Tom came. Filed as [redacted]."
+    assert b"this erasure was done again" in download(world.officer, request)["receipt.html"]
 
 
 def test_what_a_later_hold_kept_is_kept_again(world, django_capture_on_commit_callbacks):

@@ -47,7 +47,7 @@ ERASED = "[erased]"
 _NOTES = ("detail", "extension_reason", "identity_note")
 
 
-def erase(actor: Actor, request: SubjectRequest) -> None:
+def erase(actor: Actor, request: SubjectRequest, *, is_replay: bool = False) -> None:
     restriction.stop_serving_subject(actor, request.subject)
     since = None
     for _ in range(MOST_PASSES):
@@ -67,7 +67,7 @@ def erase(actor: Actor, request: SubjectRequest) -> None:
             progress.move(actor, request, RequestStatus.FAILED, receipts.about_residue(residue))
             return
         telling = [each.text for each in identifiers.counting if each.grade is not Grade.ORDINARY]
-        result = receipts.tally(identifiers, began)
+        result = receipts.tally(identifiers, began) | {"after_restore": is_replay}
         progress.note(request, result=result, traces=traces.traces_of(actor.workspace, telling))
         request.items.all().delete()
         _forget(actor, identifiers)

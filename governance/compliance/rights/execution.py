@@ -86,8 +86,10 @@ def _carry_out(actor: Actor, request: SubjectRequest, is_replay: bool) -> None:
     else:
         if not is_replay:
             _note_in_ledger(request)
-        is_erasure = request.type == RequestType.ERASURE
-        (erasure.erase if is_erasure else restriction.restrict)(actor, request)
+        if request.type == RequestType.ERASURE:
+            erasure.erase(actor, request, is_replay=is_replay)
+        else:
+            restriction.restrict(actor, request)
 
 
 def _has_data(request: SubjectRequest) -> bool:

@@ -29,9 +29,9 @@ class LongerNames:
         return set(scan.keys_matching(texts, self.own.prefilter))
 
     def holds(self, text: str, span: Span) -> bool:
-        """This mention is written as part of such a name."""
+        """Some of this mention is part of such a name, as in "Tom Lee, Ann and I"."""
         others = self._names_in(text)[1] if self.likely else []
-        return any(each.holds(span) and each[:2] != span[:2] for each in others)
+        return any(e.start < span.end and span.start < e.end and not span.holds(e) for e in others)
 
     def may_claim(self, owner: str, text: str, span: Span) -> bool:
         """This mention, in ``owner``'s data, is part of such a name or may be short for one."""

@@ -210,6 +210,7 @@ def _receipt(request: SubjectRequest, written_since: list[str]) -> dict[str, Any
         "received_on": request.received_on.isoformat(),
         "erased_at": result["erased_at"],
         "purged_at": timezone.now().isoformat(),
+        "after_restore": result.get("after_restore", False),
         "matched_nobody": result.get("matched_nobody", False),
         "had_data_under_id": result.get("had_data_under_id", True),
         "searched_for": result.get("searched_for", []),
