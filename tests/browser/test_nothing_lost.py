@@ -58,6 +58,21 @@ def test_a_cancelled_edit_stops_nothing(page, agent, proposal):
     assert asked == []
 
 
+def test_a_form_that_is_sent_the_moment_it_appears_does_not_reload_the_page(page, proposal):
+    editor = type_edit(page)
+    other = page.locator(".change").last
+    other.evaluate("""change => new MutationObserver((_, observer) => {
+        const form = change.querySelector("form");
+        if (!form) return;
+        observer.disconnect();
+        form.elements.text.value = "Too vague.";
+        form.requestSubmit();
+    }).observe(change, {childList: true, subtree: true})""")
+    other.get_by_role("button", name="Comment").click()
+    expect(other.locator(".prose")).to_have_text("Too vague.")
+    expect(editor).to_have_value("- Keep receipts for 9 days.")
+
+
 def test_comments_and_edits_outlast_each_other(page, agent, proposal):
     editor = type_edit(page)
     page.locator("#comment").fill("Ask legal.")
